@@ -1,0 +1,1 @@
+//! The workloads and their baselines.

@@ -1,0 +1,1 @@
+//! From the core IR to Rust, scalar and on SIMD lanes.

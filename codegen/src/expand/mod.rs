@@ -1,0 +1,1 @@
+//! The Rust items that users see: kernel types and `Element` impls.

@@ -1,0 +1,1 @@
+//! From the core IR to a validated naga module and its WGSL.

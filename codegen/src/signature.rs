@@ -1,0 +1,1 @@
+//! What a kernel's attribute and parameter list say.

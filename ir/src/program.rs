@@ -1,0 +1,129 @@
+//! A whole kernel: its interface, its functions and their tables.
+
+use crate::{Function, Literal, Operand, Place, Root, Step, Type, handle};
+use serde::{Deserialize, Serialize};
+
+handle!(FunctionId);
+handle!(ConstantId);
+handle!(MemoryId);
+handle!(UniformId);
+handle!(SiteId);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    /// The Rust function's name.
+    pub name: String,
+    pub form: KernelForm,
+    /// A map kernel's `#[uniform]` parameters, or a grid kernel's by-value ones, in order.
+    pub uniforms: Vec<Uniform>,
+    /// The slice and `#[shared]` parameters in order, whether the code uses them or not.
+    pub memories: Vec<Memory>,
+    pub constants: Vec<Constant>,
+    /// Each function comes after those that it calls, so the last is the entry.
+    pub functions: Vec<Function>,
+    pub sites: Vec<Site>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum KernelForm {
+    /// The entry takes one parameter per item and returns an `output`.
+    Map { items: Vec<Item>, output: Type },
+    /// The entry takes and returns nothing.
+    Grid { workgroup_size: Option<[u32; 3]> },
+}
+
+impl Default for KernelForm {
+    fn default() -> Self {
+        Self::Grid { workgroup_size: None }
+    }
+}
+
+/// A per-item parameter of a map kernel.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub name: String,
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Uniform {
+    pub name: String,
+    pub ty: Type,
+}
+
+/// An array outside the thread.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Memory {
+    pub name: String,
+    pub element: Type,
+    pub space: MemorySpace,
+    /// The element is a scalar that only [`Operation::Atomic`](crate::Operation::Atomic) reaches.
+    pub atomic: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MemorySpace {
+    /// A buffer that the kernel only reads.
+    Table,
+    /// A buffer that the kernel may write. Grid kernels only.
+    Writable,
+    /// Zeroed workgroup memory. With no `len`, the launch gives the size. Grid kernels only.
+    Shared { len: Option<u32> },
+}
+
+/// An aggregate that is known at build time.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Constant {
+    pub ty: Type,
+    /// Every scalar of the value, depth first.
+    pub scalars: Vec<Literal>,
+}
+
+/// A line of the user's code that a fault or a finding can name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Site {
+    pub file: String,
+    pub line: u32,
+    /// What a fault here says. Empty where the site only locates an access or a condition.
+    pub message: String,
+}
+
+impl Program {
+    pub fn entry(&self) -> &Function {
+        self.functions.last().expect("a program has an entry")
+    }
+
+    pub fn operand_type(&self, function: &Function, operand: Operand) -> Type {
+        match operand {
+            Operand::Value(value) => function.values[value.index()].clone(),
+            Operand::Literal(literal) => literal.scalar().into(),
+        }
+    }
+
+    /// The type at a root. For a memory, that is its element.
+    pub fn root_type<'a>(&'a self, function: &'a Function, root: Root) -> &'a Type {
+        match root {
+            Root::Local(local) => &function.locals[local.index()],
+            Root::Constant(constant) => &self.constants[constant.index()].ty,
+            Root::Uniform(uniform) => &self.uniforms[uniform.index()].ty,
+            Root::Element { memory, .. } => &self.memories[memory.index()].element,
+        }
+    }
+
+    pub fn place_type<'a>(&'a self, function: &'a Function, place: &Place) -> &'a Type {
+        place.steps.iter().fold(self.root_type(function, place.root), |ty, step| match step {
+            Step::Field(field) => ty.part(*field),
+            Step::Index(_) => ty.part(0),
+        })
+    }
+
+    /// The form in which a program is embedded in the user's binary.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("every part of a program has a known length")
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) of the same version wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+}

@@ -1,0 +1,1 @@
+//! Ordinary Rust functions as GPU kernels, with a fast CPU twin.
