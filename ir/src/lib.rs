@@ -5,6 +5,7 @@
 //! alone. This crate is an internal part of `twinkernel` and has no stable API.
 
 mod code;
+pub mod eval;
 mod literal;
 mod operation;
 mod program;
