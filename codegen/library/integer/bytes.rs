@@ -1,0 +1,188 @@
+//! Numbers as bytes. Every device and supported host is little-endian.
+
+impl<T: OneByte> T {
+    pub fn to_le_bytes(self) -> [u8; 1] {
+        [intrinsic::bitcast(self)]
+    }
+
+    pub fn to_be_bytes(self) -> [u8; 1] {
+        [intrinsic::bitcast(self)]
+    }
+
+    pub fn to_ne_bytes(self) -> [u8; 1] {
+        self.to_le_bytes()
+    }
+
+    pub fn from_le_bytes(bytes: [u8; 1]) -> T {
+        intrinsic::bitcast(bytes[0])
+    }
+
+    pub fn from_be_bytes(bytes: [u8; 1]) -> T {
+        intrinsic::bitcast(bytes[0])
+    }
+
+    pub fn from_ne_bytes(bytes: [u8; 1]) -> T {
+        T::from_le_bytes(bytes)
+    }
+}
+
+impl<T: TwoBytes> T {
+    pub fn to_le_bytes(self) -> [u8; 2] {
+        let bits: u16 = intrinsic::bitcast(self);
+        [bits as u8, (bits >> 8) as u8]
+    }
+
+    pub fn to_be_bytes(self) -> [u8; 2] {
+        let bits: u16 = intrinsic::bitcast(self);
+        [(bits >> 8) as u8, bits as u8]
+    }
+
+    pub fn to_ne_bytes(self) -> [u8; 2] {
+        self.to_le_bytes()
+    }
+
+    pub fn from_le_bytes(bytes: [u8; 2]) -> T {
+        intrinsic::bitcast(bytes[0] as u16 | (bytes[1] as u16) << 8)
+    }
+
+    pub fn from_be_bytes(bytes: [u8; 2]) -> T {
+        intrinsic::bitcast(bytes[1] as u16 | (bytes[0] as u16) << 8)
+    }
+
+    pub fn from_ne_bytes(bytes: [u8; 2]) -> T {
+        T::from_le_bytes(bytes)
+    }
+}
+
+impl<T: FourBytes> T {
+    #[depends_on_width]
+    pub fn to_le_bytes(self) -> [u8; 4] {
+        let bits: u32 = intrinsic::bitcast(self);
+        [bits as u8, (bits >> 8) as u8, (bits >> 16) as u8, (bits >> 24) as u8]
+    }
+
+    #[depends_on_width]
+    pub fn to_be_bytes(self) -> [u8; 4] {
+        let bits: u32 = intrinsic::bitcast(self);
+        [(bits >> 24) as u8, (bits >> 16) as u8, (bits >> 8) as u8, bits as u8]
+    }
+
+    #[depends_on_width]
+    pub fn to_ne_bytes(self) -> [u8; 4] {
+        self.to_le_bytes()
+    }
+
+    #[depends_on_width]
+    pub fn from_le_bytes(bytes: [u8; 4]) -> T {
+        intrinsic::bitcast(
+            bytes[0] as u32
+                | (bytes[1] as u32) << 8
+                | (bytes[2] as u32) << 16
+                | (bytes[3] as u32) << 24,
+        )
+    }
+
+    #[depends_on_width]
+    pub fn from_be_bytes(bytes: [u8; 4]) -> T {
+        intrinsic::bitcast(
+            bytes[3] as u32
+                | (bytes[2] as u32) << 8
+                | (bytes[1] as u32) << 16
+                | (bytes[0] as u32) << 24,
+        )
+    }
+
+    #[depends_on_width]
+    pub fn from_ne_bytes(bytes: [u8; 4]) -> T {
+        T::from_le_bytes(bytes)
+    }
+}
+
+impl<T: EightBytes> T {
+    pub fn to_le_bytes(self) -> [u8; 8] {
+        let bits: u64 = intrinsic::bitcast(self);
+        [
+            bits as u8,
+            (bits >> 8) as u8,
+            (bits >> 16) as u8,
+            (bits >> 24) as u8,
+            (bits >> 32) as u8,
+            (bits >> 40) as u8,
+            (bits >> 48) as u8,
+            (bits >> 56) as u8,
+        ]
+    }
+
+    pub fn to_be_bytes(self) -> [u8; 8] {
+        let bits: u64 = intrinsic::bitcast(self);
+        [
+            (bits >> 56) as u8,
+            (bits >> 48) as u8,
+            (bits >> 40) as u8,
+            (bits >> 32) as u8,
+            (bits >> 24) as u8,
+            (bits >> 16) as u8,
+            (bits >> 8) as u8,
+            bits as u8,
+        ]
+    }
+
+    pub fn to_ne_bytes(self) -> [u8; 8] {
+        self.to_le_bytes()
+    }
+
+    pub fn from_le_bytes(bytes: [u8; 8]) -> T {
+        intrinsic::bitcast(
+            bytes[0] as u64
+                | (bytes[1] as u64) << 8
+                | (bytes[2] as u64) << 16
+                | (bytes[3] as u64) << 24
+                | (bytes[4] as u64) << 32
+                | (bytes[5] as u64) << 40
+                | (bytes[6] as u64) << 48
+                | (bytes[7] as u64) << 56,
+        )
+    }
+
+    pub fn from_be_bytes(bytes: [u8; 8]) -> T {
+        intrinsic::bitcast(
+            bytes[7] as u64
+                | (bytes[6] as u64) << 8
+                | (bytes[5] as u64) << 16
+                | (bytes[4] as u64) << 24
+                | (bytes[3] as u64) << 32
+                | (bytes[2] as u64) << 40
+                | (bytes[1] as u64) << 48
+                | (bytes[0] as u64) << 56,
+        )
+    }
+
+    pub fn from_ne_bytes(bytes: [u8; 8]) -> T {
+        T::from_le_bytes(bytes)
+    }
+}
+
+impl<T: Integer> T {
+    #[depends_on_width]
+    pub fn swap_bytes(self) -> T {
+        T::from_le_bytes(self.to_be_bytes())
+    }
+
+    #[depends_on_width]
+    pub fn to_be(self) -> T {
+        self.swap_bytes()
+    }
+
+    #[depends_on_width]
+    pub fn from_be(value: T) -> T {
+        value.swap_bytes()
+    }
+
+    pub fn to_le(self) -> T {
+        self
+    }
+
+    pub fn from_le(value: T) -> T {
+        value
+    }
+}
