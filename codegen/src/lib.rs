@@ -4,4 +4,5 @@ pub mod analysis;
 pub mod cpu;
 pub mod expand;
 pub mod gpu;
+pub mod optimise;
 pub mod signature;
