@@ -1,1 +1,13 @@
-//! Facts about a program that the generators share.
+//! Facts about a program that both generators and the diagnostics use.
+
+mod effects;
+mod flow;
+mod scopes;
+mod sources;
+#[cfg(test)]
+mod tests;
+mod uniformity;
+
+pub use effects::Effects;
+pub use scopes::Scopes;
+pub use uniformity::{DivergentBarrier, Spread, Uniformity, divergent_barriers};
