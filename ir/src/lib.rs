@@ -5,11 +5,13 @@
 //! alone. This crate is an internal part of `twinkernel` and has no stable API.
 
 mod code;
+mod display;
 pub mod eval;
 mod literal;
 mod operation;
 mod program;
 mod types;
+mod validate;
 mod walk;
 
 pub use code::{Block, Function, Label, LocalId, Operand, Place, Root, Statement, Step, ValueId};
@@ -23,6 +25,7 @@ pub use program::{
     Site, SiteId, Uniform, UniformId,
 };
 pub use types::{Scalar, Type};
+pub use validate::{Invalid, validate};
 pub use walk::walk;
 
 /// Defines an index into one of a program's or a function's lists.

@@ -175,6 +175,25 @@ pub enum AtomicOp {
     Xor(Operand),
 }
 
+impl AtomicOp {
+    /// The value that is stored, or combined with the old one.
+    pub fn operand(self) -> Option<Operand> {
+        match self {
+            Self::Load => None,
+            Self::Store(value)
+            | Self::Swap(value)
+            | Self::CompareExchange { new: value, .. }
+            | Self::Add(value)
+            | Self::Subtract(value)
+            | Self::Min(value)
+            | Self::Max(value)
+            | Self::And(value)
+            | Self::Or(value)
+            | Self::Xor(value) => Some(value),
+        }
+    }
+}
+
 /// On `U32`, `I32` and `F32`. `Any` and `All` are on `Bool`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum SubgroupOp {
