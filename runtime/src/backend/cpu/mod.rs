@@ -1,0 +1,4 @@
+//! The CPU backend.
+
+/// A kernel's Rust code, scalar and on lanes.
+pub struct CpuCode {}

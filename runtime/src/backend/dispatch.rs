@@ -1,0 +1,103 @@
+//! One run of a kernel, as a backend is given it.
+//!
+//! An allocation that a dispatch writes appears in it once. Others may appear several times.
+
+use super::View;
+use crate::{Error, Result, code::KernelCode};
+use std::any::Any;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A backend's own compiled kernel.
+#[derive(Clone)]
+pub(crate) struct Pipeline(Arc<dyn Any + Send + Sync>);
+
+impl Pipeline {
+    pub fn new(compiled: impl Any + Send + Sync) -> Self {
+        Self(Arc::new(compiled))
+    }
+
+    pub fn get<T: Any>(&self) -> Result<&T> {
+        self.0.downcast_ref().ok_or_else(|| Error::Backend("a kernel of another backend".into()))
+    }
+}
+
+/// What maps and grids have in common.
+#[derive(Clone, Copy)]
+pub(crate) struct Arguments<'a> {
+    pub code: &'static KernelCode,
+    /// What `prepare` gave for this code and workgroup.
+    pub pipeline: &'a Pipeline,
+    /// The program's uniforms, laid out as one `Type::Struct` of them all.
+    pub uniforms: &'a [u8],
+    /// One view for each of the program's memories that is not `Shared`, in order. Each is within
+    /// `slice_bytes` and has at most `u32::MAX` elements.
+    pub memories: &'a [View],
+    /// If it is set, nobody wants the results, and the backend may skip or cut the work short.
+    pub cancellation: &'a Cancellation,
+}
+
+pub(crate) struct MapDispatch<'a> {
+    pub arguments: Arguments<'a>,
+    /// One for each item parameter.
+    pub sources: &'a [Source],
+    /// Its `len`, from 1 to 2^30, is the number of items. After a fault its contents may be anything.
+    pub output: &'a View,
+}
+
+#[derive(Clone)]
+pub(crate) enum Source {
+    /// As long as the output.
+    Buffer(View),
+    /// Item `i` is the low bits of `start + i`, wrapping, as the parameter's integer type.
+    Range { start: u64 },
+    /// The old value of the output, which has the parameter's type.
+    InPlace,
+}
+
+pub(crate) struct GridDispatch<'a> {
+    pub arguments: Arguments<'a>,
+    pub grid: Grid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Grid {
+    /// The requested threads along each axis: none is 0, and the product fits a `u32`. The
+    /// backend pads to whole workgroups if the program has a barrier or a subgroup operation.
+    pub size: [u32; 3],
+    pub workgroup: Workgroup,
+}
+
+impl Grid {
+    pub fn group_count(&self) -> [u32; 3] {
+        std::array::from_fn(|axis| self.size[axis].div_ceil(self.workgroup.size[axis]))
+    }
+}
+
+/// The shape of a workgroup, within the device's limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Workgroup {
+    pub size: [u32; 3],
+    /// Elements in the `Shared { len: None }` memory. It may be 0, and is if there is none.
+    pub dynamic_shared_len: u32,
+}
+
+/// Tells running work that its task is gone. The default is never cancelled.
+#[derive(Clone, Default)]
+pub(crate) struct Cancellation(Option<Arc<AtomicBool>>);
+
+impl Cancellation {
+    pub fn cancellable() -> Self {
+        Self(Some(Arc::default()))
+    }
+
+    pub fn cancel(&self) {
+        if let Some(flag) = &self.0 {
+            flag.store(true, Relaxed);
+        }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.as_ref().is_some_and(|flag| flag.load(Relaxed))
+    }
+}

@@ -1,0 +1,61 @@
+//! What a backend that runs on the host's cores supplies.
+//!
+//! Every slice of bytes here is in device layout and is aligned for its elements. The uniforms are
+//! aligned to 8. An empty slice may have any address.
+
+use crate::backend::{Cancellation, Grid};
+use crate::{ComputeDevice, Result, code::KernelCode};
+
+/// Runs kernels, and returns when they are done.
+///
+/// An error is `Fault` for the lowest item or thread that faulted, or `Cancelled`.
+pub(crate) trait Executor: Send + Sync {
+    fn device(&self) -> &ComputeDevice;
+
+    /// Runs one piece of a map **on the calling thread**. The caller cuts a map into pieces that
+    /// fit the cache and spreads them over the cores, so this must cost little to enter. A
+    /// fault's index counts from the start of the piece, and the output may then be anything.
+    fn map(&self, job: MapJob<'_>) -> Result<()>;
+
+    /// Runs a whole grid, on as many of rayon's threads as it likes.
+    fn launch(&self, job: GridJob<'_>) -> Result<()>;
+}
+
+pub(crate) struct MapJob<'a> {
+    pub code: &'static KernelCode,
+    /// Laid out as one `Type::Struct` of all the program's uniforms.
+    pub uniforms: &'a [u8],
+    /// One for each of the program's memories. All are [`HostMemory::Table`].
+    pub tables: &'a [HostMemory<'a>],
+    /// The number of items, at least 1.
+    pub len: usize,
+    /// One for each item parameter. A range arrives as bytes.
+    pub columns: &'a [Column<'a>],
+    pub output: &'a mut [u8],
+    /// The caller checks this between pieces.
+    pub cancellation: &'a Cancellation,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Column<'a> {
+    Bytes(&'a [u8]),
+    /// The old contents of the output.
+    InPlace,
+}
+
+pub(crate) struct GridJob<'a> {
+    pub code: &'static KernelCode,
+    /// Laid out as one `Type::Struct` of all the program's uniforms.
+    pub uniforms: &'a [u8],
+    /// One for each of the program's memories that is not `Shared`, in order.
+    pub memories: &'a mut [HostMemory<'a>],
+    pub grid: Grid,
+    /// To be checked between workgroups.
+    pub cancellation: &'a Cancellation,
+}
+
+/// A slice parameter. `len` counts elements, which may be zero-sized.
+pub(crate) enum HostMemory<'a> {
+    Table { bytes: &'a [u8], len: u32 },
+    Writable { bytes: &'a mut [u8], len: u32 },
+}

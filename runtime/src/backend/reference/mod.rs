@@ -1,0 +1,1 @@
+//! The reference backend: the interpreter with every check on.
