@@ -4,9 +4,11 @@
 //! iterators and references are gone before it, so a new language feature touches the front end
 //! alone. This crate is an internal part of `twinkernel` and has no stable API.
 
+mod bytes;
 mod code;
 mod display;
 pub mod eval;
+pub mod interpreter;
 mod literal;
 mod operation;
 mod program;
@@ -14,7 +16,9 @@ mod types;
 mod validate;
 mod walk;
 
+pub use bytes::Leaf;
 pub use code::{Block, Function, Label, LocalId, Operand, Place, Root, Statement, Step, ValueId};
+pub use interpreter::{ConstantError, evaluate_constant};
 pub use literal::Literal;
 pub use operation::{
     Approximation, AtomicOp, Axis, BinaryOp, Comparison, Intrinsic, Operation, SubgroupOp,

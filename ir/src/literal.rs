@@ -10,11 +10,13 @@ pub struct Literal {
     bits: u64,
 }
 
+// The interpreter leans on these, and it also runs unoptimised.
 impl Literal {
     /// Keeps the low bits that the type has. For `Bool`, any non-zero bits are true.
+    #[inline(always)]
     pub fn from_bits(scalar: Scalar, bits: u64) -> Self {
         let bits = match scalar {
-            Scalar::Bool => u64::from(bits != 0),
+            Scalar::Bool => (bits != 0) as u64,
             _ => bits & (u64::MAX >> (64 - scalar.bits())),
         };
         Self { scalar, bits }
@@ -24,22 +26,25 @@ impl Literal {
         Self { scalar, bits: 0 }
     }
 
+    #[inline(always)]
     pub fn scalar(self) -> Scalar {
         self.scalar
     }
 
     /// The bits, extended with zeros.
+    #[inline(always)]
     pub fn bits(self) -> u64 {
         self.bits
     }
 
     /// The number that an integer or a `Bool` stands for.
+    #[inline(always)]
     pub fn integer(self) -> i128 {
         if self.scalar.is_signed() {
             let unused = 64 - self.scalar.bits();
-            i128::from((self.bits << unused) as i64 >> unused)
+            ((self.bits << unused) as i64 >> unused) as i128
         } else {
-            i128::from(self.bits)
+            self.bits as i128
         }
     }
 

@@ -21,6 +21,7 @@ pub enum Scalar {
 
 impl Scalar {
     /// Bytes in a buffer, which is also the alignment.
+    #[inline(always)]
     pub fn size(self) -> u32 {
         match self {
             Self::Bool | Self::U8 | Self::I8 => 1,
@@ -30,14 +31,17 @@ impl Scalar {
         }
     }
 
+    #[inline(always)]
     pub fn bits(self) -> u32 {
         self.size() * 8
     }
 
+    #[inline(always)]
     pub fn is_float(self) -> bool {
         matches!(self, Self::F32 | Self::F64)
     }
 
+    #[inline(always)]
     pub fn is_signed(self) -> bool {
         matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
     }
