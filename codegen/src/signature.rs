@@ -1,1 +1,0 @@
-//! What a kernel's attribute and parameter list say.
