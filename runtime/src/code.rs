@@ -1,6 +1,7 @@
 //! What the attribute embeds in a user's program for each kernel.
 
 use crate::backend::{cpu::CpuCode, gpu::GpuCode};
+use crate::interface::Interface;
 use std::sync::OnceLock;
 use twinkernel_ir::Program;
 
@@ -8,6 +9,7 @@ use twinkernel_ir::Program;
 pub struct KernelCode {
     ir: &'static [u8],
     program: OnceLock<Program>,
+    interface: OnceLock<Interface>,
     pub(crate) gpu: GpuCode,
     pub(crate) cpu: CpuCode,
 }
@@ -15,7 +17,7 @@ pub struct KernelCode {
 impl KernelCode {
     /// `ir` comes from `Program::to_bytes`.
     pub const fn new(ir: &'static [u8], gpu: GpuCode, cpu: CpuCode) -> Self {
-        Self { ir, program: OnceLock::new(), gpu, cpu }
+        Self { ir, program: OnceLock::new(), interface: OnceLock::new(), gpu, cpu }
     }
 
     /// The unoptimised program. The generated code has the same parameters and the same sites.
@@ -23,5 +25,9 @@ impl KernelCode {
         self.program.get_or_init(|| {
             Program::from_bytes(self.ir).expect("the attribute and the runtime have one version")
         })
+    }
+
+    pub(crate) fn interface(&self) -> &Interface {
+        self.interface.get_or_init(|| Interface::of(self.program()))
     }
 }

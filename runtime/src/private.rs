@@ -1,5 +1,12 @@
 //! What generated code and this project's tests reach. None of it is stable.
 
-pub use crate::backend::cpu::CpuCode;
+pub use crate::__forward_gpu_kernel as forward_gpu_kernel;
+pub use crate::backend::cpu::{CpuCode, CpuMode};
 pub use crate::backend::gpu::GpuCode;
 pub use crate::code::KernelCode;
+pub use crate::context::{cpu_context, gpu_context_with_fallback};
+pub use crate::element::{Decoders, Encoders, Layout, assert_element, blank_vec, decoder, encoder};
+pub use crate::element::{decode_at, encode_at, encode_tag};
+pub use crate::kernel::{Argument, GridInput, GridKernel, Instance, Kernel, MapKernel};
+pub use crate::kernel::{Uncompiled, Uniforms, program, source};
+pub use std::vec::Vec;

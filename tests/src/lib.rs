@@ -1,1 +1,31 @@
-//! One suite, run on every backend.
+//! The harness of the one suite that runs on every backend.
+//!
+//! ```text
+//! check(Add::new, add, &[(1, 2), (3, 4)]);                       // equals the plain function
+//! check(|c| Scale::new(c, 3.0), |x| scale(x, 3.0), &inputs);      // with a uniform or a table
+//! Check::ulps(4).run(Exp::new, exp, &inputs);                     // floats may differ a little
+//! check_fault(Get::new, &[0, 9], fault("out of bounds", "table[i]", 1));
+//! on_every_backend(|context| { /* launch, read and compare */ });
+//! ```
+//!
+//! A backend that is missing fails the test. To work on some alone, name them:
+//! `TWINKERNEL_TEST_BACKENDS=scalar,reference`.
+
+mod backends;
+mod check;
+mod compare;
+mod faults;
+mod inputs;
+
+pub use backends::{Backend, on_backends, on_every_backend};
+pub use check::{Check, PlainFunction, check};
+pub use faults::{ExpectedFault, check_fault, fault};
+pub use inputs::{pairs, random};
+
+/// What a test module needs.
+pub mod prelude {
+    pub use crate::{Backend, Check, check, check_fault, fault, on_backends, on_every_backend};
+    pub use crate::{pairs, random};
+    pub use rand::Rng as _;
+    pub use twinkernel::prelude::*;
+}

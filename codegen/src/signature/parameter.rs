@@ -3,6 +3,7 @@
 use proc_macro2::Span;
 use quote::format_ident;
 use syn::{Attribute, Error, FnArg, Ident, Meta, Pat, PatType, Type, spanned::Spanned};
+use twinkernel_ir::Scalar;
 
 #[derive(Clone)]
 pub struct Parameter {
@@ -39,6 +40,11 @@ pub enum Role {
 }
 
 impl Parameter {
+    /// The number in each element, if they are atomics.
+    pub fn atomic_scalar(&self) -> Option<Scalar> {
+        atomic_scalar(&self.element)
+    }
+
     pub(super) fn parse(input: &FnArg, position: usize, is_grid: bool) -> syn::Result<Self> {
         let FnArg::Typed(typed) = input else {
             let message = "a kernel is a free function: move it out of the `impl`, and pass the \
@@ -78,7 +84,7 @@ fn classify(typed: &PatType, position: usize, is_grid: bool) -> syn::Result<(Rol
         };
     }
     let Type::Reference(reference) = bare(ty) else {
-        return match is_named(ty, &["Thread"]) {
+        return match is_named(ty, "Thread") {
             true if position == 0 && !uniform => Ok((Role::Thread, ty)),
             true => refuse("`Thread` must be a kernel's first parameter, with no attribute"),
             false if uniform || is_grid => Ok((Role::Uniform, ty)),
@@ -126,7 +132,7 @@ pub(super) fn check_element(ty: &Type) -> syn::Result<()> {
             "`impl Trait` cannot be in a kernel's signature: name the type, or use a generic \
              parameter with `instances(..)`"
         }
-        _ if is_named(ty, &["Vec"]) => {
+        _ if is_named(ty, "Vec") => {
             "a kernel cannot allocate, so it has no `Vec`: take a slice `&[T]`, or use an array"
         }
         _ => return Ok(()),
@@ -144,16 +150,27 @@ fn marker(attributes: &[Attribute], name: &str) -> syn::Result<bool> {
 }
 
 pub(super) fn is_thread(input: &FnArg) -> bool {
-    matches!(input, FnArg::Typed(typed) if is_named(&typed.ty, &["Thread"]))
+    matches!(input, FnArg::Typed(typed) if is_named(&typed.ty, "Thread"))
 }
 
 fn is_atomic(ty: &Type) -> bool {
-    is_named(ty, &["AtomicU32", "AtomicI32", "AtomicU64", "AtomicI64", "AtomicF32"])
+    atomic_scalar(ty).is_some()
 }
 
-fn is_named(ty: &Type, names: &[&str]) -> bool {
+fn atomic_scalar(ty: &Type) -> Option<Scalar> {
+    let atomics = [
+        ("AtomicU32", Scalar::U32),
+        ("AtomicI32", Scalar::I32),
+        ("AtomicU64", Scalar::U64),
+        ("AtomicI64", Scalar::I64),
+        ("AtomicF32", Scalar::F32),
+    ];
+    atomics.into_iter().find(|(name, _)| is_named(ty, name)).map(|(_, scalar)| scalar)
+}
+
+fn is_named(ty: &Type, name: &str) -> bool {
     let Type::Path(path) = bare(ty) else { return false };
-    path.path.segments.last().is_some_and(|last| names.iter().any(|name| last.ident == name))
+    path.path.segments.last().is_some_and(|last| last.ident == name)
 }
 
 /// Looks through parentheses, and the invisible ones of `macro_rules!`.

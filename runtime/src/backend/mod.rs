@@ -27,7 +27,7 @@ pub(crate) use dispatch::{
     Arguments, Cancellation, Grid, GridDispatch, MapDispatch, Pipeline, Source, Workgroup,
 };
 pub(crate) use memory::{Allocation, Download, View};
-pub(crate) use outcome::{FaultSlot, Outcome};
+pub(crate) use outcome::{FaultSlot, Outcome, Unreported};
 
 use crate::{ComputeDevice, Result, code::KernelCode};
 use std::task::{Poll, Waker};

@@ -1,7 +1,7 @@
 //! How a launch ended, and how that passes to the launches that use its results.
 
-use crate::{Error, Result};
-use std::sync::{Arc, OnceLock};
+use crate::{Error, Result, lock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Whether some queued work succeeded, and all that it was computed from. Known once it has run.
 #[derive(Clone, Default)]
@@ -11,6 +11,20 @@ impl Outcome {
     /// `None` while the work is queued.
     pub fn get(&self) -> Option<Result<(), &Error>> {
         self.0.get().map(|error| error.as_deref().map_or(Ok(()), Err))
+    }
+
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// The first failure that nobody has been told of.
+#[derive(Clone, Default)]
+pub(crate) struct Unreported(Arc<Mutex<Option<Error>>>);
+
+impl Unreported {
+    pub fn take(&self) -> Option<Error> {
+        lock(&self.0).take()
     }
 }
 
@@ -24,19 +38,32 @@ pub(crate) struct FaultSlot {
     /// chain of launches from staying in memory.
     causes: Vec<Outcome>,
     first_index: usize,
+    report_to: Option<Unreported>,
 }
 
 impl FaultSlot {
     /// `first_index` is where the dispatch starts within the user's call.
     pub fn new(causes: Vec<Outcome>, first_index: usize) -> (Self, Outcome) {
         let outcome = Outcome::default();
-        (Self { outcome: outcome.clone(), causes, first_index }, outcome)
+        (Self { outcome: outcome.clone(), causes, first_index, report_to: None }, outcome)
+    }
+
+    /// For work whose caller does not wait for it.
+    pub fn reporting_to(mut self, unreported: &Unreported) -> Self {
+        self.report_to = Some(unreported.clone());
+        self
     }
 
     /// A fault is that of the lowest item or thread, counted from the start of the dispatch.
     pub fn resolve(self, result: Result<()>) {
         let inherited = self.causes.iter().find_map(|cause| cause.get()?.err().cloned());
-        let error = inherited.or_else(|| Some(result.err()?.offset_by(self.first_index)));
+        let error = inherited.or_else(|| {
+            let own = result.err()?.offset_by(self.first_index);
+            if let Some(unreported) = &self.report_to {
+                lock(&unreported.0).get_or_insert_with(|| own.clone());
+            }
+            Some(own)
+        });
         self.outcome.0.get_or_init(|| error.map(Box::new));
     }
 }

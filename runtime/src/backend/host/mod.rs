@@ -1,7 +1,153 @@
 //! The queue and the buffers that the CPU and reference backends share.
 
 mod executor;
+mod job;
+mod memory;
+mod pieces;
+mod queue;
 
 pub(crate) use executor::{Column, Executor, GridJob, HostMemory, MapJob};
+pub(crate) use memory::Snapshot;
+pub(crate) use pieces::HostMap;
 
-pub(crate) struct HostBackend;
+use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch};
+use super::{Pipeline, Ticket, View, Workgroup};
+use crate::element::encode_in_parallel;
+use crate::{ComputeDevice, Result, bytes::AlignedBytes, code::KernelCode, parallel};
+use job::Job;
+use memory::{PendingSnapshot, Writer};
+use queue::JobQueue;
+use std::sync::Arc;
+use std::task::{Poll, Waker};
+
+/// Elements that one thread fills at a time.
+const FILL_BLOCK: usize = 128 << 10;
+
+pub(crate) struct HostBackend {
+    executor: Arc<dyn Executor>,
+    queue: JobQueue,
+}
+
+impl HostBackend {
+    pub fn new(executor: Arc<dyn Executor>) -> Self {
+        Self { executor, queue: JobQueue::default() }
+    }
+
+    pub fn executor(&self) -> &dyn Executor {
+        &*self.executor
+    }
+
+    /// Queues a change to a buffer, which can only fail by a bug here.
+    fn queue_write(
+        &self,
+        to: &View,
+        write: impl FnOnce(Writer<'_>) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        let to = to.clone();
+        self.queue.push(move || {
+            let written = parallel::catch_panic(|| write(Writer::of(&to)?));
+            debug_assert!(written.is_ok(), "{written:?}");
+        })
+    }
+}
+
+impl Backend for HostBackend {
+    fn device(&self) -> &ComputeDevice {
+        self.executor.device()
+    }
+
+    /// Downloads are not staged, and an upload to a whole buffer becomes that buffer.
+    fn transfer_bytes(&self) -> usize {
+        usize::MAX
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Allocation> {
+        memory::allocate(bytes)
+    }
+
+    fn upload(&self, to: &View, encode: &mut dyn FnMut(&mut [u8])) -> Result<()> {
+        if self.queue.is_idle() {
+            encode(Writer::of(to)?.bytes());
+            return Ok(());
+        }
+        let mut staged = AlignedBytes::zeroed(to.byte_len())?;
+        encode(&mut staged);
+        self.queue_write(to, |writer| {
+            writer.replace(staged);
+            Ok(())
+        })
+    }
+
+    fn download(&self, from: &View) -> Result<Box<dyn Download>> {
+        let pending = PendingSnapshot::default();
+        let (snapshot, from) = (pending.clone(), from.clone());
+        self.queue.push(move || {
+            snapshot.0.get_or_init(|| Snapshot::of(&from).map(Snapshot::detached));
+        })?;
+        Ok(Box::new(pending))
+    }
+
+    fn fill(&self, to: &View, element: &[u8]) -> Result<()> {
+        let element = element.to_vec();
+        self.queue_write(to, move |mut writer| {
+            parallel::try_for_each(writer.bytes().chunks_mut(FILL_BLOCK * element.len()), |block| {
+                repeat_into(&element, block);
+                Ok(())
+            })
+        })
+    }
+
+    fn copy(&self, from: &View, to: &View) -> Result<()> {
+        let from = from.clone();
+        self.queue_write(to, move |mut writer| {
+            encode_in_parallel(&Snapshot::of(&from)?, 0..from.len, writer.bytes())
+        })
+    }
+
+    fn supports(&self, _: &'static KernelCode) -> Result<()> {
+        Ok(())
+    }
+
+    fn prepare(&self, _: &'static KernelCode, _: Option<Workgroup>) -> Result<Pipeline> {
+        Ok(Pipeline::new(()))
+    }
+
+    fn map(&self, dispatch: &MapDispatch<'_>, slot: FaultSlot) -> Result<()> {
+        let job = Job::new(&self.executor, dispatch.arguments);
+        let (sources, output) = (dispatch.sources.to_vec(), dispatch.output.clone());
+        self.queue.push(move || slot.resolve(parallel::catch_panic(|| job.map(&sources, &output))))
+    }
+
+    fn launch(&self, dispatch: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
+        let (job, grid) = (Job::new(&self.executor, dispatch.arguments), dispatch.grid);
+        self.queue.push(move || slot.resolve(parallel::catch_panic(|| job.launch(grid))))
+    }
+
+    fn flush(&self) -> Result<Ticket> {
+        Ok(self.queue.end())
+    }
+
+    fn poll(&self, ticket: Ticket, waker: &Waker) -> Poll<Result<()>> {
+        self.queue.poll(ticket, waker).map(Ok)
+    }
+
+    fn wait(&self, ticket: Ticket) -> Result<()> {
+        self.queue.wait(ticket);
+        Ok(())
+    }
+
+    fn as_host(&self) -> Option<&HostBackend> {
+        Some(self)
+    }
+}
+
+/// Doubles the filled part, so that small elements take few copies.
+fn repeat_into(element: &[u8], bytes: &mut [u8]) {
+    bytes[..element.len()].copy_from_slice(element);
+    let mut filled = element.len();
+    while filled < bytes.len() {
+        let more = filled.min(bytes.len() - filled);
+        bytes.copy_within(..more, filled);
+        filled += more;
+    }
+}

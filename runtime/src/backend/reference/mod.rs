@@ -68,7 +68,11 @@ impl Executor for Reference {
         let launch = Launch {
             program,
             uniforms: job.uniforms,
-            shape: Shape { size: job.grid.size, workgroup: workgroup.size, subgroup: SUBGROUP_SIZE },
+            shape: Shape {
+                size: job.grid.size,
+                workgroup: workgroup.size,
+                subgroup: SUBGROUP_SIZE,
+            },
             dynamic_shared_len: workgroup.dynamic_shared_len,
             order: Order::Forward,
             is_cancelled: &|| job.cancellation.is_cancelled(),

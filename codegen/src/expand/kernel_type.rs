@@ -1,0 +1,178 @@
+//! The type that `#[gpu_kernel]` makes, as far as maps and grids are alike.
+
+use super::generics::{Parameters, apply};
+use super::{grid, local, map, quiet};
+use crate::signature::{Form, Role, Signature};
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::{Lifetime, ext::IdentExt, spanned::Spanned};
+
+/// What differs between a map kernel's type and a grid kernel's.
+pub(super) struct FormParts {
+    /// The runtime's type that does the work.
+    pub inner: TokenStream,
+    pub input: TokenStream,
+    pub output: TokenStream,
+    /// The types that must be `Element`s.
+    pub elements: Vec<TokenStream>,
+    /// The parameters of `new` after the context, and the uniforms and tables made of them.
+    pub new_parameters: TokenStream,
+    pub new_arguments: TokenStream,
+    pub methods: TokenStream,
+    /// Items beside the type.
+    pub items: TokenStream,
+}
+
+/// All that users see of a kernel. It compiles with or without [`kernel_code`](super::kernel_code).
+pub fn kernel_type(signature: &Signature) -> TokenStream {
+    let FormParts { inner, input, output, elements, new_parameters, new_arguments, methods, items } =
+        match &signature.form {
+            Form::Map { output } => map::parts(signature, output),
+            Form::Grid => grid::parts(signature),
+        };
+    let Signature { visibility, docs, options, .. } = signature;
+    let (krate, name) = (&options.krate, quiet(&signature.type_name));
+    let (lifetime, parameters) = (table_lifetime(signature), Parameters::all(signature));
+    let generics = parameters.declared_after(lifetime.as_ref());
+    let this = apply(&name, lifetime.as_ref(), &parameters.names);
+    let Parameters { predicates, type_names, .. } = &parameters;
+    let bounds = quote!(#(#predicates,)* #(for<'__any> #elements: #krate::Element,)*);
+    let summary = format!("Runs `{}` on a device.", signature.name.unraw());
+    let summary = docs.is_empty().then(|| quote!(#[doc = #summary]));
+    let instances = instances(signature).map(|instance| instance_impl(signature, &instance));
+    let assertions = parameters.names.is_empty().then(|| assert_elements(krate, &elements));
+    let (context, id, formatter) = (local("context"), local("id"), local("formatter"));
+    quote! {
+        #(#docs)*
+        #summary
+        #visibility struct #name #generics where #(#predicates,)* {
+            inner: #inner,
+            arguments: ::core::marker::PhantomData<fn() -> (#(#type_names,)*)>,
+        }
+
+        impl #generics #this where #bounds Self: #krate::__private::Instance {
+            /// Makes the kernel for a context. This is cheap, and does no work on the device.
+            #[must_use]
+            #[inline]
+            pub fn new(#context: &#krate::ComputeContext, #new_parameters) -> Self {
+                Self {
+                    inner: ::core::convert::From::from(
+                        #krate::__private::Kernel::new::<Self>(#context, #new_arguments),
+                    ),
+                    arguments: ::core::marker::PhantomData,
+                }
+            }
+
+            /// The WGSL that was validated at build time.
+            #[must_use]
+            #[inline]
+            pub fn source() -> #krate::KernelSource {
+                #krate::__private::source::<Self>()
+            }
+
+            /// Replaces the id, which by default is the function's module path and name.
+            #[must_use]
+            #[inline]
+            pub fn with_kernel_id(mut self, #id: impl ::core::convert::Into<#krate::KernelId>) -> Self {
+                self.inner.kernel.set_id(::core::convert::Into::into(#id));
+                self
+            }
+
+            /// Why `execute` and its kin run on the CPU although the context has a GPU.
+            #[must_use]
+            #[inline]
+            pub fn fallback_reason(&self) -> ::core::option::Option<&::core::primitive::str> {
+                self.inner.kernel.fallback_reason()
+            }
+
+            #methods
+        }
+
+        impl #generics #krate::GpuKernel<#input, #output> for #this where #bounds {
+            #krate::__private::forward_gpu_kernel!(#input, #output, |__this| &__this.inner);
+        }
+
+        impl #generics ::core::clone::Clone for #this where #(#predicates,)* {
+            #[inline]
+            fn clone(&self) -> Self {
+                Self {
+                    inner: ::core::convert::From::from(::core::clone::Clone::clone(&self.inner.kernel)),
+                    arguments: self.arguments,
+                }
+            }
+        }
+
+        impl #generics ::core::fmt::Debug for #this where #(#predicates,)* {
+            #[inline]
+            fn fmt(&self, #formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                ::core::fmt::Debug::fmt(&self.inner.kernel, #formatter)
+            }
+        }
+
+        #(#instances)*
+        #assertions
+        #items
+    }
+}
+
+/// A map kernel with tables may borrow buffers.
+pub(super) fn table_lifetime(signature: &Signature) -> Option<Lifetime> {
+    let has_tables = signature.parameters.iter().any(|parameter| parameter.role == Role::Table);
+    (has_tables && !signature.is_grid()).then(|| syn::parse_quote!('t))
+}
+
+/// The kernel's type with one list of generic arguments.
+pub(super) struct InstanceType {
+    pub ty: TokenStream,
+    /// The function's name with those arguments.
+    pub name: String,
+}
+
+/// One for each entry of `instances`, or the only one.
+pub(super) fn instances(signature: &Signature) -> impl Iterator<Item = InstanceType> {
+    let lists = &signature.options.instances;
+    let lists =
+        lists.iter().map(|list| &list.arguments[..]).chain(lists.is_empty().then_some(&[][..]));
+    let lifetime = table_lifetime(signature).map(|_| syn::parse_quote!('_));
+    lists.map(move |arguments| {
+        let mut name = signature.name.unraw().to_string();
+        if !arguments.is_empty() {
+            name += &quote!(<#(#arguments),*>).to_string().replace(' ', "").replace(',', ", ");
+        }
+        InstanceType { ty: apply(&quiet(&signature.type_name), lifetime.as_ref(), arguments), name }
+    })
+}
+
+fn instance_impl(signature: &Signature, InstanceType { ty, name }: &InstanceType) -> TokenStream {
+    let krate = &signature.options.krate;
+    quote! {
+        impl #krate::__private::Instance for #ty {
+            const ID: &'static ::core::primitive::str =
+                ::core::concat!(::core::module_path!(), "::", #name);
+            const NAME: &'static ::core::primitive::str = #name;
+
+            fn code() -> ::core::option::Option<&'static #krate::__private::KernelCode> {
+                use #krate::__private::Uncompiled as _;
+                Self::__twinkernel_code()
+            }
+        }
+    }
+}
+
+/// Reports each type that is no `Element` once, on the user's tokens.
+fn assert_elements(krate: &syn::Path, elements: &[TokenStream]) -> TokenStream {
+    let checks = elements.iter().map(|ty| quote_spanned!(ty.span()=> assert_element::<#ty>();));
+    quote!(const _: () = { use #krate::__private::assert_element; #(#checks)* };)
+}
+
+/// An expression that gathers the named values as uniforms.
+pub(super) fn uniforms<'a>(
+    krate: &syn::Path,
+    values: impl Iterator<Item = (&'a Ident, TokenStream)>,
+) -> TokenStream {
+    let additions = values.map(|(name, value)| {
+        let name = name.unraw().to_string();
+        quote!(.with(#name, #value))
+    });
+    quote!(<#krate::__private::Uniforms as ::core::default::Default>::default() #(#additions)*)
+}

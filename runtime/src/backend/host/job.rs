@@ -1,0 +1,82 @@
+//! A dispatch that waits in the queue, and so owns its arguments.
+
+use super::memory::{Snapshot, Writer};
+use super::{Executor, GridJob, HostMap};
+use crate::backend::{Arguments, Cancellation, Grid, Source, View};
+use crate::element::{BytesMut, Counting, Encoder};
+use crate::{Result, bytes::AlignedBytes, code::KernelCode};
+use std::sync::Arc;
+use twinkernel_ir::MemorySpace;
+
+pub(super) struct Job {
+    executor: Arc<dyn Executor>,
+    code: &'static KernelCode,
+    uniforms: AlignedBytes,
+    memories: Vec<View>,
+    cancellation: Cancellation,
+}
+
+enum Access<'a> {
+    Read(Snapshot),
+    Write(Writer<'a>),
+}
+
+impl Job {
+    pub fn new(executor: &Arc<dyn Executor>, arguments: Arguments<'_>) -> Self {
+        Self {
+            executor: Arc::clone(executor),
+            code: arguments.code,
+            uniforms: AlignedBytes::copy_of(arguments.uniforms),
+            memories: arguments.memories.to_vec(),
+            cancellation: arguments.cancellation.clone(),
+        }
+    }
+
+    pub fn map(&self, sources: &[Source], output: &View) -> Result<()> {
+        let tables = self.memories.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
+        let mut columns = Vec::<Option<Box<dyn Encoder>>>::new();
+        for (source, item) in sources.iter().zip(&self.code.interface().items) {
+            columns.push(match *source {
+                Source::Buffer(ref view) => Some(Box::new(Snapshot::of(view)?)),
+                Source::Range { start } => {
+                    Some(Box::new(Counting { start, count: output.len, element_size: item.size }))
+                }
+                Source::InPlace => None,
+            });
+        }
+        let map = HostMap {
+            executor: &*self.executor,
+            code: self.code,
+            uniforms: &self.uniforms,
+            tables: &tables.iter().map(Snapshot::table).collect::<Vec<_>>(),
+            columns: &columns.iter().map(Option::as_deref).collect::<Vec<_>>(),
+            cancellation: &self.cancellation,
+        };
+        let mut writer = Writer::of(output)?;
+        let mut bytes = BytesMut { bytes: writer.bytes(), element_size: output.element_size };
+        map.run(0..output.len, &mut bytes)
+    }
+
+    pub fn launch(&self, grid: Grid) -> Result<()> {
+        let spaces = self.code.program().memories.iter().map(|memory| memory.space);
+        let spaces = spaces.filter(|space| !matches!(space, MemorySpace::Shared { .. }));
+        let mut accesses = Vec::new();
+        for (view, space) in self.memories.iter().zip(spaces) {
+            accesses.push(match space {
+                MemorySpace::Writable => Access::Write(Writer::of(view)?),
+                _ => Access::Read(Snapshot::of(view)?),
+            });
+        }
+        let memories = accesses.iter_mut().map(|access| match access {
+            Access::Read(snapshot) => snapshot.table(),
+            Access::Write(writer) => writer.memory(),
+        });
+        self.executor.launch(GridJob {
+            code: self.code,
+            uniforms: &self.uniforms,
+            memories: &mut memories.collect::<Vec<_>>(),
+            grid,
+            cancellation: &self.cancellation,
+        })
+    }
+}

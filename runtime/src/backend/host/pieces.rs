@@ -1,0 +1,101 @@
+//! Spreads a map over the cores, in pieces whose converted columns stay in the cache.
+
+use super::{Column, Executor, HostMemory, MapJob};
+use crate::backend::Cancellation;
+use crate::element::{Decoder, Encoder};
+use crate::{Error, Result, bytes::AlignedBytes, code::KernelCode, parallel};
+use std::ops::Range;
+
+/// Pieces are whole groups of lanes, but for the last.
+const LANES: usize = 16;
+/// Half of a small first-level cache.
+const PIECE_BYTES: usize = 16 << 10;
+/// Bounds the time between looks at the cancellation.
+const PIECE_ITEMS: usize = 4096;
+/// Blocks are long enough for the prefetcher, and many enough to even out uneven items.
+const BLOCK_ITEMS: usize = 64 << 10;
+const BLOCKS_PER_THREAD: usize = 8;
+const MAX_COLUMNS: usize = 12;
+
+/// A map over host memory, be it buffers or the caller's slices.
+pub(crate) struct HostMap<'a> {
+    pub executor: &'a dyn Executor,
+    pub code: &'static KernelCode,
+    pub uniforms: &'a [u8],
+    pub tables: &'a [HostMemory<'a>],
+    /// `None` is the old value of the output.
+    pub columns: &'a [Option<&'a dyn Encoder>],
+    pub cancellation: &'a Cancellation,
+}
+
+impl HostMap<'_> {
+    /// Maps `items` of the columns to the same items of `output`.
+    pub fn run(&self, items: Range<usize>, output: &mut dyn Decoder) -> Result<()> {
+        let even = items.len().div_ceil(parallel::threads() * BLOCKS_PER_THREAD);
+        let len = even.next_multiple_of(LANES).clamp(LANES, BLOCK_ITEMS);
+        let blocks = items.clone().step_by(len).zip(output.blocks(items.clone(), len));
+        parallel::try_for_each(blocks, |(first, mut output)| {
+            self.run_block(first..items.end.min(first + len), &mut *output)
+        })
+    }
+
+    /// `output` holds these items alone.
+    fn run_block(&self, items: Range<usize>, output: &mut dyn Decoder) -> Result<()> {
+        let output_size = output.element_size();
+        let converted = self.columns.iter().flatten().filter(|column| column.direct().is_none());
+        let staged_size = converted.map(|column| column.element_size()).sum::<usize>()
+            + if output.direct().is_some() { 0 } else { output_size };
+        let fitting = (PIECE_BYTES / staged_size.max(1)).clamp(1, PIECE_ITEMS).min(items.len());
+        // A whole number of lanes also keeps each staged column aligned.
+        let capacity = fitting.next_multiple_of(LANES);
+        let mut staging = AlignedBytes::zeroed(capacity * staged_size)?;
+
+        for first in items.clone().step_by(capacity) {
+            if self.cancellation.is_cancelled() {
+                return Err(Error::Cancelled);
+            }
+            let piece = first..items.end.min(first + capacity);
+            let (done, len) = (first - items.start, piece.len());
+            let mut free = &mut staging[..];
+            let mut columns = [Column::InPlace; MAX_COLUMNS];
+            for (column, values) in columns.iter_mut().zip(self.columns) {
+                let Some(values) = values else { continue };
+                let size = values.element_size();
+                *column = Column::Bytes(match values.direct() {
+                    Some(bytes) => &bytes[first * size..][..len * size],
+                    None => {
+                        let (staged, rest) = free.split_at_mut(capacity * size);
+                        free = rest;
+                        values.encode(piece.clone(), &mut staged[..len * size]);
+                        &staged[..len * size]
+                    }
+                });
+            }
+            let columns = &columns[..self.columns.len()];
+            match output.direct() {
+                Some(bytes) => {
+                    let bytes = &mut bytes[done * output_size..][..len * output_size];
+                    self.run_piece(piece, columns, bytes)?;
+                }
+                None => {
+                    let staged = &mut free[..len * output_size];
+                    self.run_piece(piece, columns, staged)?;
+                    output.decode(done..done + len, staged);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn run_piece(
+        &self,
+        items: Range<usize>,
+        columns: &[Column<'_>],
+        output: &mut [u8],
+    ) -> Result<()> {
+        let Self { code, uniforms, tables, cancellation, .. } = *self;
+        let job =
+            MapJob { code, uniforms, tables, len: items.len(), columns, output, cancellation };
+        self.executor.map(job).map_err(|error| error.offset_by(items.start))
+    }
+}

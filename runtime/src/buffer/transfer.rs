@@ -1,0 +1,171 @@
+//! Moves elements between the host and a device, in pieces that overlap with their conversion.
+
+use super::{History, RawBuffer, Region, check_len};
+use crate::backend::{Download, Ticket, View};
+use crate::context::Queue;
+use crate::element::{Decoder, Element, Encoder, blank_vec};
+use crate::element::{decode_in_parallel, encode_in_parallel};
+use crate::{ComputeContext, Result, Task, task::Driver};
+use std::collections::VecDeque;
+use std::ops::Range;
+
+/// Pieces that are on their way to the host while an earlier one is decoded.
+const PIECES_AHEAD: usize = 2;
+
+/// Cuts `items` into ranges of at most `len`.
+pub(crate) fn pieces(items: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
+    items.clone().step_by(len).map(move |first| first..items.end.min(first.saturating_add(len)))
+}
+
+/// Queues the upload of as many values as `to` holds, from `first` on.
+pub(crate) async fn upload(
+    queue: &Queue,
+    values: &dyn Encoder,
+    first: usize,
+    to: &View,
+    driver: Driver,
+) -> Result<()> {
+    if to.byte_len() == 0 {
+        return Ok(());
+    }
+    for piece in pieces(0..to.len, queue.transfer_len(to.element_size, driver)) {
+        if piece.start > 0 {
+            driver.pause().await;
+        }
+        let (to, items) = (to.slice(piece.clone()), first + piece.start..first + piece.end);
+        let mut encoded = Ok(());
+        queue.backend().upload(&to, &mut |bytes| {
+            encoded = encode_in_parallel(values, items.clone(), bytes);
+        })?;
+        encoded?;
+        queue.pace(to.byte_len(), driver).await?;
+    }
+    Ok(())
+}
+
+/// One download that has been started.
+struct Piece {
+    /// Absent if there are no bytes.
+    download: Option<Box<dyn Download>>,
+    ticket: Ticket,
+    history: History,
+    /// Where the values go.
+    items: Range<usize>,
+}
+
+impl Piece {
+    fn start(queue: &Queue, from: &View, first: usize, history: History) -> Result<Self> {
+        let download = (from.byte_len() > 0).then(|| queue.backend().download(from)).transpose()?;
+        let ticket = queue.backend().flush()?;
+        Ok(Self { download, ticket, history, items: first..first + from.len })
+    }
+
+    /// The ticket must have been reached.
+    fn decode(self, values: &mut dyn Decoder) -> Result<()> {
+        self.history.check()?;
+        let mut decoded = Ok(());
+        if let Some(download) = self.download {
+            download.read(&mut |bytes| {
+                decoded = decode_in_parallel(bytes, values, self.items.clone());
+            })?;
+        }
+        decoded
+    }
+}
+
+/// Downloads into one destination, of which only a few are unfinished at a time.
+pub(crate) struct Downloads<'a> {
+    queue: &'a Queue,
+    values: &'a mut dyn Decoder,
+    driver: Driver,
+    started: VecDeque<Piece>,
+}
+
+impl<'a> Downloads<'a> {
+    pub fn new(queue: &'a Queue, values: &'a mut dyn Decoder, driver: Driver) -> Self {
+        Self { queue, values, driver, started: VecDeque::new() }
+    }
+
+    /// `from` must fit one transfer. It goes to the values from `first` on.
+    pub async fn push(&mut self, from: &View, first: usize, history: History) -> Result<()> {
+        self.started.push_back(Piece::start(self.queue, from, first, history)?);
+        self.finish_all_but(PIECES_AHEAD).await
+    }
+
+    pub async fn finish(mut self) -> Result<()> {
+        self.finish_all_but(0).await
+    }
+
+    async fn finish_all_but(&mut self, ahead: usize) -> Result<()> {
+        while self.started.len() > ahead
+            && let Some(piece) = self.started.pop_front()
+        {
+            self.queue.reach(piece.ticket, self.driver).await?;
+            piece.decode(self.values)?;
+            if !self.started.is_empty() {
+                self.driver.pause().await;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Region<'_> {
+    pub(crate) async fn read_into(
+        self,
+        values: &mut dyn Decoder,
+        len: usize,
+        driver: Driver,
+    ) -> Result<()> {
+        let (view, queue) = (self.view()?, self.buffer.context.queue());
+        check_len("the slice", len, "the buffer", view.len)?;
+        let mut downloads = Downloads::new(queue, values, driver);
+        // Even an empty buffer reports the faults that it was computed from.
+        for piece in pieces(0..len.max(1), queue.transfer_len(view.element_size, driver)) {
+            let from = view.slice(piece.start..piece.end.min(len));
+            downloads.push(&from, piece.start, self.buffer.history.clone()).await?;
+        }
+        downloads.finish().await
+    }
+
+    pub(super) fn read<T: Element>(self) -> Task<'static, Vec<T>> {
+        let (frozen, len) = (self.freeze(), self.window.len());
+        Task::driven(move |driver| async move {
+            match frozen? {
+                Frozen::Copy(copy) => {
+                    let mut values = blank_vec(len)?;
+                    copy.region().read_into(&mut &mut values[..], len, driver).await?;
+                    Ok(values)
+                }
+                Frozen::Download(context, piece) => {
+                    context.queue().reach(piece.ticket, driver).await?;
+                    let decode = move || {
+                        let mut values = blank_vec(len)?;
+                        piece.decode(&mut &mut values[..]).map(|()| values)
+                    };
+                    let is_quick = len <= context.queue().transfer_len(T::LAYOUT.size, driver);
+                    if is_quick { decode() } else { driver.offload(decode).await }
+                }
+            }
+        })
+    }
+
+    /// Keeps the contents as they are at this point in the queue.
+    fn freeze(self) -> Result<Frozen> {
+        let RawBuffer { context, history, .. } = self.buffer;
+        let view = self.view()?;
+        if view.byte_len() <= context.backend().transfer_bytes() {
+            let piece = Piece::start(context.queue(), &view, 0, history.clone())?;
+            return Ok(Frozen::Download(context.clone(), piece));
+        }
+        let copy = RawBuffer::unpaced(context, view.len, view.element_size)?;
+        context.backend().copy(&view, &copy.view)?;
+        Ok(Frozen::Copy(RawBuffer { history: history.clone(), ..copy }))
+    }
+}
+
+enum Frozen {
+    Download(ComputeContext, Piece),
+    /// On the device, since staging memory is bounded.
+    Copy(RawBuffer),
+}

@@ -1,0 +1,54 @@
+//! Host memory for values in device layout.
+
+use crate::{Error, Result};
+use std::ops::{Deref, DerefMut};
+
+/// A cache line, so that no vector load straddles two.
+const ALIGN: usize = 64;
+
+/// Bytes that are aligned for any element.
+pub(crate) struct AlignedBytes {
+    storage: Vec<u8>,
+    start: usize,
+}
+
+impl AlignedBytes {
+    /// The pages of a large allocation are not touched, so the threads that fill it share the cost.
+    pub fn zeroed(len: usize) -> Result<Self> {
+        let padded = len.checked_add(ALIGN).ok_or(Error::OutOfMemory)?;
+        let storage = bytemuck::try_zeroed_vec(padded).map_err(|()| Error::OutOfMemory)?;
+        Ok(Self::within(storage))
+    }
+
+    pub fn copy_of(bytes: &[u8]) -> Self {
+        let mut copy = Self::within(vec![0; bytes.len() + ALIGN]);
+        copy.copy_from_slice(bytes);
+        copy
+    }
+
+    fn within(mut storage: Vec<u8>) -> Self {
+        let start = storage.as_ptr().addr().wrapping_neg() % ALIGN;
+        storage.truncate(storage.len() - ALIGN + start);
+        Self { storage, start }
+    }
+}
+
+impl Clone for AlignedBytes {
+    fn clone(&self) -> Self {
+        Self::copy_of(self)
+    }
+}
+
+impl Deref for AlignedBytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.storage[self.start..]
+    }
+}
+
+impl DerefMut for AlignedBytes {
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.storage[self.start..]
+    }
+}

@@ -1,0 +1,88 @@
+//! Numbers, `bool` and `char` as elements.
+
+use super::{Element, Layout, Plain};
+
+macro_rules! numbers {
+    ($($number:ty),*) => {$(
+        // SAFETY: any bits are a number, and it has no padding.
+        unsafe impl Element for $number {
+            const LAYOUT: Layout = Layout::of_number::<Self>();
+
+            #[inline]
+            fn encode(value: Self, bytes: &mut [u8]) {
+                bytes.copy_from_slice(&value.to_le_bytes());
+            }
+
+            #[inline]
+            fn decode(bytes: &[u8]) -> Self {
+                let mut own = [0; size_of::<Self>()];
+                own.copy_from_slice(bytes);
+                Self::from_le_bytes(own)
+            }
+        }
+
+        impl Plain for $number {}
+    )*};
+}
+
+numbers!(u8, u16, u32, u64, i8, i16, i32, i64, f32, f64);
+#[cfg(feature = "half")]
+numbers!(half::f16);
+
+macro_rules! sizes {
+    ($($size:ty as $device:ty),*) => {$(
+        // SAFETY: it is not direct, and zero is a size.
+        unsafe impl Element for $size {
+            const LAYOUT: Layout = Layout { narrowed: true, ..<$device>::LAYOUT.converted() };
+
+            #[inline]
+            fn encode(value: Self, bytes: &mut [u8]) {
+                <$device>::encode(value as $device, bytes);
+            }
+
+            #[inline]
+            fn decode(bytes: &[u8]) -> Self {
+                <$device>::decode(bytes) as Self
+            }
+
+            #[inline]
+            fn fits(value: Self) -> bool {
+                <$device>::try_from(value).is_ok()
+            }
+        }
+
+        impl Plain for $size {}
+    )*};
+}
+
+sizes!(usize as u32, isize as i32);
+
+// SAFETY: it is not direct, and zero is `false`.
+unsafe impl Element for bool {
+    const LAYOUT: Layout = u8::LAYOUT.converted();
+
+    #[inline]
+    fn encode(value: Self, bytes: &mut [u8]) {
+        bytes[0] = value.into();
+    }
+
+    #[inline]
+    fn decode(bytes: &[u8]) -> Self {
+        bytes[0] != 0
+    }
+}
+
+// SAFETY: it is not direct, and zero is `'\0'`.
+unsafe impl Element for char {
+    const LAYOUT: Layout = u32::LAYOUT.converted();
+
+    #[inline]
+    fn encode(value: Self, bytes: &mut [u8]) {
+        u32::encode(value.into(), bytes);
+    }
+
+    #[inline]
+    fn decode(bytes: &[u8]) -> Self {
+        Self::from_u32(u32::decode(bytes)).unwrap_or(Self::REPLACEMENT_CHARACTER)
+    }
+}

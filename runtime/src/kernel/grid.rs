@@ -1,0 +1,240 @@
+//! Grid kernels: one call for each thread.
+
+use super::instance::{check_slice, describe_kernel};
+use super::{CancelOnDrop, GpuKernel, Kernel, Uniforms};
+use super::{KernelMemoryRequirements, KernelValidationResult};
+use crate::backend::{Arguments, Cancellation, FaultSlot, Grid, GridDispatch, Pipeline, View};
+use crate::buffer::{History, RawBuffer, Region, RegionMut};
+use crate::element::{Decoders, Encoder, Encoders, check_fits};
+use crate::task::{Driver, block};
+use crate::{ComputeContext, KernelLaunchParameters, Result, Task, code::KernelCode};
+use std::{marker::PhantomData, time::Instant};
+
+/// A buffer given to `launch`.
+pub enum Argument<'a> {
+    Read(Region<'a>),
+    Write(RegionMut<'a>),
+}
+
+impl Argument<'_> {
+    fn region(&self) -> Region<'_> {
+        match self {
+            Self::Read(region) => *region,
+            Self::Write(region) => region.as_region(),
+        }
+    }
+}
+
+/// A grid kernel's generated input struct.
+pub trait GridInput: Send + Sync + 'static {
+    type Output: Send + 'static;
+
+    fn launch(&self) -> KernelLaunchParameters;
+
+    fn uniforms(&self) -> Uniforms;
+
+    fn slices(&self) -> Encoders<'_>;
+
+    /// An output as long as the slices that the kernel writes.
+    fn blank_output(&self) -> Result<Self::Output>;
+
+    fn written(output: &mut Self::Output) -> Decoders<'_>;
+}
+
+/// A grid kernel whose input struct is `In`.
+pub struct GridKernel<In> {
+    pub kernel: Kernel<'static>,
+    input: PhantomData<fn(In)>,
+}
+
+impl<In> From<Kernel<'static>> for GridKernel<In> {
+    fn from(kernel: Kernel<'static>) -> Self {
+        Self { kernel, input: PhantomData }
+    }
+}
+
+impl<In: GridInput> GpuKernel<In, In::Output> for GridKernel<In> {
+    describe_kernel!();
+
+    fn initialize(&self) -> Task<'_, ()> {
+        self.kernel.initialize_grid()
+    }
+
+    fn execute(&self, input: In) -> Task<'_, In::Output> {
+        Task::driven(move |driver| async move {
+            let mut output = input.blank_output()?;
+            let (launch, uniforms) = (input.launch(), input.uniforms());
+            let written = In::written(&mut output);
+            self.kernel.execute_grid(launch, uniforms, input.slices(), written).run(driver).await?;
+            Ok(output)
+        })
+    }
+
+    fn validate_input(&self, input: &In) -> KernelValidationResult {
+        KernelValidationResult::of(self.kernel.grid_checks(
+            input.launch(),
+            &input.uniforms(),
+            &input.slices(),
+        ))
+    }
+
+    fn memory_requirements(&self, items: usize) -> KernelMemoryRequirements {
+        self.kernel.grid_memory(items)
+    }
+}
+
+/// A launch that has been checked and compiled.
+struct Launch<'a> {
+    context: &'a ComputeContext,
+    code: &'static KernelCode,
+    pipeline: Pipeline,
+    grid: Grid,
+}
+
+impl Launch<'_> {
+    fn threads(&self) -> usize {
+        self.grid.size.iter().product::<u32>() as usize
+    }
+
+    fn dispatch(
+        &self,
+        uniforms: &[u8],
+        memories: &[View],
+        slot: FaultSlot,
+        cancellation: &Cancellation,
+    ) -> Result<()> {
+        let Self { context, code, ref pipeline, grid } = *self;
+        let sizes = memories.iter().map(|view| view.element_size);
+        code.interface().check_sizes(uniforms.len(), sizes)?;
+        let arguments = Arguments { code, pipeline, uniforms, memories, cancellation };
+        context.backend().launch(&GridDispatch { arguments, grid }, slot)
+    }
+}
+
+impl Kernel<'_> {
+    async fn prepare_launch<'a>(
+        &self,
+        context: &'a ComputeContext,
+        parameters: KernelLaunchParameters,
+        driver: Driver,
+    ) -> Result<Launch<'a>> {
+        let code = self.code()?;
+        let grid = parameters.resolve(code.interface(), context.device())?;
+        let pipeline = context.compiled(code).pipeline(Some(grid.workgroup), driver).await?;
+        self.mark_initialized();
+        Ok(Launch { context, code, pipeline, grid })
+    }
+
+    pub fn launch(
+        &self,
+        parameters: KernelLaunchParameters,
+        uniforms: &Uniforms,
+        buffers: &mut [Argument<'_>],
+    ) -> Result<()> {
+        let (context, uniforms) = (&self.context, uniforms.bytes()?);
+        let launch = block(self.prepare_launch(context, parameters, Driver::Blocking))?;
+        let (mut views, mut history) = (Vec::new(), History::default());
+        for (buffer, parameter) in buffers.iter().zip(&launch.code.interface().slices) {
+            let region = buffer.region();
+            views.push(region.view_on(context, &parameter.name)?);
+            check_slice(context, parameter, region.window.len())?;
+            history.join(&region.buffer.history);
+        }
+        if launch.threads() == 0 {
+            return Ok(());
+        }
+        let (slot, outcome) = FaultSlot::new(history.into_outcomes(), 0);
+        let slot = slot.reporting_to(context.queue().unreported());
+        launch.dispatch(uniforms, &views, slot, &Cancellation::default())?;
+        for buffer in buffers {
+            if let Argument::Write(region) = buffer {
+                region.buffer.history = History::of(outcome.clone());
+            }
+        }
+        block(context.queue().pace(0, Driver::Blocking))
+    }
+
+    /// Compiles for a flat grid, unless the kernel fixes its local size.
+    fn initialize_grid(&self) -> Task<'_, ()> {
+        Task::driven(move |driver| async move {
+            self.prepare_launch(self.target(), 1.into(), driver).await.map(drop)
+        })
+    }
+
+    fn execute_grid<'a>(
+        &'a self,
+        parameters: KernelLaunchParameters,
+        uniforms: Uniforms,
+        slices: Encoders<'a>,
+        mut written: Decoders<'a>,
+    ) -> Task<'a, ()> {
+        Task::driven(move |driver| async move {
+            self.grid_checks(parameters, &uniforms, &slices).into_iter().collect::<Result<()>>()?;
+            let context = self.target();
+            let launch = self.prepare_launch(context, parameters, driver).await?;
+            let started = Instant::now();
+            let mut buffers = Vec::new();
+            for values in &slices {
+                buffers.push(RawBuffer::upload(context, &**values, driver).await?);
+            }
+            let (cancellation, mut history) = (CancelOnDrop::new(), History::default());
+            if launch.threads() > 0 {
+                let views: Vec<_> = buffers.iter().map(|buffer| buffer.view.clone()).collect();
+                let (slot, outcome) = FaultSlot::new(Vec::new(), 0);
+                launch.dispatch(uniforms.bytes()?, &views, slot, &cancellation.0)?;
+                history = History::of(outcome);
+            }
+            if written.is_empty() {
+                context.queue().finish(driver).await?;
+            }
+            let mut written = written.iter_mut();
+            for (buffer, parameter) in buffers.iter_mut().zip(&launch.code.interface().slices) {
+                if parameter.is_written
+                    && let Some(values) = written.next()
+                {
+                    buffer.history = history.clone();
+                    buffer.region().read_into(&mut **values, buffer.view.len, driver).await?;
+                }
+            }
+            history.check()?;
+            context.compiled(launch.code).timings.record(launch.threads(), started.elapsed());
+            Ok(())
+        })
+    }
+
+    fn grid_checks(
+        &self,
+        parameters: KernelLaunchParameters,
+        uniforms: &Uniforms,
+        slices: &[Box<dyn Encoder + '_>],
+    ) -> Vec<Result<()>> {
+        let (context, code) = match self.code() {
+            Ok(code) => (self.target(), code),
+            Err(error) => return vec![Err(error)],
+        };
+        let mut checks = vec![
+            context.compiled(code).support(),
+            parameters.resolve(code.interface(), context.device()).map(drop),
+            uniforms.bytes().map(drop),
+        ];
+        for (values, parameter) in slices.iter().zip(&code.interface().slices) {
+            checks.push(check_slice(context, parameter, values.count()));
+            checks.push(check_fits(&**values, &format!("`{}`", parameter.name)));
+        }
+        checks
+    }
+
+    /// Takes each slice to have one element for each thread.
+    fn grid_memory(&self, threads: usize) -> KernelMemoryRequirements {
+        let Ok(interface) = self.code().map(KernelCode::interface) else {
+            return KernelMemoryRequirements::default();
+        };
+        let all = interface.slices.iter().map(|slice| slice.size);
+        let written = interface.slices.iter().filter(|s| s.is_written).map(|slice| slice.size);
+        KernelMemoryRequirements::new(
+            threads.saturating_mul(all.sum()),
+            threads.saturating_mul(written.sum()),
+            interface.uniform_bytes,
+        )
+    }
+}

@@ -1,0 +1,204 @@
+//! A kernel value with its types erased, which is all that a generated type holds.
+
+use super::{KernelId, Table, Uniforms};
+use crate::code::KernelCode;
+use crate::interface::Parameter;
+use crate::{ComputeContext, Element, Error, KernelLanguage, KernelSource, Result};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{fmt, time::Duration};
+
+/// A kernel type whose generic arguments are among its `instances`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` was not compiled",
+    note = "add its generic arguments to `instances(..)` in `#[gpu_kernel]`"
+)]
+pub trait Instance {
+    const ID: &'static str;
+    const NAME: &'static str;
+
+    fn code() -> Option<&'static KernelCode>;
+}
+
+/// Gives a kernel type no code until an inherent function of this name does. So the type compiles
+/// even when its kernel did not, and the build reports just the reason for that.
+pub trait Uncompiled {
+    fn __twinkernel_code() -> Option<&'static KernelCode> {
+        None
+    }
+}
+
+impl<T> Uncompiled for T {}
+
+pub fn program<K: Instance>() -> Option<&'static twinkernel_ir::Program> {
+    K::code().map(KernelCode::program)
+}
+
+pub fn source<K: Instance>() -> KernelSource {
+    let wgsl = K::code().map_or("", |code| code.gpu.wgsl());
+    KernelSource::new(K::NAME, wgsl, KernelLanguage::Wgsl).with_entry_point("main")
+}
+
+pub struct Kernel<'t> {
+    pub(crate) context: ComputeContext,
+    pub(super) id: KernelId,
+    pub(super) name: &'static str,
+    code: Option<&'static KernelCode>,
+    pub(crate) uniforms: Uniforms,
+    pub(super) tables: Vec<Table<'t>>,
+    fallback_reason: OnceLock<Option<String>>,
+    initialized: AtomicBool,
+}
+
+impl<'t> Kernel<'t> {
+    pub fn new<K: Instance>(
+        context: &ComputeContext,
+        uniforms: Uniforms,
+        tables: Vec<Table<'t>>,
+    ) -> Self {
+        Self::from_parts(
+            context,
+            KernelId::from_static(K::ID),
+            K::NAME,
+            K::code(),
+            uniforms,
+            tables,
+        )
+    }
+
+    fn from_parts(
+        context: &ComputeContext,
+        id: KernelId,
+        name: &'static str,
+        code: Option<&'static KernelCode>,
+        uniforms: Uniforms,
+        tables: Vec<Table<'t>>,
+    ) -> Self {
+        let (fallback_reason, initialized) = Default::default();
+        Self {
+            context: context.clone(),
+            id,
+            name,
+            code,
+            uniforms,
+            tables,
+            fallback_reason,
+            initialized,
+        }
+    }
+
+    pub fn set_id(&mut self, id: KernelId) {
+        self.id = id;
+    }
+
+    pub fn set_uniform<T: Element>(&mut self, index: usize, value: T) {
+        self.uniforms.set(index, value);
+    }
+
+    pub fn set_table(&mut self, index: usize, table: Table<'t>) {
+        self.tables[index] = table;
+        self.fallback_reason.take();
+    }
+
+    pub fn fallback_reason(&self) -> Option<&str> {
+        let reason = || match self.context.fallback().map(|_| self.check_support(&self.context)) {
+            Some(Err(Error::Unsupported(reason))) => Some(reason),
+            _ => None,
+        };
+        self.fallback_reason.get_or_init(reason).as_deref()
+    }
+
+    /// Where `execute` runs.
+    pub(crate) fn target(&self) -> &ComputeContext {
+        self.fallback_reason().and(self.context.fallback()).unwrap_or(&self.context)
+    }
+
+    pub(crate) fn code(&self) -> Result<&'static KernelCode> {
+        self.code.ok_or_else(|| Error::Unsupported(format!("`{}` was not compiled", self.name)))
+    }
+
+    /// What would fail on `context` whatever the inputs.
+    pub(super) fn check_support(&self, context: &ComputeContext) -> Result<()> {
+        let code = self.code()?;
+        context.compiled(code).support()?;
+        crate::launch::check_fixed_needs(code.interface(), context.device())?;
+        let mut tables = code.interface().slices.iter().zip(&self.tables);
+        tables.try_for_each(|(parameter, table)| check_slice(context, parameter, table.len()))
+    }
+
+    pub(super) fn is_initialized(&self) -> bool {
+        self.initialized.load(Relaxed)
+    }
+
+    pub(super) fn mark_initialized(&self) {
+        self.initialized.store(true, Relaxed);
+    }
+
+    pub(super) fn estimate(&self, items: usize) -> Duration {
+        let timings = |code| self.target().compiled(code).timings.estimate(items);
+        self.code.map_or(Duration::ZERO, timings)
+    }
+}
+
+/// Whether a slice parameter can have `len` elements on `context`.
+pub(super) fn check_slice(context: &ComputeContext, slice: &Parameter, len: usize) -> Result<()> {
+    let (name, device) = (&slice.name, context.device());
+    let (bytes, limit) = (len.saturating_mul(slice.size), device.limits().slice_bytes);
+    if u32::try_from(len).is_err() {
+        return Err(Error::InvalidArgument(format!(
+            "`{name}` has {len} elements, but a kernel's slice has at most {}",
+            u32::MAX
+        )));
+    }
+    if bytes > limit {
+        return Err(Error::Unsupported(format!(
+            "`{name}` has {bytes} bytes, but a kernel's slice on {device} has at most {limit}"
+        )));
+    }
+    Ok(())
+}
+
+impl Clone for Kernel<'_> {
+    fn clone(&self) -> Self {
+        let (uniforms, tables) = (self.uniforms.clone(), self.tables.clone());
+        let initialized = self.is_initialized().into();
+        let Self { context, id, name, code, .. } = self;
+        Self { initialized, ..Self::from_parts(context, id.clone(), name, *code, uniforms, tables) }
+    }
+}
+
+impl fmt::Debug for Kernel<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on {}", self.id, self.target().device())
+    }
+}
+
+/// The methods of `GpuKernel` that maps and grids have in common, over a field `kernel`.
+macro_rules! describe_kernel {
+    () => {
+        fn kernel_id(&self) -> &$crate::KernelId {
+            &self.kernel.id
+        }
+
+        fn display_name(&self) -> &str {
+            self.kernel.name
+        }
+
+        fn backend_provider(&self) -> &str {
+            self.kernel.target().device().backend()
+        }
+
+        fn is_initialized(&self) -> bool {
+            self.kernel.is_initialized()
+        }
+
+        fn is_gpu_accelerated(&self) -> bool {
+            self.kernel.target().device().is_gpu_accelerated()
+        }
+
+        fn estimated_execution_time(&self, items: usize) -> std::time::Duration {
+            self.kernel.estimate(items)
+        }
+    };
+}
+pub(super) use describe_kernel;

@@ -1,0 +1,172 @@
+//! Maps over values on the host.
+
+use super::bound::Bound;
+use crate::backend::host::{HostBackend, HostMap, Snapshot};
+use crate::backend::{Cancellation, FaultSlot, Source};
+use crate::buffer::{Downloads, History, pieces, upload};
+use crate::element::{BytesMut, Decoder, Encoder, misfit};
+use crate::kernel::{CancelOnDrop, Kernel};
+use crate::{Error, Result, Task, bytes::AlignedBytes, task::Driver};
+use std::{ops::Range, time::Instant};
+
+/// The most bytes in one piece's inputs and outputs together. Only a few pieces are in flight.
+const PIECE_BYTES: usize = 16 << 20;
+/// How far `execute_each` looks ahead after a failure. It doubles while none follows.
+const RETRY_ITEMS: usize = 64;
+
+type Columns<'a> = [Box<dyn Encoder + 'a>];
+
+impl Kernel<'_> {
+    pub(super) fn batch<'a>(
+        &'a self,
+        columns: &'a Columns<'a>,
+        outputs: &'a mut dyn Decoder,
+    ) -> Task<'a, ()> {
+        Task::driven(move |driver| async move {
+            let batch = Batch::new(self, columns, outputs.element_size(), driver).await?;
+            let (items, started) = (0..columns[0].count(), Instant::now());
+            batch.run(items.clone(), outputs).await?;
+            batch.bound.compiled.timings.record(items.len(), started.elapsed());
+            Ok(())
+        })
+    }
+
+    /// Gives each item that failed. A backend reports only the lowest fault, so this runs the
+    /// items on either side of it again.
+    pub(super) fn each<'a>(
+        &'a self,
+        columns: &'a Columns<'a>,
+        outputs: &'a mut dyn Decoder,
+    ) -> Task<'a, Vec<(usize, Error)>> {
+        Task::driven(move |driver| async move {
+            let batch = Batch::new(self, columns, outputs.element_size(), driver).await?;
+            let len = columns[0].count();
+            let (mut failures, mut next, mut reach) = (Vec::new(), 0, len);
+            while next < len {
+                let mut items = next..len.min(next.saturating_add(reach));
+                let mut failure = batch.first_misfit(items.clone());
+                loop {
+                    items.end = failure.as_ref().map_or(items.end, |(item, _)| *item);
+                    match batch.run(items.clone(), outputs).await {
+                        Err(Error::Fault(fault)) if items.contains(&fault.index()) => {
+                            failure = Some((fault.index(), fault.into()));
+                        }
+                        result => break result?,
+                    }
+                }
+                next = items.end + usize::from(failure.is_some());
+                reach = if failure.is_some() { RETRY_ITEMS } else { reach.saturating_mul(2) };
+                failures.extend(failure);
+            }
+            Ok(failures)
+        })
+    }
+
+    /// It does not run the kernel, which might never end on made-up items.
+    pub(super) fn warm_up_map(&self) -> Task<'_, ()> {
+        Task::driven(move |driver| async move {
+            let context = self.bind(self.target(), driver).await?.context;
+            let (mut bytes, scratch) = ([0u8; 4], context.scratch(4, 1)?);
+            upload(context.queue(), &&bytes[..], 0, &scratch.view, driver).await?;
+            let mut bytes = BytesMut { bytes: &mut bytes, element_size: 1 };
+            let mut downloads = Downloads::new(context.queue(), &mut bytes, driver);
+            downloads.push(&scratch.view, 0, History::default()).await?;
+            downloads.finish().await
+        })
+    }
+}
+
+struct Batch<'a> {
+    bound: Bound<'a>,
+    columns: &'a Columns<'a>,
+    driver: Driver,
+}
+
+impl<'a> Batch<'a> {
+    async fn new(
+        kernel: &'a Kernel<'_>,
+        columns: &'a Columns<'a>,
+        output_size: usize,
+        driver: Driver,
+    ) -> Result<Self> {
+        let bound = kernel.bind(kernel.target(), driver).await?;
+        bound
+            .check_sizes(columns.iter().map(|column| column.element_size()).chain([output_size]))?;
+        // A faulty table fails the whole batch. And the host's tables are read outside the queue.
+        let is_on_host = bound.context.backend().as_host().is_some();
+        if !bound.history.is_clean() || (is_on_host && !bound.tables.is_empty()) {
+            bound.context.queue().finish(driver).await?;
+            bound.history.check()?;
+        }
+        Ok(Self { bound, columns, driver })
+    }
+
+    fn first_misfit(&self, items: Range<usize>) -> Option<(usize, Error)> {
+        let firsts = self.columns.iter().filter_map(|column| column.first_misfit(items.clone()));
+        firsts.min().map(|item| (item, misfit(&format!("item {item}"))))
+    }
+
+    fn check_fits(&self, items: Range<usize>) -> Result<()> {
+        self.first_misfit(items).map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    async fn run(&self, items: Range<usize>, outputs: &mut dyn Decoder) -> Result<()> {
+        match self.bound.context.backend().as_host() {
+            _ if items.is_empty() => Ok(()),
+            Some(host) if self.driver == Driver::Blocking => {
+                self.run_in_place(host, items, outputs)
+            }
+            _ => self.run_staged(items, outputs).await,
+        }
+    }
+
+    /// Works on the caller's own slices, on the caller's thread and its helpers.
+    fn run_in_place(
+        &self,
+        host: &HostBackend,
+        items: Range<usize>,
+        outputs: &mut dyn Decoder,
+    ) -> Result<()> {
+        self.check_fits(items.clone())?;
+        let tables = self.bound.tables.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
+        let map = HostMap {
+            executor: host.executor(),
+            code: self.bound.code,
+            uniforms: &AlignedBytes::copy_of(self.bound.uniforms),
+            tables: &tables.iter().map(Snapshot::table).collect::<Vec<_>>(),
+            columns: &self.columns.iter().map(|column| Some(&**column)).collect::<Vec<_>>(),
+            cancellation: &Cancellation::default(),
+        };
+        map.run(items, outputs)
+    }
+
+    /// Converts one piece while the device works on those before it. The queue's order lets them
+    /// all use the same device memory.
+    async fn run_staged(&self, items: Range<usize>, outputs: &mut dyn Decoder) -> Result<()> {
+        let Self { bound, columns, driver } = self;
+        let (queue, interface) = (bound.context.queue(), bound.code.interface());
+        let item_size = (interface.input_size() + interface.output_size).max(1);
+        let len = queue.transfer_len(item_size, *driver).min(PIECE_BYTES.div_ceil(item_size));
+        let scratch = |element_size| bound.context.scratch(len.min(items.len()), element_size);
+        let inputs = columns.iter().map(|column| scratch(column.element_size()));
+        let (inputs, output) =
+            (inputs.collect::<Result<Vec<_>>>()?, scratch(interface.output_size)?);
+
+        let cancellation = CancelOnDrop::new();
+        let mut downloads = Downloads::new(queue, outputs, *driver);
+        for piece in pieces(items.clone(), len) {
+            self.check_fits(piece.clone())?;
+            let mut sources = Vec::new();
+            for (column, input) in columns.iter().zip(&inputs) {
+                let input = input.view.slice(0..piece.len());
+                upload(queue, &**column, piece.start, &input, *driver).await?;
+                sources.push(Source::Buffer(input));
+            }
+            let output = output.view.slice(0..piece.len());
+            let (slot, outcome) = FaultSlot::new(Vec::new(), piece.start);
+            bound.dispatch(&sources, &output, slot, &cancellation.0)?;
+            downloads.push(&output, piece.start, History::of(outcome)).await?;
+        }
+        downloads.finish().await
+    }
+}

@@ -1,0 +1,98 @@
+//! Map kernels: one call for each item.
+
+mod batch;
+mod bound;
+mod items;
+mod on_device;
+mod sources;
+
+use items::Items;
+pub use sources::{InPlace, MapSource, MapSources};
+
+use super::instance::describe_kernel;
+use super::{GpuKernel, Kernel, KernelMemoryRequirements, KernelValidationResult};
+use crate::buffer::check_len;
+use crate::element::{blank_vec, misfit};
+use crate::{AsBufferMut, Element, Result, Task};
+use std::marker::PhantomData;
+
+/// A map kernel whose per-item parameters are the tuple `I`.
+pub struct MapKernel<'t, I, Out> {
+    pub kernel: Kernel<'t>,
+    types: PhantomData<fn(I) -> Out>,
+}
+
+impl<'t, I, Out> From<Kernel<'t>> for MapKernel<'t, I, Out> {
+    fn from(kernel: Kernel<'t>) -> Self {
+        Self { kernel, types: PhantomData }
+    }
+}
+
+impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
+    pub fn execute_batch_into<'a>(
+        &'a self,
+        inputs: &'a [I::In],
+        mut outputs: &'a mut [Out],
+    ) -> Task<'a, ()> {
+        Task::driven(move |driver| async move {
+            check_len("`inputs`", inputs.len(), "`outputs`", outputs.len())?;
+            self.kernel.batch(&I::columns(inputs), &mut outputs).run(driver).await
+        })
+    }
+
+    pub fn map(
+        &self,
+        sources: impl MapSources<I, Out>,
+        output: &mut impl AsBufferMut<Out>,
+    ) -> Result<()> {
+        self.kernel.map(&sources.erase(), output.region_mut())
+    }
+}
+
+impl<I: Items, Out: Element> GpuKernel<I::In, Out> for MapKernel<'_, I, Out> {
+    describe_kernel!();
+
+    fn initialize(&self) -> Task<'_, ()> {
+        self.kernel.initialize_map()
+    }
+
+    fn warmup(&self) -> Task<'_, ()> {
+        self.kernel.warm_up_map()
+    }
+
+    fn execute(&self, input: I::In) -> Task<'_, Out> {
+        Task::driven(
+            move |driver| async move { Ok(self.execute_batch(&[input]).run(driver).await?[0]) },
+        )
+    }
+
+    fn execute_batch<'a>(&'a self, inputs: &'a [I::In]) -> Task<'a, Vec<Out>> {
+        Task::driven(move |driver| async move {
+            let mut outputs = blank_vec(inputs.len())?;
+            self.kernel.batch(&I::columns(inputs), &mut &mut outputs[..]).run(driver).await?;
+            Ok(outputs)
+        })
+    }
+
+    fn execute_each<'a>(&'a self, inputs: &'a [I::In]) -> Task<'a, Vec<Result<Out>>> {
+        Task::driven(move |driver| async move {
+            let mut outputs = blank_vec(inputs.len())?;
+            let columns = I::columns(inputs);
+            let failures = self.kernel.each(&columns, &mut &mut outputs[..]).run(driver).await?;
+            let mut results: Vec<_> = outputs.into_iter().map(Ok).collect();
+            for (item, error) in failures {
+                results[item] = Err(error);
+            }
+            Ok(results)
+        })
+    }
+
+    fn validate_input(&self, input: &I::In) -> KernelValidationResult {
+        let fits = if I::In::fits(*input) { Ok(()) } else { Err(misfit("the input")) };
+        KernelValidationResult::of(self.kernel.map_checks().into_iter().chain([fits]))
+    }
+
+    fn memory_requirements(&self, items: usize) -> KernelMemoryRequirements {
+        self.kernel.map_memory(items)
+    }
+}

@@ -1,0 +1,37 @@
+//! Kernel values: the trait that users see, and what generated types are made of.
+//!
+//! There are hundreds of kernels in some programs, so a generated type only forwards to
+//! [`MapKernel`] or [`GridKernel`], and those only erase types for code that is compiled once.
+
+mod api;
+mod grid;
+mod instance;
+mod map;
+mod reports;
+mod table;
+mod uniforms;
+
+pub use api::GpuKernel;
+pub use grid::{Argument, GridInput, GridKernel};
+pub use instance::{Instance, Kernel, Uncompiled, program, source};
+pub use map::{InPlace, MapKernel, MapSource, MapSources};
+pub use reports::{KernelId, KernelMemoryRequirements, KernelValidationResult};
+pub use table::{IntoTable, Table};
+pub use uniforms::Uniforms;
+
+use crate::backend::Cancellation;
+
+/// Cancels a task's queued work when the task is dropped.
+struct CancelOnDrop(Cancellation);
+
+impl CancelOnDrop {
+    fn new() -> Self {
+        Self(Cancellation::cancellable())
+    }
+}
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}

@@ -1,0 +1,66 @@
+//! The backends that every test runs on.
+
+use std::sync::OnceLock;
+use twinkernel::__private::{CpuMode, cpu_context};
+use twinkernel::ComputeContext;
+
+const FILTER: &str = "TWINKERNEL_TEST_BACKENDS";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    Reference,
+    Scalar,
+    Lanes,
+    Gpu,
+}
+
+impl Backend {
+    pub const ALL: &[Self] = &[Self::Reference, Self::Scalar, Self::Lanes, Self::Gpu];
+    /// For large inputs, and for kernels that overflow or race on purpose.
+    pub const COMPILED: &[Self] = &[Self::Scalar, Self::Lanes, Self::Gpu];
+
+    /// A new context, so that no other test's faults show in it.
+    pub fn context(self) -> ComputeContext {
+        match self {
+            Self::Reference => ComputeContext::reference(),
+            Self::Scalar => cpu_context(CpuMode::Scalar),
+            Self::Lanes => cpu_context(CpuMode::Lanes),
+            Self::Gpu => {
+                // Keeps the device open between tests.
+                static FIRST: OnceLock<ComputeContext> = OnceLock::new();
+                FIRST.get_or_init(gpu);
+                gpu()
+            }
+        }
+    }
+
+    fn is_selected(self) -> bool {
+        let Ok(names) = std::env::var(FILTER) else { return true };
+        let find = |name: &str| {
+            let is_named = |backend: &&Self| format!("{backend:?}").eq_ignore_ascii_case(name);
+            let found = Self::ALL.iter().find(is_named);
+            *found.unwrap_or_else(|| panic!("{FILTER} has `{name}`, not one of {:?}", Self::ALL))
+        };
+        names.split(',').map(find).filter(|&backend| backend == self).count() > 0
+    }
+}
+
+fn gpu() -> ComputeContext {
+    ComputeContext::gpu().expect("the tests need a GPU, or Mesa's software Vulkan driver")
+}
+
+pub fn on_every_backend(test: impl FnMut(&ComputeContext)) {
+    on_backends(Backend::ALL, test);
+}
+
+pub fn on_backends(backends: &[Backend], mut test: impl FnMut(&ComputeContext)) {
+    run_on(backends, &mut test);
+}
+
+fn run_on(backends: &[Backend], test: &mut dyn FnMut(&ComputeContext)) {
+    for backend in backends.iter().filter(|backend| backend.is_selected()) {
+        // A failed test's output then ends with the backend that it failed on.
+        println!("on {backend:?}");
+        test(&backend.context());
+    }
+}

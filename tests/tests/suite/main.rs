@@ -1,0 +1,1 @@
+//! The suite: one binary, with one module for each topic.
