@@ -1,0 +1,132 @@
+//! Small tools for rewriting a function.
+
+use std::collections::HashMap;
+use twinkernel_ir::{
+    Block, Label, LocalId, Operand, Operation, Place, Root, Statement, Type, ValueId, walk,
+};
+
+pub fn new_value(values: &mut Vec<Type>, ty: Type) -> ValueId {
+    values.push(ty);
+    ValueId::new(values.len() - 1)
+}
+
+pub fn label_of(statement: &Statement) -> Option<Label> {
+    match statement {
+        Statement::Block { label, .. }
+        | Statement::Loop { label, .. }
+        | Statement::For { label, .. } => Some(*label),
+        _ => None,
+    }
+}
+
+pub fn is_panic(statement: &Statement) -> bool {
+    matches!(statement, Statement::Check { condition, .. } if *condition == false.into())
+}
+
+pub fn is_jump(statement: &Statement) -> bool {
+    matches!(statement, Statement::Break(_) | Statement::Continue(_) | Statement::Return(_))
+}
+
+/// Whether a block is known never to reach its end.
+pub fn diverges(block: &[Statement]) -> bool {
+    block.last().is_some_and(|last| is_jump(last) || is_panic(last))
+}
+
+/// The local, if the place is a whole one.
+pub fn whole_local(place: &Place) -> Option<LocalId> {
+    match place.root {
+        Root::Local(local) if place.steps.is_empty() => Some(local),
+        _ => None,
+    }
+}
+
+/// Whether a place can be read anywhere, with no check before it.
+pub fn is_static(place: &Place) -> bool {
+    let mut literal = !matches!(place.root, Root::Element { .. });
+    place.operands(&mut |index| literal &= index.as_literal().is_some());
+    literal
+}
+
+/// Whether an operation reads no value, and gives the same before a loop that stores to `stored`.
+pub fn is_fixed(operation: &Operation, stored: &[LocalId]) -> bool {
+    match operation {
+        Operation::Load(place) => {
+            is_static(place) && !matches!(place.root, Root::Local(local) if stored.contains(&local))
+        }
+        _ => matches!(operation, Operation::Len(_) | Operation::Thread(_)),
+    }
+}
+
+/// The local of each store in a block, with repeats.
+pub fn stored_locals(block: &[Statement]) -> Vec<LocalId> {
+    let mut stored = Vec::new();
+    walk(block, &mut |statement| {
+        if let Statement::Store(Place { root: Root::Local(local), .. }, _) = statement {
+            stored.push(*local);
+        }
+    });
+    stored
+}
+
+pub fn contains(block: &[Statement], wanted: &impl Fn(&Statement) -> bool) -> bool {
+    block.iter().any(|statement| {
+        wanted(statement) || statement.blocks().any(|inner| contains(inner, wanted))
+    })
+}
+
+pub fn operation_of(statement: &mut Statement) -> Option<&mut Operation> {
+    match statement {
+        Statement::Let(_, operation) | Statement::Run(operation) => Some(operation),
+        _ => None,
+    }
+}
+
+pub fn walk_mut(block: &mut [Statement], visit: &mut impl FnMut(&mut Statement)) {
+    for statement in block {
+        visit(statement);
+        for inner in statement.blocks_mut() {
+            walk_mut(inner, visit);
+        }
+    }
+}
+
+/// A label above all of those in a block.
+pub fn unused_label(block: &Block) -> Label {
+    let mut next = 0;
+    walk(block, &mut |statement| {
+        next = label_of(statement).map_or(next, |label| next.max(label.0 + 1));
+    });
+    Label(next)
+}
+
+/// A copy of a statement that defines values and labels of its own.
+pub fn duplicate(original: &Statement, values: &mut Vec<Type>, next: &mut Label) -> Statement {
+    let mut copy = original.clone();
+    let mut new_values = HashMap::new();
+    let mut new_labels = HashMap::new();
+    walk_mut(std::slice::from_mut(&mut copy), &mut |statement| {
+        statement.operands_mut(&mut |operand| {
+            if let Operand::Value(value) = operand {
+                *value = *new_values.get(value).unwrap_or(value);
+            }
+        });
+        if let Statement::Let(value, _) | Statement::For { counter: value, .. } = statement {
+            let ty = values[value.index()].clone();
+            let renamed = new_value(values, ty);
+            new_values.insert(std::mem::replace(value, renamed), renamed);
+        }
+        match statement {
+            Statement::Block { label, .. }
+            | Statement::Loop { label, .. }
+            | Statement::For { label, .. } => {
+                new_labels.insert(std::mem::replace(label, *next), *next);
+                next.0 += 1;
+            }
+            Statement::Break(label) | Statement::Continue(label) => {
+                *label = *new_labels.get(label).unwrap_or(label);
+            }
+            _ => {}
+        }
+    });
+    copy
+}
