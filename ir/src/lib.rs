@@ -12,6 +12,7 @@ pub mod interpreter;
 mod literal;
 mod operation;
 mod program;
+pub mod shader;
 mod types;
 mod validate;
 mod walk;

@@ -55,6 +55,11 @@ impl Uniformity {
         Self { summaries, arguments }
     }
 
+    /// Makes the answers about a function those of one call, whose arguments have these spreads.
+    pub fn enter_call(&mut self, function: FunctionId, arguments: &[Spread]) {
+        self.arguments[function.index()] = arguments.iter().map(|&spread| spread.into()).collect();
+    }
+
     pub fn value(&self, function: FunctionId, value: ValueId) -> Spread {
         self.resolve(function, self.summaries[function.index()].values[value.index()])
     }

@@ -1,0 +1,27 @@
+//! Builds naga functions from operations that have the IR's meaning.
+
+mod arithmetic;
+mod atomics;
+mod bits;
+mod casts;
+mod constants;
+mod expressions;
+mod globals;
+mod launch;
+mod memories;
+mod statements;
+mod thread;
+mod types;
+mod words;
+
+pub use atomics::Update;
+pub use expressions::Builder;
+pub use globals::{Shader, Variable};
+pub use launch::GROUP_SIZE_NAMES;
+pub use memories::{Array, Location};
+pub use words::{Address, Words};
+
+/// An expression of the function that is being built.
+pub type Value = naga::Handle<naga::Expression>;
+
+const NOWHERE: naga::Span = naga::Span::UNDEFINED;

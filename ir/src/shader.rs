@@ -1,0 +1,136 @@
+//! What a generated shader asks of the code that runs it.
+
+use crate::{Axis, SiteId};
+use serde::{Deserialize, Serialize};
+
+/// Threads in a workgroup of a map kernel.
+pub const MAP_GROUP_SIZE: u32 = 256;
+
+/// How the declaration of the launch block starts. A device with immediates may replace it.
+pub const LAUNCH_DECLARATION: &str = "@group(0) @binding(0)\nvar<storage>";
+
+/// It lists only what the shader uses.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Interface {
+    pub bindings: Vec<Binding>,
+    /// The members of the launch block, each a `u32`.
+    pub launch: Vec<LaunchWord>,
+    /// The launch block ends with all the uniforms, as an array that the shader indexes.
+    pub indexes_uniforms: bool,
+    /// The overrides, by id.
+    pub settings: Vec<Setting>,
+    /// The words of a fault slot. Each ends as the complement of the lowest index that stopped
+    /// for this reason, or as 0.
+    pub stops: Vec<Stop>,
+    /// What [`Binding::Constants`] holds.
+    pub constants: Vec<u8>,
+    /// How many neighbouring items a thread of a map kernel takes, to own whole words.
+    pub items_per_thread: u32,
+    pub needs: Needs,
+}
+
+/// A storage buffer of group 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Binding {
+    Launch,
+    Faults,
+    Constants,
+    /// `index` counts a map kernel's items, then its output, then any kernel's slices.
+    Buffer {
+        index: u32,
+        element_size: u32,
+        writable: bool,
+    },
+}
+
+impl Binding {
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Launch => 0,
+            Self::Faults => 1,
+            Self::Constants => 2,
+            Self::Buffer { index, .. } => 3 + index,
+        }
+    }
+
+    pub fn is_writable(self) -> bool {
+        matches!(self, Self::Faults | Self::Buffer { writable: true, .. })
+    }
+}
+
+/// A value that is given with each dispatch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum LaunchWord {
+    /// A zero that the driver cannot see.
+    Zero,
+    /// The first word of the fault slot.
+    FaultSlot,
+    /// A word of the uniforms, which are laid out as one struct.
+    Uniform(u32),
+    /// Elements in a buffer's view. For a map's output, that is the items of this dispatch.
+    Len(u32),
+    /// Elements between the start of a buffer's binding and its view.
+    Offset(u32),
+    /// Threads in each row of a map's dispatch.
+    RowThreads,
+    /// Items in the earlier dispatches of a map.
+    FirstItem,
+    /// The low half of a range's first value in this dispatch, for an item.
+    RangeLow(u32),
+    RangeHigh(u32),
+    GlobalSize(Axis),
+    GroupCount(Axis),
+    /// Where this dispatch starts in a grid that is split.
+    FirstGroup(Axis),
+}
+
+/// A value that is fixed in each pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Setting {
+    GroupSize(Axis),
+    /// Elements in the dynamic shared memory.
+    SharedLen,
+    /// The length of the array behind it: enough slots for those elements, and at least one.
+    SharedSlots {
+        element_size: u32,
+        slot_size: u32,
+    },
+    /// Some [`LaunchWord::Offset`] is not zero.
+    HasOffsets,
+    /// An item comes from a range.
+    IsRange(u32),
+    /// An item is the old value of the output.
+    IsInPlace(u32),
+    /// The driver may end a long loop early.
+    CutsLoops,
+}
+
+/// Why a thread gave no result. Each kind can be the cause of those after it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Stop {
+    /// The driver cut a loop short. It has no site if the kernel's own code has no loop.
+    Cut(Option<SiteId>),
+    Check(SiteId),
+    /// A loop was given up, because it might have waited for ever on a thread that has faulted.
+    Endless(SiteId),
+}
+
+/// The optional features that a shader uses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Needs {
+    pub float64: bool,
+    pub int64: bool,
+    pub atomic64: bool,
+    pub subgroups: bool,
+}
+
+impl Interface {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("every part of an interface has a known length")
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) of the same version wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+}
