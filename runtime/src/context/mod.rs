@@ -8,7 +8,7 @@ mod timings;
 
 pub(crate) use compiled::Compiled;
 pub(crate) use queue::Queue;
-pub use select::{cpu_context, gpu_context_with_fallback};
+pub use select::{cpu_context, gpu_context_with_fallback, losable_gpu_context};
 
 use crate::backend::Backend;
 use crate::{ComputeDevice, Result, Task, code::KernelCode, lock};

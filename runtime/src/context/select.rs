@@ -84,6 +84,12 @@ pub fn gpu_context_with_fallback() -> Result<ComputeContext> {
     ComputeContext::best_gpu(|_| true, Some(ComputeContext::cpu()))
 }
 
+/// A GPU context, and a function that makes it lose its device. No other context is affected.
+pub fn losable_gpu_context() -> Result<(ComputeContext, impl FnOnce())> {
+    let (backend, lose) = gpu::open_apart(0)?;
+    Ok((ComputeContext::with_backend(backend, None), lose))
+}
+
 /// `request` is in lower case. A number that is no index may be part of a name, as in "4090".
 fn find(request: &str, devices: &[ComputeDevice]) -> Result<usize> {
     let by_index = request.parse().ok().filter(|&index| index < devices.len());

@@ -1,30 +1,47 @@
 //! The wgpu backend.
+//!
+//! Contexts on one adapter share a [`device::Gpu`]. Each records its own batches of commands, and
+//! follows their progress in order.
 
-use super::Backend;
-use crate::{ComputeDevice, Error, Result};
-use std::sync::Arc;
+mod adapters;
+mod buffer;
+mod context;
+mod device;
+mod launch;
+mod progress;
+mod recorder;
+mod shader;
+mod staging;
+mod transfer;
+mod unchecked;
+
+pub(crate) use adapters::{devices, open, open_apart};
+
+use std::sync::OnceLock;
+use twinkernel_ir::shader::Interface;
 
 /// A kernel's WGSL, validated at build time.
 pub struct GpuCode {
     wgsl: &'static str,
+    encoded_interface: &'static [u8],
+    interface: OnceLock<Interface>,
 }
 
 impl GpuCode {
-    pub const fn new(wgsl: &'static str) -> Self {
-        Self { wgsl }
+    /// Both arguments come from the generator.
+    pub const fn new(wgsl: &'static str, interface: &'static [u8]) -> Self {
+        Self { wgsl, encoded_interface: interface, interface: OnceLock::new() }
     }
 
+    /// The shader's text.
     pub fn wgsl(&self) -> &'static str {
         self.wgsl
     }
-}
 
-/// The adapters, best first and software ones last. With no driver there are none.
-pub(crate) fn devices() -> Vec<ComputeDevice> {
-    Vec::new()
-}
-
-/// A queue on the adapter at `index` in [`devices`].
-pub(crate) fn open(index: usize) -> Result<Arc<dyn Backend>> {
-    Err(Error::NoDevice(format!("there is no GPU {index}")))
+    fn interface(&self) -> &Interface {
+        self.interface.get_or_init(|| {
+            Interface::from_bytes(self.encoded_interface)
+                .expect("the attribute and the runtime have one version")
+        })
+    }
 }

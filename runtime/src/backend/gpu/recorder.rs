@@ -1,0 +1,205 @@
+//! Gathers a context's commands into batches. Dispatches in a row share one pass.
+
+use super::buffer::{BindGroups, STORAGE, Window};
+use super::progress::{Launch, Progress, Submission};
+use super::{device::Gpu, shader::Shader, staging::Staging};
+use crate::backend::Ticket;
+use crate::{Error, Result};
+use std::sync::Arc;
+use twinkernel_ir::shader::{Binding, LaunchWord};
+
+/// Bytes of fault slots, and of launch blocks, that a batch has room for at first.
+const ARENA_BYTES: u64 = 256 << 10;
+
+pub struct Recorder {
+    gpu: Arc<Gpu>,
+    progress: Arc<Progress>,
+    bind_groups: Arc<BindGroups>,
+    /// Every batch uses it from the start, and leaves it cleared.
+    faults: wgpu::Buffer,
+    /// Holds a batch's launch blocks, where they cannot be immediates.
+    launch_blocks: wgpu::Buffer,
+    batch: Option<Batch>,
+    last: Ticket,
+}
+
+struct Batch {
+    pass: Option<wgpu::ComputePass<'static>>,
+    encoder: wgpu::CommandEncoder,
+    launches: Vec<Launch>,
+    fault_words: usize,
+    launch_blocks: Vec<u8>,
+    staging: Vec<Arc<Staging>>,
+}
+
+pub struct Dispatch {
+    pub pipeline: wgpu::ComputePipeline,
+    /// By a binding's buffer index. `None` binds a stand-in.
+    pub buffers: Vec<Option<Window>>,
+    pub launch_block: Vec<u8>,
+    pub groups: [u32; 3],
+}
+
+impl Recorder {
+    pub fn new(
+        gpu: Arc<Gpu>,
+        progress: Arc<Progress>,
+        bind_groups: Arc<BindGroups>,
+    ) -> Result<Self> {
+        let faults = gpu.create_buffer(ARENA_BYTES, STORAGE)?;
+        let launch_blocks = gpu.create_buffer(ARENA_BYTES, STORAGE)?;
+        Ok(Self { gpu, progress, bind_groups, faults, launch_blocks, batch: None, last: Ticket(0) })
+    }
+
+    pub fn last_ticket(&self) -> Ticket {
+        self.last
+    }
+
+    fn batch(&mut self) -> &mut Batch {
+        self.batch.get_or_insert_with(|| Batch {
+            pass: None,
+            encoder: self.gpu.device.create_command_encoder(&Default::default()),
+            launches: Vec::new(),
+            fault_words: 0,
+            launch_blocks: Vec::new(),
+            staging: Vec::new(),
+        })
+    }
+
+    /// For copies, which cannot be in a pass.
+    pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        let batch = self.batch();
+        batch.pass = None;
+        &mut batch.encoder
+    }
+
+    /// Has a buffer mapped once the batch has run.
+    pub fn map_afterwards(&mut self, staging: Arc<Staging>) {
+        self.batch().staging.push(staging);
+    }
+
+    /// Records all of the dispatches, or none. Gives the words of the fault slot that they share.
+    pub fn dispatch(
+        &mut self,
+        shader: &Shader,
+        mut dispatches: Vec<Dispatch>,
+    ) -> Result<std::ops::Range<usize>> {
+        let alignment = self.gpu.limits.min_storage_buffer_offset_alignment as usize;
+        let blocks = dispatches.iter().map(|d| d.launch_block.len().next_multiple_of(alignment));
+        let block_bytes = if shader.has_immediates { 0 } else { blocks.sum() };
+        let slot_words = shader.interface.stops.len();
+        self.make_room(slot_words * 4, block_bytes)?;
+        let bind_groups: Vec<_> =
+            dispatches.iter().map(|d| self.bind_group(shader, d)).collect::<Result<_>>()?;
+
+        let slot_member = shader.interface.launch.iter().position(|w| *w == LaunchWord::FaultSlot);
+        let batch = self.batch();
+        let slot = batch.fault_words..batch.fault_words + slot_words;
+        batch.fault_words = slot.end;
+        let pass = batch.pass.get_or_insert_with(|| {
+            batch.encoder.begin_compute_pass(&Default::default()).forget_lifetime()
+        });
+        for (dispatch, bind_group) in dispatches.iter_mut().zip(&bind_groups) {
+            if let Some(member) = slot_member {
+                dispatch.launch_block.as_chunks_mut().0[member] = (slot.start as u32).to_le_bytes();
+            }
+            pass.set_pipeline(&dispatch.pipeline);
+            if shader.has_immediates {
+                pass.set_bind_group(0, bind_group, &[]);
+                pass.set_immediates(0, &dispatch.launch_block);
+            } else {
+                let blocks = &mut batch.launch_blocks;
+                pass.set_bind_group(0, bind_group, &[blocks.len() as u32]);
+                blocks.extend(&dispatch.launch_block);
+                blocks.resize(blocks.len().next_multiple_of(alignment), 0);
+            }
+            let [x, y, z] = dispatch.groups;
+            pass.dispatch_workgroups(x, y, z);
+        }
+        Ok(slot)
+    }
+
+    /// Has a launch resolved once the batch has run.
+    pub fn watch(&mut self, launch: Launch) {
+        self.batch().launches.push(launch);
+    }
+
+    fn make_room(&mut self, fault_bytes: usize, block_bytes: usize) -> Result<()> {
+        let batch = self.batch.as_ref();
+        let used = batch.map_or((0, 0), |batch| (batch.fault_words * 4, batch.launch_blocks.len()));
+        if (used.0 + fault_bytes) as u64 <= self.faults.size()
+            && (used.1 + block_bytes) as u64 <= self.launch_blocks.size()
+        {
+            return Ok(());
+        }
+        self.submit()?;
+        for (arena, bytes) in
+            [(&mut self.faults, fault_bytes), (&mut self.launch_blocks, block_bytes)]
+        {
+            if bytes as u64 > arena.size() {
+                *arena = self.gpu.create_buffer(bytes.next_power_of_two() as u64, STORAGE)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn bind_group(&self, shader: &Shader, dispatch: &Dispatch) -> Result<wgpu::BindGroup> {
+        let windows = shader.bindings.iter().filter_map(|(binding, default)| match *binding {
+            Binding::Launch => Some(Window {
+                size: dispatch.launch_block.len() as u64,
+                ..Window::whole(&self.launch_blocks)
+            }),
+            Binding::Faults => Some(Window::whole(&self.faults)),
+            Binding::Buffer { index, .. } if dispatch.buffers[index as usize].is_some() => {
+                dispatch.buffers[index as usize].clone()
+            }
+            _ => default.as_ref().map(Window::whole),
+        });
+        let numbers = shader.bindings.iter().map(|(binding, _)| binding.number());
+        self.bind_groups.get(&self.gpu, &shader.layout, numbers, windows.collect())
+    }
+
+    pub fn submit(&mut self) -> Result<Ticket> {
+        let Some(batch) = &self.batch else { return Ok(self.last) };
+        // A batch is known to have run when its buffers map, so it needs at least one.
+        let fault_bytes = (batch.fault_words * 4).max(usize::from(batch.staging.is_empty()) * 4);
+        let fault_words = (fault_bytes > 0).then(|| self.read_faults(fault_bytes)).transpose()?;
+        let Some(Batch { pass, encoder, launches, launch_blocks, staging, .. }) = self.batch.take()
+        else {
+            return Ok(self.last);
+        };
+        drop(pass);
+
+        let submitted = self.gpu.capture(|_| {
+            if !launch_blocks.is_empty() {
+                self.gpu.queue.write_buffer(&self.launch_blocks, 0, &launch_blocks);
+            }
+            self.gpu.queue.submit([encoder.finish()])
+        });
+        let index = match submitted.and_then(|index| index.ok_or(Error::DeviceLost)) {
+            Ok(index) => index,
+            Err(error) => {
+                self.progress.fail(error.clone());
+                launches.into_iter().for_each(|launch| launch.slot.resolve(Err(error.clone())));
+                return Err(error);
+            }
+        };
+        let unmapped = staging.len();
+        let ticket = self.progress.add(Submission { index, launches, fault_words, unmapped });
+        for buffer in staging {
+            let progress = self.progress.clone();
+            buffer.map(move |succeeded| progress.note_mapping(ticket, succeeded));
+        }
+        self.last = ticket;
+        Ok(ticket)
+    }
+
+    fn read_faults(&mut self, bytes: usize) -> Result<Arc<Staging>> {
+        let staging = Staging::new(&self.gpu, wgpu::MapMode::Read, bytes)?;
+        let faults = self.faults.clone();
+        self.encoder().copy_buffer_to_buffer(&faults, 0, &staging.buffer, 0, staging.len);
+        self.encoder().clear_buffer(&faults, 0, Some(staging.len));
+        self.map_afterwards(staging.clone());
+        Ok(staging)
+    }
+}

@@ -1,0 +1,87 @@
+//! Buffers that the host can map, kept for reuse: a fresh one costs far more than its copy.
+
+use super::device::Gpu;
+use crate::{Error, Result, lock};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, Weak};
+use wgpu::{BufferUsages, MapMode};
+
+const SMALLEST: usize = 4096;
+const MOST_IDLE_BYTES: u64 = 128 << 20;
+
+/// The most recently used come last. Those for writing are mapped, and those for reading are not.
+#[derive(Default)]
+pub struct StagingPool(Mutex<Vec<wgpu::Buffer>>);
+
+/// A buffer on loan from the pool.
+pub struct Staging {
+    pub buffer: wgpu::Buffer,
+    pub mode: MapMode,
+    /// The bytes that are used, in whole words.
+    pub len: u64,
+    /// The device is done with it. Otherwise it is not fit to use again.
+    is_mapped: AtomicBool,
+    pool: Weak<StagingPool>,
+}
+
+impl Staging {
+    pub fn new(gpu: &Gpu, mode: MapMode, len: usize) -> Result<Arc<Self>> {
+        let usage = match mode {
+            MapMode::Read => BufferUsages::MAP_READ | BufferUsages::COPY_DST,
+            MapMode::Write => BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+        };
+        // A piece of a power of two may have a word more, for an edge.
+        let size = len.saturating_sub(8).max(SMALLEST).next_power_of_two() as u64 + 8;
+        let idle = {
+            let mut idle = lock(&gpu.staging.0);
+            let found = idle.iter().rposition(|kept| kept.size() == size && kept.usage() == usage);
+            found.map(|position| idle.remove(position))
+        };
+        let buffer = idle.map_or_else(|| gpu.create_buffer(size, usage), Ok)?;
+        let (len, pool) = (len.next_multiple_of(4) as u64, Arc::downgrade(&gpu.staging));
+        Ok(Arc::new(Self { buffer, mode, len, is_mapped: AtomicBool::new(false), pool }))
+    }
+
+    /// Maps it once the submitted work is done with it. `done` learns whether that succeeded.
+    pub fn map(self: &Arc<Self>, done: impl FnOnce(bool) + Send + 'static) {
+        let len = if self.mode == MapMode::Read { self.len } else { self.buffer.size() };
+        let this = self.clone();
+        self.buffer.map_async(self.mode, ..len, move |result| {
+            this.is_mapped.store(result.is_ok(), SeqCst);
+            drop(this);
+            done(result.is_ok());
+        });
+    }
+
+    pub fn read<T>(&self, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        if !self.is_mapped.load(SeqCst) {
+            return Err(Error::DeviceLost);
+        }
+        Ok(read(&self.buffer.get_mapped_range(..self.len).map_err(|_| Error::DeviceLost)?))
+    }
+
+    /// Fills it and hands it to the device.
+    pub fn write(&self, write: impl FnOnce(&mut [u8])) -> Result<()> {
+        let mut view =
+            self.buffer.get_mapped_range_mut(..self.len).map_err(|_| Error::DeviceLost)?;
+        write(super::unchecked::mapped_bytes(&mut view));
+        drop(view);
+        self.buffer.unmap();
+        Ok(())
+    }
+}
+
+impl Drop for Staging {
+    fn drop(&mut self) {
+        let Some(pool) = self.pool.upgrade().filter(|_| *self.is_mapped.get_mut()) else { return };
+        if self.mode == MapMode::Read {
+            self.buffer.unmap();
+        }
+        let mut idle = lock(&pool.0);
+        idle.push(self.buffer.clone());
+        let mut bytes: u64 = idle.iter().map(wgpu::Buffer::size).sum();
+        while bytes > MOST_IDLE_BYTES {
+            bytes -= idle.remove(0).size();
+        }
+    }
+}
