@@ -93,6 +93,11 @@ impl Program {
         self.functions.last().expect("a program has an entry")
     }
 
+    /// All uniforms as one struct, which is how a backend is given them.
+    pub fn uniforms_type(&self) -> Type {
+        Type::Struct(self.uniforms.iter().map(|uniform| uniform.ty.clone()).collect())
+    }
+
     pub fn operand_type(&self, function: &Function, operand: Operand) -> Type {
         match operand {
             Operand::Value(value) => function.values[value.index()].clone(),

@@ -4,7 +4,7 @@ use super::fault::AccessKind;
 use super::instruction::{Element, Register};
 use super::race::RaceDetector;
 use super::shape::{Shape, ThreadId};
-use crate::{AtomicOp, BinaryOp, Intrinsic, Literal, MemoryId, MemorySpace, Program, Type, eval};
+use crate::{AtomicOp, BinaryOp, Intrinsic, Literal, MemoryId, MemorySpace, Program, eval};
 
 /// A slice parameter in device layout. `len` counts elements, which may be zero-sized.
 pub enum Buffer<'a> {
@@ -156,6 +156,6 @@ impl<'a> Surroundings<'a> {
 
 /// The scalars of all uniforms, from their layout as one struct.
 pub(super) fn read_uniforms(program: &Program, bytes: &[u8]) -> Vec<Literal> {
-    let all = Type::Struct(program.uniforms.iter().map(|uniform| uniform.ty.clone()).collect());
+    let all = program.uniforms_type();
     all.leaves().into_iter().map(|leaf| leaf.read(bytes)).collect()
 }
