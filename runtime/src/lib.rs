@@ -21,6 +21,7 @@ mod parallel;
 mod source;
 mod task;
 mod thread;
+mod verify;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -38,6 +39,7 @@ pub use launch::{GridSize, KernelLaunchParameters};
 pub use source::{KernelLanguage, KernelSource};
 pub use task::Task;
 pub use thread::{Dim3, SubgroupValue, Thread};
+pub use verify::{Finding, FindingKind, Race, RaceAccess, Report, Tolerance};
 
 /// What most programs need: `use twinkernel::prelude::*`.
 pub mod prelude {

@@ -1,7 +1,7 @@
 //! The type that `#[gpu_kernel]` makes, as far as maps and grids are alike.
 
 use super::generics::{Parameters, apply};
-use super::{grid, local, map, quiet};
+use super::{grid, local, map, quiet, verify};
 use crate::signature::{Form, Role, Signature};
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -41,6 +41,7 @@ pub fn kernel_type(signature: &Signature) -> TokenStream {
     let summary = docs.is_empty().then(|| quote!(#[doc = #summary]));
     let instances = instances(signature).map(|instance| instance_impl(signature, &instance));
     let assertions = parameters.names.is_empty().then(|| assert_elements(krate, &elements));
+    let verify = verify::methods(signature, &input);
     let (context, id, formatter) = (local("context"), local("id"), local("formatter"));
     quote! {
         #(#docs)*
@@ -86,6 +87,7 @@ pub fn kernel_type(signature: &Signature) -> TokenStream {
             }
 
             #methods
+            #verify
         }
 
         impl #generics #krate::GpuKernel<#input, #output> for #this where #bounds {

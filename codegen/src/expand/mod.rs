@@ -9,6 +9,7 @@ mod grid;
 mod kernel_code;
 mod kernel_type;
 mod map;
+mod verify;
 
 pub use element::element;
 pub use kernel_code::kernel_code;

@@ -161,7 +161,7 @@ impl Kernel<'_> {
         })
     }
 
-    fn execute_grid<'a>(
+    pub(crate) fn execute_grid<'a>(
         &'a self,
         parameters: KernelLaunchParameters,
         uniforms: Uniforms,
@@ -202,7 +202,7 @@ impl Kernel<'_> {
         })
     }
 
-    fn grid_checks(
+    pub(crate) fn grid_checks(
         &self,
         parameters: KernelLaunchParameters,
         uniforms: &Uniforms,

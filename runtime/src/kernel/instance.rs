@@ -45,7 +45,7 @@ pub struct Kernel<'t> {
     pub(super) name: &'static str,
     code: Option<&'static KernelCode>,
     pub(crate) uniforms: Uniforms,
-    pub(super) tables: Vec<Table<'t>>,
+    pub(crate) tables: Vec<Table<'t>>,
     fallback_reason: OnceLock<Option<String>>,
     initialized: AtomicBool,
 }

@@ -14,7 +14,7 @@ mod uniforms;
 pub use api::GpuKernel;
 pub use grid::{Argument, GridInput, GridKernel};
 pub use instance::{Instance, Kernel, Uncompiled, program, source};
-pub use map::{InPlace, MapKernel, MapSource, MapSources};
+pub use map::{InPlace, Items, MapKernel, MapSource, MapSources};
 pub use reports::{KernelId, KernelMemoryRequirements, KernelValidationResult};
 pub use table::{IntoTable, Table};
 pub use uniforms::Uniforms;
@@ -22,10 +22,10 @@ pub use uniforms::Uniforms;
 use crate::backend::Cancellation;
 
 /// Cancels a task's queued work when the task is dropped.
-struct CancelOnDrop(Cancellation);
+pub(crate) struct CancelOnDrop(pub Cancellation);
 
 impl CancelOnDrop {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(Cancellation::cancellable())
     }
 }

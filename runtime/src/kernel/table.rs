@@ -65,7 +65,7 @@ impl Table<'_> {
         Self::new(Contents::Device { buffer: buffer.clone(), window, _owner: owner })
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         match &self.shared.contents {
             Contents::Host(values) => values.encoder().count(),
             Contents::Device { window, .. } => window.len(),
@@ -83,7 +83,7 @@ impl Table<'_> {
     }
 
     /// The table on `target`, which is `home` or its fallback.
-    pub(super) async fn region_on(
+    pub(crate) async fn region_on(
         &self,
         target: &ComputeContext,
         home: &ComputeContext,

@@ -33,7 +33,7 @@ impl Kernel<'_> {
 
     /// Gives each item that failed. A backend reports only the lowest fault, so this runs the
     /// items on either side of it again.
-    pub(super) fn each<'a>(
+    pub(crate) fn each<'a>(
         &'a self,
         columns: &'a Columns<'a>,
         outputs: &'a mut dyn Decoder,

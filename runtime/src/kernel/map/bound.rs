@@ -69,7 +69,7 @@ impl Kernel<'_> {
 
 impl Bound<'_> {
     /// `elements` has the size of each item parameter, and then of the output.
-    pub(super) fn check_sizes(&self, elements: impl Iterator<Item = usize>) -> Result<()> {
+    pub(crate) fn check_sizes(&self, elements: impl Iterator<Item = usize>) -> Result<()> {
         let tables = self.tables.iter().map(|table| table.element_size);
         self.code.interface().check_sizes(self.uniforms.len(), tables.chain(elements))
     }

@@ -6,7 +6,7 @@ mod items;
 mod on_device;
 mod sources;
 
-use items::Items;
+pub use items::Items;
 pub use sources::{InPlace, MapSource, MapSources};
 
 use super::instance::describe_kernel;
