@@ -34,7 +34,7 @@ impl Backend {
         }
     }
 
-    fn is_selected(self) -> bool {
+    pub(crate) fn is_selected(self) -> bool {
         let Ok(names) = std::env::var(FILTER) else { return true };
         let find = |name: &str| {
             let is_named = |backend: &&Self| format!("{backend:?}").eq_ignore_ascii_case(name);

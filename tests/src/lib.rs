@@ -14,6 +14,7 @@
 mod backends;
 mod check;
 mod compare;
+pub mod differential;
 mod faults;
 mod inputs;
 

@@ -1,0 +1,96 @@
+//! Builds and runs a source file against the workspace's own build of `twinkernel`.
+//!
+//! Cargo runs once, and then each batch takes one call of rustc.
+
+use crate::Result;
+use serde_json::Value;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+const LIBRARIES: [&str; 2] = ["twinkernel", "twinkernel_tests"];
+const SOURCE: &str = "batch.rs";
+
+/// A build or a run that takes longer has hung.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+pub struct Toolchain {
+    /// The file of each of [`LIBRARIES`].
+    libraries: Vec<PathBuf>,
+    dependencies: PathBuf,
+    /// Holds the latest batch, for a look at the lines that a failure names.
+    folder: PathBuf,
+}
+
+impl Toolchain {
+    pub fn prepare() -> Result<Self> {
+        let build = Command::new(env!("CARGO"))
+            .args(["build", "-p", "twinkernel-tests", "--message-format=json-render-diagnostics"])
+            .current_dir(env!("CARGO_MANIFEST_DIR"))
+            .stderr(Stdio::inherit())
+            .output()?;
+        if !build.status.success() {
+            return Err("the workspace does not build".into());
+        }
+        let messages = serde_json::Deserializer::from_slice(&build.stdout).into_iter();
+        let messages: Vec<Value> = messages.collect::<serde_json::Result<_>>()?;
+        let library = |name: &str| {
+            let built = messages.iter().filter(|message| message["target"]["name"] == name);
+            let mut files = built.filter_map(|message| message["filenames"].as_array()).flatten();
+            let file = files.find_map(|file| file.as_str().filter(|it| it.ends_with(".rlib")));
+            file.map(PathBuf::from).ok_or_else(|| format!("cargo built no library `{name}`"))
+        };
+        let libraries = vec![library(LIBRARIES[0])?, library(LIBRARIES[1])?];
+        let dependencies = libraries[0].parent().map(Path::to_owned).unwrap_or_default();
+        let folder = dependencies.with_file_name("fuzz");
+        fs::create_dir_all(&folder)?;
+        Ok(Self { libraries, dependencies, folder })
+    }
+
+    /// The inner error is what rustc said.
+    pub fn build(
+        &self,
+        source: &str,
+        overflow_checks: bool,
+    ) -> Result<std::result::Result<(), String>> {
+        fs::write(self.folder.join(SOURCE), source)?;
+        let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+        rustc.args([SOURCE, "--edition=2024", "--error-format=short", "-Awarnings"]);
+        rustc.arg(format!("-Coverflow-checks={overflow_checks}"));
+        rustc.arg(format!("-Ldependency={}", self.dependencies.display()));
+        for (name, file) in LIBRARIES.iter().zip(&self.libraries) {
+            rustc.arg(format!("--extern={name}={}", file.display()));
+        }
+        let (succeeded, output) = self.finish(rustc)?;
+        Ok(if succeeded { Ok(()) } else { Err(output) })
+    }
+
+    /// Runs what was built last, and gives all that it printed, however it ended.
+    pub fn run(&self) -> Result<String> {
+        let program = self.folder.join(SOURCE).with_extension(std::env::consts::EXE_EXTENSION);
+        Ok(self.finish(Command::new(program))?.1)
+    }
+
+    fn finish(&self, mut command: Command) -> Result<(bool, String)> {
+        let path = self.folder.join("output.txt");
+        let log = File::create(&path)?;
+        let mut child =
+            command.current_dir(&self.folder).stdout(log.try_clone()?).stderr(log).spawn()?;
+        let start = Instant::now();
+        while child.try_wait()?.is_none() {
+            if start.elapsed() > PATIENCE {
+                child.kill()?;
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        let status = child.wait()?;
+        Ok((status.success(), format!("{}{status}", fs::read_to_string(path)?)))
+    }
+}
+
+/// The line and the text of one of rustc's errors.
+pub fn located_error(message: &str) -> Option<(usize, &str)> {
+    let (line, _) = message.strip_prefix(SOURCE)?.strip_prefix(':')?.split_once(':')?;
+    Some((line.parse().ok()?, message))
+}
