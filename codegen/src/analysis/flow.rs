@@ -255,7 +255,7 @@ impl Flow<'_> {
         let mut taking = Causes::default();
         let mut since = self.stores.len();
         for frame in self.frames[target + 1..].iter().rev() {
-            taking.extend(&frame.waiting);
+            taking.extend(self.absent(frame));
         }
         for frame in self.frames[target..].iter().rev() {
             if let End::Loop(label) = frame.end {
@@ -279,12 +279,17 @@ impl Flow<'_> {
     fn meet(&mut self, site: SiteId) {
         let mut absent = Causes::default();
         for frame in &self.frames {
-            absent.extend(match frame.end {
-                End::Loop(label) => &self.summary.loops[&label].leaving,
-                _ => &frame.waiting,
-            });
+            absent.extend(self.absent(frame));
         }
         self.summary.meetings.push((site, absent));
+    }
+
+    /// Who entered a frame and is not here. An earlier round may have sent them past a loop.
+    fn absent<'a>(&'a self, frame: &'a Frame) -> &'a Causes {
+        match frame.end {
+            End::Loop(label) => &self.summary.loops[&label].leaving,
+            _ => &frame.waiting,
+        }
     }
 }
 

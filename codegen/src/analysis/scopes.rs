@@ -10,6 +10,7 @@ use twinkernel_ir::{Function, Label, LocalId, Operation, Place, Root, Statement}
 #[derive(Debug, Default)]
 pub struct Scopes {
     declared: HashMap<*const Statement, Vec<LocalId>>,
+    carries: Vec<bool>,
     /// Positions count statements in the order in which they are written.
     last_load: Vec<u32>,
     label_end: HashMap<Label, u32>,
@@ -35,12 +36,17 @@ impl Scopes {
             let home = if carries[index] { blocks[home].outside_loops } else { home };
             scopes.declared.entry(blocks[home].address).or_default().push(LocalId::new(index));
         }
-        scopes
+        Self { carries, ..scopes }
     }
 
     /// The locals that live in this block. A local that nothing uses lives nowhere.
     pub fn declared_in(&self, block: &[Statement]) -> &[LocalId] {
         self.declared.get(&block.as_ptr()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a load may see the first zeros, or what an earlier round of a loop left.
+    pub fn may_be_stale(&self, local: LocalId) -> bool {
+        self.carries[local.index()]
     }
 
     /// Whether a load of the local is written after the end of a block or a loop.
