@@ -1,7 +1,7 @@
 //! What generated code and this project's tests reach. None of it is stable.
 
 pub use crate::__forward_gpu_kernel as forward_gpu_kernel;
-pub use crate::backend::cpu::{CpuCode, CpuMode};
+pub use crate::backend::cpu::{CpuCode, CpuMode, prelude as cpu};
 pub use crate::backend::gpu::GpuCode;
 pub use crate::code::KernelCode;
 pub use crate::context::{cpu_context, gpu_context_with_fallback, losable_gpu_context};

@@ -1,16 +1,31 @@
-//! The CPU backend.
+//! The CPU backend: it runs the Rust code that the attribute generated, scalar or on SIMD lanes.
 
-/// A kernel's Rust code, scalar and on lanes.
-pub struct CpuCode {}
+// What is public here is so only for generated code.
+#![doc(hidden)]
 
-/// Which of a kernel's routines the CPU runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CpuMode {
-    Auto,
-    Scalar,
-    Lanes,
-}
+mod code;
+mod executor;
+mod grid;
+mod lanes;
+mod map;
+mod memory;
+mod number;
+mod stack;
 
-pub(crate) fn executor(_mode: CpuMode) -> std::sync::Arc<dyn super::host::Executor> {
-    super::reference::executor()
+pub use code::CpuCode;
+pub use executor::CpuMode;
+pub(crate) use executor::executor;
+
+/// All that generated code names. It imports the lot, which also hides users' items of these names.
+pub mod prelude {
+    pub use super::code::{Bindings, CpuCode, GridTraits, Routines, Vectorised, failed};
+    pub use super::grid::{Group, SUBGROUP_SIZE, Strand, Thread, Workgroups};
+    pub use super::lanes::{F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
+    pub use super::lanes::{LaneAccess, LaneSet, Lanes, Mask};
+    pub use super::map::Items;
+    pub use super::memory::{Memory, Private, Racy, Table};
+    pub use core::option::Option::Some;
+    pub use core::primitive::{bool, f32, f64, i8, i16, i32, i64, u8, u16, u32, u64, usize};
+    pub use core::result::Result::{self, Err, Ok};
+    pub use fearless_simd::Simd;
 }

@@ -1,0 +1,105 @@
+//! Chooses among a kernel's routines and runs one.
+
+use super::code::{CpuCode, Failure, Routine, Routines, instruction_set};
+use super::lanes::LANES;
+use super::stack::with_stack;
+use super::{grid, map};
+use crate::backend::host::{Executor, GridJob, MapJob};
+use crate::code::KernelCode;
+use crate::{ComputeDevice, DeviceFeatures, DeviceKind, DeviceLimits, Error, Fault, Result};
+use std::sync::Arc;
+
+/// With fewer threads side by side than this, scalar code is faster than lanes.
+const FEWEST_LANES: u32 = 3;
+
+/// Which of a kernel's routines the CPU runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CpuMode {
+    /// The fastest.
+    Auto,
+    Scalar,
+    /// Lanes, or an error if there are none.
+    Lanes,
+}
+
+pub(crate) fn executor(mode: CpuMode) -> Arc<dyn Executor> {
+    let instruction_set = instruction_set();
+    let device = ComputeDevice {
+        name: "CPU".to_owned(),
+        kind: DeviceKind::Cpu,
+        backend: "CPU",
+        driver: instruction_set.unwrap_or_default().to_owned(),
+        limits: DeviceLimits {
+            buffer_bytes: isize::MAX as usize,
+            slice_bytes: isize::MAX as usize,
+            local_size: [1024; 3],
+            local_threads: 1024,
+            shared_bytes: 1 << 20,
+        },
+        features: DeviceFeatures { float64: true, int64: true, atomic64: true, subgroups: true },
+    };
+    Arc::new(CpuExecutor { device, mode, has_vectors: instruction_set.is_some() })
+}
+
+struct CpuExecutor {
+    device: ComputeDevice,
+    mode: CpuMode,
+    has_vectors: bool,
+}
+
+impl CpuExecutor {
+    fn scalar<'a, W>(&self, routines: &'a Routines<W>) -> &'a Routine<W> {
+        routines.newer_scalar.as_ref().filter(|_| self.has_vectors).unwrap_or(&routines.scalar)
+    }
+
+    /// The lanes, if they are the choice for rows of `width` threads.
+    fn lanes<'a, W>(
+        &self,
+        routines: &'a Routines<W>,
+        width: u32,
+    ) -> Result<Option<&'a Routine<W>>> {
+        let lanes = routines.lanes.as_ref().filter(|_| self.has_vectors);
+        match self.mode {
+            CpuMode::Auto => Ok(lanes.filter(|_| width >= FEWEST_LANES)),
+            CpuMode::Scalar => Ok(None),
+            CpuMode::Lanes if lanes.is_some() => Ok(lanes),
+            CpuMode::Lanes => Err(Error::Unsupported("this kernel has no lanes here".to_owned())),
+        }
+    }
+}
+
+impl Executor for CpuExecutor {
+    fn device(&self) -> &ComputeDevice {
+        &self.device
+    }
+
+    fn map(&self, job: MapJob<'_>) -> Result<()> {
+        let code = job.code;
+        let CpuCode::Map(routines) = &code.cpu else { return Err(wrong_form()) };
+        let scalar = self.scalar(routines);
+        let lanes = self.lanes(routines, job.len.min(LANES) as u32)?;
+        let stack_bytes = scalar.stack_bytes.max(lanes.map_or(0, |lanes| lanes.stack_bytes));
+        outcome(code, with_stack(stack_bytes, || map::run(job, scalar, lanes))?)
+    }
+
+    fn launch(&self, mut job: GridJob<'_>) -> Result<()> {
+        let (code, cancellation) = (job.code, job.cancellation);
+        let CpuCode::Grid { routines, traits } = &code.cpu else { return Err(wrong_form()) };
+        job.grid = grid::reshape(job.grid, *traits);
+        let width = job.grid.workgroup.size[0].min(job.grid.size[0]);
+        let failure = match self.lanes(routines, width)? {
+            Some(lanes) => grid::run(job, *traits, lanes, LANES as u32)?,
+            None => grid::run(job, *traits, self.scalar(routines), 1)?,
+        };
+        if cancellation.is_cancelled() { Err(Error::Cancelled) } else { outcome(code, failure) }
+    }
+}
+
+fn outcome(code: &KernelCode, failure: Option<Failure>) -> Result<()> {
+    let Some(Failure { index, site }) = failure else { return Ok(()) };
+    Err(Fault::at(&code.program().sites[site as usize], index as usize).into())
+}
+
+fn wrong_form() -> Error {
+    Error::Backend("a map kernel was run as a grid, or the reverse".to_owned())
+}

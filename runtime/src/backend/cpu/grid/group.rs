@@ -1,0 +1,156 @@
+//! The running workgroup, and where a thread is in it.
+
+use super::super::code::Failure;
+use super::super::lanes::{LaneSet, Mask, U32};
+use super::super::memory::{Column, Private};
+use super::super::number::Number;
+use super::SUBGROUP_SIZE;
+use super::plan::Plan;
+use fearless_simd::Simd;
+use std::cell::Cell;
+use std::ops::Range;
+
+/// After a fault the other threads go on, since a lower one may fault too. They might wait for
+/// ever for a value from the faulted one, so loops with barriers get only this many more rounds.
+const ROUNDS_AFTER_FAULT: u32 = 1 << 12;
+
+pub struct Group<'a> {
+    plan: &'a Plan,
+    pub id: [u32; 3],
+    pub index: u32,
+    pub size: [u32; 3],
+    pub count: [u32; 3],
+    pub grid_size: [u32; 3],
+    origin: [u32; 3],
+    rounds_left: Cell<Option<u32>>,
+}
+
+impl<'a> Group<'a> {
+    pub(super) fn new(plan: &'a Plan, index: u32) -> Self {
+        let (count, size) = (plan.group_count, plan.grid.workgroup.size);
+        let row = index / count[0];
+        let id = [index % count[0], row % count[1], row / count[1]];
+        let origin = [id[0] * size[0], id[1] * size[1], id[2] * size[2]];
+        let rounds_left = Cell::new(None);
+        Self { plan, id, index, size, count, grid_size: plan.grid.size, origin, rounds_left }
+    }
+
+    pub(super) fn first_thread(&self) -> u32 {
+        Thread { group: self, local_id: [0; 3], local_index: 0 }.index()
+    }
+
+    #[inline]
+    pub(super) fn runs_all_threads(&self) -> bool {
+        let fits = |axis: usize| self.grid_size[axis] - self.origin[axis] >= self.size[axis];
+        self.plan.is_padded || (fits(0) && fits(1) && fits(2))
+    }
+
+    /// Whether a loop with a barrier may start another round.
+    #[inline]
+    pub fn may_repeat(&self) -> bool {
+        let left = self.rounds_left.get().map(|left| left.saturating_sub(1));
+        self.rounds_left.set(left);
+        left != Some(0) && !self.plan.is_cancelled()
+    }
+
+    /// Replaces each thread's value with those of its subgroup, combined.
+    pub fn reduce<T: Number>(&self, values: Column<'_, Private, T, 4>, combine: fn(T, T) -> T) {
+        for members in self.subgroups() {
+            if let Some(total) = members.clone().map(|member| values.load(member)).reduce(combine) {
+                members.for_each(|member| values.store(member, total));
+            }
+        }
+    }
+
+    /// Replaces each thread's value with the sum of its subgroup's values before it, or up to it.
+    pub fn scan<T: Number>(&self, values: Column<'_, Private, T, 4>, is_inclusive: bool) {
+        for members in self.subgroups() {
+            let mut before = None::<T>;
+            for member in members {
+                let value = values.load(member);
+                let sum = before.map_or(value, |before| before.plus(value));
+                values
+                    .store(member, if is_inclusive { sum } else { before.unwrap_or(T::zeroed()) });
+                before = Some(sum);
+            }
+        }
+    }
+
+    fn subgroups(&self) -> impl Iterator<Item = Range<u32>> {
+        let threads: u32 = self.size.iter().product();
+        let firsts = (0..threads).step_by(SUBGROUP_SIZE as usize);
+        firsts.map(move |first| first..threads.min(first + SUBGROUP_SIZE))
+    }
+
+    #[inline]
+    fn grid_threads(&self) -> u32 {
+        self.grid_size[0] * self.grid_size[1] * self.grid_size[2]
+    }
+}
+
+/// One thread. In lane code it is that of the first lane, and the others follow it along x.
+#[derive(Clone, Copy)]
+pub struct Thread<'a> {
+    pub group: &'a Group<'a>,
+    pub local_id: [u32; 3],
+    pub local_index: u32,
+}
+
+impl Thread<'_> {
+    #[inline]
+    pub fn of_lane(mut self, lane: usize) -> Self {
+        self.local_id[0] += lane as u32;
+        self.local_index += lane as u32;
+        self
+    }
+
+    #[inline]
+    pub fn global_id(self, axis: usize) -> u32 {
+        self.group.origin[axis].wrapping_add(self.local_id[axis])
+    }
+
+    /// The flat index of a thread that is in the grid.
+    #[inline]
+    pub fn index(self) -> u32 {
+        let [width, height, _] = self.group.grid_size;
+        let row = self.global_id(1).wrapping_add(height.wrapping_mul(self.global_id(2)));
+        self.global_id(0).wrapping_add(width.wrapping_mul(row))
+    }
+
+    /// The flat index of a thread that may be padding.
+    #[inline]
+    pub fn padded_index(self) -> u32 {
+        if self.in_grid_count() > 0 {
+            self.index()
+        } else {
+            self.index().max(self.group.grid_threads())
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn padded_indices<L: Simd>(self, level: L) -> U32<L> {
+        let indices = U32::ramp(level, self.index());
+        let padding = indices.max(U32::splat(level, self.group.grid_threads()));
+        indices.select(Mask::lowest(level, self.in_grid_count()), padding)
+    }
+
+    /// How many threads from this one on along x are in the grid.
+    #[inline]
+    pub fn in_grid_count(self) -> u32 {
+        let Group { grid_size, origin, .. } = self.group;
+        let room =
+            |axis: usize| (grid_size[axis] - origin[axis]).saturating_sub(self.local_id[axis]);
+        if room(1) > 0 && room(2) > 0 { room(0) } else { 0 }
+    }
+
+    /// Reports that these lanes have failed a check.
+    #[cold]
+    #[inline(never)]
+    pub fn fail(self, lanes: LaneSet, site: u32) {
+        if let Some(index) = lanes.map(|lane| self.of_lane(lane).padded_index()).min() {
+            self.group.plan.report(Failure { index, site });
+            let left = self.group.rounds_left.get();
+            self.group.rounds_left.set(left.or(Some(ROUNDS_AFTER_FAULT)));
+        }
+    }
+}

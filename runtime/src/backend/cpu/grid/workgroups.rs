@@ -1,0 +1,91 @@
+//! One worker's way through the workgroups.
+//!
+//! Barriers cut a kernel into phases. Generated code runs each phase as a loop over the strands of
+//! the workgroup, where a strand is the part of a row that fits the lanes.
+
+use super::super::lanes::LaneSet;
+use super::group::{Group, Thread};
+use super::plan::Plan;
+use std::cell::Cell;
+use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub struct Workgroups {
+    plan: Arc<Plan>,
+    shared: Rc<[Cell<u64>]>,
+    claimed: Range<u32>,
+}
+
+/// The state of some threads between phases.
+pub struct Strand<K, const PHASES: usize> {
+    /// The lanes that will run each phase next.
+    pub due: [LaneSet; PHASES],
+    /// The variables that outlive a phase.
+    pub kept: K,
+    local_id: [u32; 3],
+    local_index: u32,
+    threads: u32,
+}
+
+impl<K, const PHASES: usize> Strand<K, PHASES> {
+    /// The thread of the first lane.
+    #[inline]
+    pub fn thread<'a>(&self, group: &'a Group<'a>) -> Thread<'a> {
+        Thread { group, local_id: self.local_id, local_index: self.local_index }
+    }
+}
+
+impl Workgroups {
+    pub(super) fn new(plan: Arc<Plan>, shared: Rc<[Cell<u64>]>) -> Self {
+        Self { plan, shared, claimed: 0..0 }
+    }
+
+    pub fn strands<K: Copy, const PHASES: usize>(&self, kept: &K) -> Vec<Strand<K, PHASES>> {
+        let [width, height, depth] = self.plan.grid.workgroup.size;
+        let mut strands = Vec::new();
+        for row in 0..height * depth {
+            for x in (0..width).step_by(self.plan.width as usize) {
+                strands.push(Strand {
+                    due: [LaneSet::NONE; PHASES],
+                    kept: *kept,
+                    local_id: [x, row % height, row / height],
+                    local_index: x + width * row,
+                    threads: self.plan.width.min(width - x),
+                });
+            }
+        }
+        strands
+    }
+
+    /// Starts a workgroup: its memory is zeroed, and its threads are due for the first phase.
+    #[inline]
+    pub fn start<K, const PHASES: usize>(
+        &mut self,
+        strands: &mut [Strand<K, PHASES>],
+    ) -> Option<Group<'_>> {
+        let group = self.next_group()?;
+        let runs_all = group.runs_all_threads();
+        for strand in strands {
+            let running =
+                if runs_all { strand.threads } else { strand.thread(&group).in_grid_count() };
+            strand.due = [LaneSet::NONE; PHASES];
+            strand.due[0] = LaneSet::lowest(running.min(strand.threads));
+        }
+        Some(group)
+    }
+
+    fn next_group(&mut self) -> Option<Group<'_>> {
+        while !self.plan.is_cancelled() {
+            if self.claimed.is_empty() {
+                self.claimed = self.plan.claim();
+            }
+            let group = Group::new(&self.plan, self.claimed.next()?);
+            if self.plan.lowest_failure().is_none_or(|lowest| group.first_thread() < lowest.index) {
+                self.shared.iter().for_each(|word| word.set(0));
+                return Some(group);
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,53 @@
+//! Runs one piece of a map.
+
+use super::code::{Bindings, Failure, Routine};
+use super::lanes::LANES;
+use super::memory::Region;
+use crate::backend::host::{Column, HostMemory, MapJob};
+use std::cell::Cell;
+
+/// The items that a routine works through, in order, until one faults.
+pub struct Items {
+    pub start: u32,
+    pub end: u32,
+    failure: Option<Failure>,
+}
+
+impl Items {
+    /// Lanes name the first item of their vector, whichever of them faulted.
+    #[cold]
+    pub fn fail(&mut self, index: u32, site: u32) {
+        self.failure = Some(Failure { index, site });
+    }
+}
+
+pub(super) fn run(
+    job: MapJob<'_>,
+    scalar: &Routine<Items>,
+    lanes: Option<&Routine<Items>>,
+) -> Option<Failure> {
+    let len = u32::try_from(job.len).expect("a piece of a map is small");
+    let output = Region::private(Cell::from_mut(job.output).as_slice_of_cells(), len);
+    let tables = job.tables.iter().map(|table| match table {
+        HostMemory::Table { bytes, len } => Region::table(bytes, *len),
+        HostMemory::Writable { bytes, len } => Region::table(bytes, *len),
+    });
+    let columns = job.columns.iter().map(|column| match column {
+        Column::Bytes(bytes) => Region::table(bytes, len),
+        Column::InPlace => output,
+    });
+    let memories: Vec<_> = tables.chain(columns).chain([output]).collect();
+    let bindings = Bindings { uniforms: Region::table(job.uniforms, 1), memories: &memories };
+    let attempt = |routine: &Routine<Items>, start, end| {
+        let mut items = Items { start, end, failure: None };
+        routine.run(&bindings, &mut items);
+        items.failure
+    };
+    let Some(lanes) = lanes else { return attempt(scalar, 0, len) };
+    // Lanes give up at the first fault in time, and have stored nothing for that vector. Scalar
+    // code then finds the lowest item.
+    let Failure { index, .. } = attempt(lanes, 0, len)?;
+    let end = len.min(index + LANES as u32);
+    // The two can only disagree through the bits of a NaN or the sign of a zero minimum.
+    attempt(scalar, index, end).or_else(|| attempt(scalar, end, len))
+}

@@ -1,0 +1,311 @@
+//! Bounds-checked access to raw memory. It holds all of the CPU backend's `unsafe` code.
+//!
+//! Sizes and strides are constants and lengths are the `u32`s that the kernel compares with, so an
+//! optimised build merges these checks with the kernel's own.
+
+#![allow(unsafe_code)]
+
+use super::lanes::{LANES, Lanes, U32};
+use super::number::Number;
+use fearless_simd::Simd;
+use std::cell::Cell;
+use std::marker::PhantomData;
+
+/// Who else may touch some memory, which decides how it is accessed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    /// No other thread writes it, and this view only reads.
+    Table,
+    /// No other thread touches it.
+    Private,
+    /// Other threads may read and write it, so each access is a relaxed atomic one. A kernel
+    /// reaches each byte as part of one and the same number, so sizes never mix.
+    Racy,
+}
+
+/// A [`Sharing`] as a type.
+pub trait Access: Copy {
+    const SHARING: Sharing;
+}
+
+macro_rules! accesses {
+    ($($name:ident)*) => {$(
+        #[derive(Clone, Copy)]
+        pub struct $name;
+
+        impl Access for $name {
+            const SHARING: Sharing = Sharing::$name;
+        }
+    )*};
+}
+accesses!(Table Private Racy);
+
+/// Borrowed bytes that hold `len` elements. It stays on its thread.
+#[derive(Clone, Copy)]
+pub(super) struct Region<'a> {
+    start: *mut u8,
+    bytes: usize,
+    len: u32,
+    sharing: Sharing,
+    borrow: PhantomData<&'a ()>,
+}
+
+impl<'a> Region<'a> {
+    pub fn table(bytes: &'a [u8], len: u32) -> Self {
+        Self::new(bytes.as_ptr().cast_mut(), bytes.len(), len, Sharing::Table)
+    }
+
+    pub fn private<T: Number>(cells: &'a [Cell<T>], len: u32) -> Self {
+        Self::new(cells.as_ptr().cast_mut().cast(), size_of_val(cells), len, Sharing::Private)
+    }
+
+    fn new(start: *mut u8, bytes: usize, len: u32, sharing: Sharing) -> Self {
+        Self { start, bytes, len, sharing, borrow: PhantomData }
+    }
+
+    #[inline]
+    pub fn view<A: Access, const SIZE: usize>(self) -> Memory<'a, A, SIZE> {
+        let is_demoted = (A::SHARING, self.sharing) == (Sharing::Table, Sharing::Private);
+        require(A::SHARING == self.sharing || is_demoted);
+        require((self.len as usize).checked_mul(SIZE).is_some_and(|end| end <= self.bytes));
+        if A::SHARING == Sharing::Racy && self.len > 0 && SIZE > 0 {
+            // No number in an element is larger than this.
+            require(self.start.addr().is_multiple_of(1 << SIZE.trailing_zeros().min(3)));
+        }
+        Memory { start: self.start, len: self.len, borrow: PhantomData }
+    }
+}
+
+/// A region that all the threads of a launch use at once.
+pub(super) struct Common<'a>(Region<'a>);
+
+// SAFETY: it is either borrowed immutably and only read, or borrowed uniquely and only accessed
+// atomically, since `Region::view` refuses every other access to it.
+unsafe impl Sync for Common<'_> {}
+
+impl<'a> Common<'a> {
+    pub fn table(bytes: &'a [u8], len: u32) -> Self {
+        Self(Region::table(bytes, len))
+    }
+
+    pub fn racy(bytes: &'a mut [u8], len: u32) -> Self {
+        Self(Region::new(bytes.as_mut_ptr(), bytes.len(), len, Sharing::Racy))
+    }
+
+    pub fn region(&self) -> Region<'a> {
+        self.0
+    }
+}
+
+/// Elements of `SIZE` bytes. All `len * SIZE` bytes are valid for the access `A`.
+#[derive(Clone, Copy)]
+pub struct Memory<'a, A, const SIZE: usize> {
+    start: *mut u8,
+    len: u32,
+    borrow: PhantomData<&'a A>,
+}
+
+impl<'a, const SIZE: usize> Memory<'a, Table, SIZE> {
+    /// One element.
+    #[inline]
+    pub fn of(bytes: &'a [u8; SIZE]) -> Self {
+        Self { start: bytes.as_ptr().cast_mut(), len: 1, borrow: PhantomData }
+    }
+}
+
+impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
+    #[inline]
+    pub fn count(self) -> u32 {
+        self.len
+    }
+
+    /// The first `len` elements.
+    #[inline]
+    pub fn first(self, len: u32) -> Self {
+        require(len <= self.len);
+        Self { len, ..self }
+    }
+
+    /// The number at `offset` in each element.
+    #[inline]
+    pub fn across<T: Number>(self, offset: usize) -> Column<'a, A, T, SIZE> {
+        require(offset <= SIZE && size_of::<T>() <= SIZE - offset);
+        require((offset | SIZE).is_multiple_of(size_of::<T>()));
+        Column { start: self.start.wrapping_add(offset), len: self.len, borrow: PhantomData }
+    }
+
+    /// All of a small memory, as if it held only numbers of this type.
+    #[inline]
+    pub fn flat<T: Number, const STRIDE: usize>(self) -> Column<'a, A, T, STRIDE> {
+        require(STRIDE == size_of::<T>() && A::SHARING != Sharing::Racy);
+        let len = (self.len as usize * SIZE / STRIDE) as u32;
+        Column { start: self.start, len, borrow: PhantomData }
+    }
+
+    /// `len` numbers inside one element, from `offset` on.
+    #[inline]
+    pub fn within<T: Number, const STRIDE: usize>(
+        self,
+        index: u32,
+        offset: usize,
+        len: u32,
+    ) -> Column<'a, A, T, STRIDE> {
+        let first = self.across::<T>(offset).address(index);
+        let span = (len.saturating_sub(1) as usize).saturating_mul(STRIDE);
+        require(span <= SIZE - offset - size_of::<T>() && STRIDE.is_multiple_of(size_of::<T>()));
+        Column { start: first.cast(), len, borrow: PhantomData }
+    }
+}
+
+/// `len` numbers, `STRIDE` bytes apart. Each is valid for `A`, and aligned if that is racy.
+#[derive(Clone, Copy)]
+pub struct Column<'a, A, T, const STRIDE: usize> {
+    start: *mut u8,
+    len: u32,
+    borrow: PhantomData<&'a (A, T)>,
+}
+
+impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
+    const IS_RACY: bool = matches!(A::SHARING, Sharing::Racy);
+    const IS_PLAIN_ARRAY: bool = !Self::IS_RACY && STRIDE == size_of::<T>();
+
+    #[inline]
+    pub(super) fn count(self) -> u32 {
+        self.len
+    }
+
+    #[inline]
+    pub fn load(self, index: u32) -> T {
+        // SAFETY: `address` gives one of the column's numbers.
+        unsafe { Self::read(self.address(index)) }
+    }
+
+    #[inline]
+    pub fn store(self, index: u32, value: T) {
+        // SAFETY: `address` gives one of the column's numbers.
+        unsafe { Self::write(self.address(index), value) }
+    }
+
+    /// Atomically replaces a number, and gives the old one.
+    #[inline]
+    pub fn update(self, index: u32, change: impl Fn(T) -> T) -> T {
+        if Self::IS_RACY {
+            return T::update(self.atomic(index), change);
+        }
+        let old = self.load(index);
+        self.store(index, change(old));
+        old
+    }
+
+    #[inline]
+    pub fn fetch_add(self, index: u32, value: T) -> T {
+        if Self::IS_RACY {
+            return T::fetch_add(self.atomic(index), value);
+        }
+        self.update(index, |old| old.plus(value))
+    }
+
+    /// Whether there is a number for every lane from `first` on.
+    #[inline]
+    pub(super) fn has_run(self, first: u32) -> bool {
+        u64::from(first) + LANES as u64 <= u64::from(self.len)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn load_run(self, first: u32) -> [T; LANES] {
+        require(self.has_run(first));
+        let first = self.offset(first as usize);
+        if Self::IS_PLAIN_ARRAY {
+            // SAFETY: the run is in the column, has no gaps, and no other thread writes it.
+            return unsafe { first.cast::<[T; LANES]>().read_unaligned() };
+        }
+        let mut values = [T::zeroed(); LANES];
+        for (lane, value) in values.iter_mut().enumerate() {
+            // SAFETY: the run is in the column.
+            *value = unsafe { Self::read(first.byte_add(lane * STRIDE)) };
+        }
+        values
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn store_run(self, first: u32, values: [T; LANES]) {
+        require(self.has_run(first) && A::SHARING != Sharing::Table);
+        let first = self.offset(first as usize);
+        if Self::IS_PLAIN_ARRAY {
+            // SAFETY: the run is in the column, has no gaps, and is private to this thread.
+            return unsafe { first.cast::<[T; LANES]>().write_unaligned(values) };
+        }
+        for (lane, &value) in values.iter().enumerate() {
+            // SAFETY: the run is in the column.
+            unsafe { Self::write(first.byte_add(lane * STRIDE), value) };
+        }
+    }
+
+    /// An index past the end gives the last number, or zero if there is none.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn load_each<L: Simd>(self, indices: U32<L>) -> [T; LANES] {
+        let mut values = [T::zeroed(); LANES];
+        let Some(last) = self.len.checked_sub(1) else { return values };
+        let indices = indices.min(U32::splat(indices.level(), last)).to_array();
+        for lane in 0..LANES {
+            // SAFETY: the index is at most that of the last number.
+            values[lane] = unsafe { Self::read(self.offset(indices[lane] as usize)) };
+        }
+        values
+    }
+
+    #[inline]
+    fn address(self, index: u32) -> *mut T {
+        require(index < self.len);
+        self.offset(index as usize)
+    }
+
+    #[inline]
+    fn offset(self, index: usize) -> *mut T {
+        self.start.wrapping_add(index * STRIDE).cast()
+    }
+
+    #[inline]
+    fn atomic(&self, index: u32) -> &T::Atomic {
+        require(Self::IS_RACY);
+        // SAFETY: a racy column's numbers are aligned, writable and only accessed atomically, and
+        // `Number` is sealed to types whose `Atomic` has their size.
+        unsafe { &*self.address(index).cast() }
+    }
+
+    /// # Safety
+    /// `number` is one of a column of this type.
+    #[inline]
+    unsafe fn read(number: *mut T) -> T {
+        // SAFETY: as in `atomic` if it is racy. Otherwise no other thread writes it.
+        unsafe { if Self::IS_RACY { T::load(&*number.cast()) } else { number.read_unaligned() } }
+    }
+
+    /// # Safety
+    /// `number` is one of a column of this type.
+    #[inline]
+    unsafe fn write(number: *mut T, value: T) {
+        require(A::SHARING != Sharing::Table);
+        // SAFETY: as in `atomic` if it is racy. Otherwise it lies in this thread's own cells.
+        unsafe {
+            if Self::IS_RACY {
+                T::store(&*number.cast(), value);
+            } else {
+                number.write_unaligned(value);
+            }
+        }
+    }
+}
+
+/// The compiler checks every access first, so a failure here is a bug in twinkernel.
+#[inline(always)]
+fn require(condition: bool) {
+    #[cold]
+    #[inline(never)]
+    fn fail() -> ! {
+        panic!("twinkernel generated an access that is out of bounds");
+    }
+    if !condition {
+        fail();
+    }
+}
