@@ -41,9 +41,65 @@ pub use task::Task;
 pub use thread::{Dim3, SubgroupValue, Thread};
 pub use verify::{Finding, FindingKind, Race, RaceAccess, Report, Tolerance};
 
+/// Makes a kernel of a function, which also stays the plain function that it is.
+///
+/// The kernel is a type with the function's name in upper camel case. If the first parameter is a
+/// [`Thread`], it is a grid kernel, which is launched over a grid of threads. Any other is a map
+/// kernel, which is called once for each item.
+///
+/// ```
+/// use twinkernel::prelude::*;
+///
+/// #[gpu_kernel]
+/// fn saxpy(x: f32, y: f32, #[uniform] a: f32) -> f32 {
+///     a * x + y
+/// }
+///
+/// # fn main() -> twinkernel::Result<()> {
+/// let kernel = Saxpy::new(&ComputeContext::new()?, 3.0);
+/// assert_eq!(kernel.execute_batch(&[(1.0, 2.0), (2.0, 2.0)]).wait()?, [5.0, 8.0]);
+/// # Ok(()) }
+/// ```
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `workgroup_size(x, y, z)` | A grid kernel's fixed local size: one to three literals or `#[gpu]` constants |
+/// | `name = Type` | The generated type's name |
+/// | `instances(<f32>, <u32>)` | For a generic kernel, the argument lists to compile |
+/// | `math = "fast"` | A GPU's approximate `f32` functions |
+/// | `math = "strict"` | Each float `+ - *` is rounded as written |
+/// | `crate = path` | Where `twinkernel` is, if it is renamed or re-exported |
+pub use twinkernel_macros::gpu_kernel;
+
+/// Marks what kernels may use: a function, a constant, a struct, an enum, a type alias or an
+/// inline module. The item stays ordinary Rust, and is imported with an ordinary `use`.
+///
+/// Types with methods, traits and operator impls go in a marked module. A marked struct or enum
+/// that is `Copy` is an [`Element`]. The options are `math` and `crate`, as for [`gpu_kernel`].
+///
+/// ```
+/// use twinkernel::prelude::*;
+///
+/// #[gpu]
+/// const KNEE: f32 = 0.8;
+///
+/// #[gpu]
+/// fn soften(x: f32) -> f32 {
+///     if x < KNEE { x } else { KNEE + (x - KNEE).tanh() * (1.0 - KNEE) }
+/// }
+///
+/// #[gpu_kernel]
+/// fn limit(sample: f32) -> f32 {
+///     soften(sample.abs()).copysign(sample)
+/// }
+/// # fn main() {}
+/// ```
+pub use twinkernel_macros::gpu;
+
 /// What most programs need: `use twinkernel::prelude::*`.
 pub mod prelude {
     pub use crate::{Buffer, ComputeContext, GpuKernel, InPlace, KernelLaunchParameters, Thread};
+    pub use crate::{gpu, gpu_kernel};
 }
 
 /// No lock of ours guards anything that a panic leaves half done.

@@ -10,3 +10,9 @@ pub use crate::element::{decode_at, encode_at, encode_tag};
 pub use crate::kernel::{Argument, GridInput, GridKernel, Instance, Kernel, MapKernel};
 pub use crate::kernel::{Uncompiled, Uniforms, program, source};
 pub use std::vec::Vec;
+pub use twinkernel_macros::link;
+
+#[cfg(feature = "glam-034")]
+pub use glam;
+#[cfg(feature = "half")]
+pub use half;

@@ -1,0 +1,411 @@
+//! `Iterator`.
+//!
+//! A `for` loop calls `drive` with its body, which may jump out. So each iterator chooses the form
+//! of its own loop: a counted one wherever it can, and calls of `next` otherwise.
+
+#[assumed]
+trait DoubleEndedIterator: Iterator {}
+
+#[assumed]
+trait ExactSizeIterator: Iterator {}
+
+trait IntoIterator {
+    type Item;
+    type IntoIter: Iterator<Item = Self::Item>;
+    fn into_iter(self) -> Self::IntoIter;
+}
+
+impl<I: Iterator> IntoIterator for I {
+    type Item = <I as Iterator>::Item;
+    type IntoIter = I;
+
+    fn into_iter(self) -> I {
+        self
+    }
+}
+
+trait Iterator {
+    type Item;
+
+    /// Whether `at` gives each of the `len` items that are left.
+    #[internal]
+    const IS_INDEXED: bool = false;
+    /// Whether an item that is not asked for can be left out without anyone noticing.
+    #[internal]
+    const IS_PURE: bool = false;
+
+    fn next(&mut self) -> Option<Self::Item>;
+    fn next_back(&mut self) -> Option<Self::Item>;
+    fn len(&self) -> usize;
+
+    #[internal]
+    fn at(&self, index: usize) -> Self::Item;
+
+    /// Drops up to `count` items.
+    #[internal]
+    fn advance(&mut self, count: usize) {
+        for _ in 0..count {
+            if Self::next(self).is_none() {
+                break;
+            }
+        }
+    }
+
+    #[internal]
+    fn drive<F: FnMut(Self::Item)>(self, each: F) {
+        if Self::IS_INDEXED {
+            intrinsic::counted(0, Self::len(&self), false, |index| each(Self::at(&self, index)));
+        } else {
+            Self::drive_in_turn(self, each);
+        }
+    }
+
+    #[internal]
+    fn drive_in_turn<F: FnMut(Self::Item)>(self, each: F) {
+        drive_by_next(self, each);
+    }
+
+    #[internal]
+    fn drive_back<F: FnMut(Self::Item)>(self, each: F) {
+        if Self::IS_INDEXED && Self::IS_PURE {
+            let len = Self::len(&self);
+            intrinsic::counted(0, len, false, |done| each(Self::at(&self, mirrored(done, len))));
+        } else {
+            let mut rest = self;
+            while let Some(item) = Self::next_back(&mut rest) {
+                each(item);
+            }
+        }
+    }
+
+    #[internal]
+    fn drive_stepped<F: FnMut(Self::Item)>(self, step: usize, each: F) {
+        let mut rest = self;
+        while let Some(item) = Self::next(&mut rest) {
+            each(item);
+            Self::advance(&mut rest, step - 1);
+        }
+    }
+
+    fn by_ref(&mut self) -> &mut Self {
+        self
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        Self::advance(self, skipped);
+        Self::next(self)
+    }
+
+    fn map<B, F: FnMut(Self::Item) -> B>(self, convert: F) -> Map<Self, F, B> {
+        Map { inner: self, convert }
+    }
+
+    fn copied<T>(self) -> Copied<Self, T>
+    where
+        Self: Iterator<Item = &T>,
+    {
+        Copied(self)
+    }
+
+    fn cloned<T>(self) -> Cloned<Self, T>
+    where
+        Self: Iterator<Item = &T>,
+    {
+        Cloned(self)
+    }
+
+    fn inspect<F: FnMut(&Self::Item)>(self, look: F) -> Inspect<Self, F> {
+        Inspect { inner: self, look }
+    }
+
+    fn filter<F: FnMut(&Self::Item) -> bool>(self, keep: F) -> Filter<Self, F> {
+        Filter { inner: self, keep }
+    }
+
+    fn filter_map<B, F: FnMut(Self::Item) -> Option<B>>(self, convert: F) -> FilterMap<Self, F, B> {
+        FilterMap { inner: self, convert }
+    }
+
+    fn take_while<F: FnMut(&Self::Item) -> bool>(self, keep: F) -> TakeWhile<Self, F> {
+        TakeWhile { inner: self, keep, is_done: false }
+    }
+
+    fn skip_while<F: FnMut(&Self::Item) -> bool>(self, skip: F) -> SkipWhile<Self, F> {
+        SkipWhile { inner: self, skip, has_started: false }
+    }
+
+    fn map_while<B, F: FnMut(Self::Item) -> Option<B>>(self, convert: F) -> MapWhile<Self, F, B> {
+        MapWhile { inner: self, convert }
+    }
+
+    fn scan<S, B, F: FnMut(&mut S, Self::Item) -> Option<B>>(
+        self,
+        state: S,
+        step: F,
+    ) -> Scan<Self, S, F, B> {
+        Scan { inner: self, state, step }
+    }
+
+    fn rev(self) -> Rev<Self> {
+        Rev(self)
+    }
+
+    fn enumerate(self) -> Enumerate<Self> {
+        Enumerate { inner: self, count: 0 }
+    }
+
+    fn take(self, count: usize) -> Take<Self> {
+        Take { inner: self, count }
+    }
+
+    fn skip(self, count: usize) -> Skip<Self> {
+        Skip { inner: self, count }
+    }
+
+    fn step_by(self, step: usize) -> StepBy<Self> {
+        assert!(step != 0, "assertion failed: step != 0");
+        StepBy { inner: self, step, has_started: false }
+    }
+
+    fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> {
+        Zip(self, U::into_iter(other))
+    }
+
+    fn chain<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Chain<Self, U::IntoIter> {
+        Chain { first: self, second: U::into_iter(other), is_first_done: false }
+    }
+
+    fn flatten(self) -> Flatten<Self, <Self::Item as IntoIterator>::IntoIter> {
+        Flatten { outer: self, front: None, back: None }
+    }
+
+    fn flat_map<U: IntoIterator, F: FnMut(Self::Item) -> U>(
+        self,
+        expand: F,
+    ) -> Flatten<Map<Self, F, U>, U::IntoIter> {
+        Self::map(self, expand).flatten()
+    }
+
+    fn cycle(self) -> Cycle<Self> {
+        Cycle { original: Self::clone(&self), rest: self }
+    }
+
+    fn peekable(self) -> Peekable<Self> {
+        Peekable { inner: self, peeked: None }
+    }
+
+    fn for_each<F: FnMut(Self::Item)>(self, each: F) {
+        Self::drive(self, each);
+    }
+
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, initial: B, combine: F) -> B {
+        let mut total = initial;
+        Self::drive(self, |item| total = combine(total, item));
+        total
+    }
+
+    fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, initial: B, combine: F) -> B {
+        Rev(self).fold(initial, combine)
+    }
+
+    #[resumable]
+    fn try_fold<B, F: FnMut(B, Self::Item) -> R, R: Try<Value = B>>(
+        self,
+        initial: B,
+        combine: F,
+    ) -> R {
+        let mut total = initial;
+        for item in self {
+            let outcome = combine(total, item);
+            match R::value(outcome) {
+                Some(value) => total = value,
+                None => return outcome,
+            }
+        }
+        R::from_value(total)
+    }
+
+    #[resumable]
+    fn try_for_each<F: FnMut(Self::Item) -> R, R: Try<Value = ()>>(self, each: F) -> R {
+        Self::try_fold(self, (), |_, item| each(item))
+    }
+
+    fn reduce<F: FnMut(Self::Item, Self::Item) -> Self::Item>(
+        self,
+        combine: F,
+    ) -> Option<Self::Item> {
+        Self::fold(self, None, |total, item| match total {
+            None => Some(item),
+            Some(total) => Some(combine(total, item)),
+        })
+    }
+
+    fn sum<S: Sum<Self::Item>>(self) -> S {
+        <S as Sum<Self::Item>>::sum(self)
+    }
+
+    fn product<P: Product<Self::Item>>(self) -> P {
+        <P as Product<Self::Item>>::product(self)
+    }
+
+    fn count(self) -> usize {
+        if Self::IS_INDEXED && Self::IS_PURE {
+            Self::len(&self)
+        } else {
+            Self::fold(self, 0, |count, _| count + 1)
+        }
+    }
+
+    fn last(self) -> Option<Self::Item> {
+        Self::fold(self, None, |_, item| Some(item))
+    }
+
+    fn min(self) -> Option<Self::Item> {
+        Self::reduce(self, |least, item| Ord::min(least, item))
+    }
+
+    fn max(self) -> Option<Self::Item> {
+        Self::reduce(self, |most, item| Ord::max(most, item))
+    }
+
+    fn min_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(
+        self,
+        compare: F,
+    ) -> Option<Self::Item> {
+        Self::reduce(self, |least, item| if compare(&least, &item).is_gt() { item } else { least })
+    }
+
+    fn max_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(
+        self,
+        compare: F,
+    ) -> Option<Self::Item> {
+        Self::reduce(self, |most, item| if compare(&most, &item).is_gt() { most } else { item })
+    }
+
+    fn min_by_key<K, F: FnMut(&Self::Item) -> K>(self, key: F) -> Option<Self::Item> {
+        Some(Self::map(self, |item| (key(&item), item)).min_by(|a, b| Ord::cmp(&a.0, &b.0))?.1)
+    }
+
+    fn max_by_key<K, F: FnMut(&Self::Item) -> K>(self, key: F) -> Option<Self::Item> {
+        Some(Self::map(self, |item| (key(&item), item)).max_by(|a, b| Ord::cmp(&a.0, &b.0))?.1)
+    }
+
+    #[resumable]
+    fn any<F: FnMut(Self::Item) -> bool>(self, test: F) -> bool {
+        for item in self {
+            if test(item) {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[resumable]
+    fn all<F: FnMut(Self::Item) -> bool>(self, test: F) -> bool {
+        for item in self {
+            if !test(item) {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[resumable]
+    fn find<F: FnMut(&Self::Item) -> bool>(self, test: F) -> Option<Self::Item> {
+        for item in self {
+            if test(&item) {
+                return Some(item);
+            }
+        }
+        None
+    }
+
+    #[resumable]
+    fn rfind<F: FnMut(&Self::Item) -> bool>(self, test: F) -> Option<Self::Item> {
+        Rev(self).find(test)
+    }
+
+    #[resumable]
+    fn find_map<B, F: FnMut(Self::Item) -> Option<B>>(self, convert: F) -> Option<B> {
+        for item in self {
+            if let Some(found) = convert(item) {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    #[resumable]
+    fn position<F: FnMut(Self::Item) -> bool>(self, test: F) -> Option<usize> {
+        for (index, item) in Self::enumerate(self) {
+            if test(item) {
+                return Some(index);
+            }
+        }
+        None
+    }
+
+    #[resumable]
+    fn rposition<F: FnMut(Self::Item) -> bool>(self, test: F) -> Option<usize> {
+        let len = Self::len(&self);
+        Some(mirrored(Rev(self).position(test)?, len))
+    }
+
+    fn is_sorted(self) -> bool {
+        let mut previous = None;
+        Self::all(self, |item| previous.replace(item).is_none_or(|before| before <= item))
+    }
+
+    fn eq<U: IntoIterator>(self, other: U) -> bool {
+        let mut rest = U::into_iter(other);
+        Self::all(self, |left| rest.next().is_some_and(|right| left == right))
+            && rest.next().is_none()
+    }
+
+    fn ne<U: IntoIterator>(self, other: U) -> bool {
+        !<Self as Iterator>::eq(self, other)
+    }
+
+    fn cmp<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Ordering {
+        let mut rest = U::into_iter(other);
+        for left in self {
+            let Some(right) = rest.next() else { return Greater };
+            match Ord::cmp(&left, &right) {
+                Equal => {}
+                unequal => return unequal,
+            }
+        }
+        if rest.next().is_some() { Less } else { Equal }
+    }
+}
+
+fn drive_by_next<I, F>(mut iterator: I, each: F) {
+    while let Some(item) = <I as Iterator>::next(&mut iterator) {
+        each(item);
+    }
+}
+
+/// The index that is as far from the end as this one is from the start.
+fn mirrored(index: usize, len: usize) -> usize {
+    intrinsic::wrapping_sub(intrinsic::wrapping_sub(len, 1), index)
+}
+
+impl<I: Iterator> Iterator for &mut I {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        I::next(*self)
+    }
+
+    fn next_back(&mut self) -> Option<I::Item> {
+        I::next_back(*self)
+    }
+
+    fn len(&self) -> usize {
+        I::len(*self)
+    }
+
+    fn advance(&mut self, count: usize) {
+        I::advance(*self, count);
+    }
+}

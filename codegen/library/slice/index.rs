@@ -1,0 +1,146 @@
+//! Indexing a slice by a position or by a range.
+
+trait SliceIndex<T> {
+    #[internal]
+    type Part;
+    #[internal]
+    fn is_inside(&self, len: usize) -> bool;
+    /// The index is inside.
+    #[internal]
+    fn pick(self, items: &[T]) -> &Self::Part;
+    #[internal]
+    fn first_index(&self, _: &[T]) -> usize {
+        0
+    }
+}
+
+impl<T> SliceIndex<T> for usize {
+    type Part = T;
+
+    fn is_inside(&self, len: usize) -> bool {
+        *self < len
+    }
+
+    fn pick(self, items: &[T]) -> &T {
+        intrinsic::element(items, self)
+    }
+}
+
+impl<T> SliceIndex<T> for Range<usize> {
+    type Part = [T];
+
+    fn first_index(&self, _: &[T]) -> usize {
+        self.start
+    }
+
+    fn is_inside(&self, len: usize) -> bool {
+        (self.start <= self.end) & (self.end <= len)
+    }
+
+    fn pick(self, items: &[T]) -> &[T] {
+        items.between(self.start, self.end)
+    }
+}
+
+impl<T> SliceIndex<T> for RangeInclusive<usize> {
+    type Part = [T];
+
+    fn first_index(&self, _: &[T]) -> usize {
+        self.start
+    }
+
+    fn is_inside(&self, len: usize) -> bool {
+        (self.start <= intrinsic::wrapping_add(self.end, 1)) & (self.end < len)
+    }
+
+    fn pick(self, items: &[T]) -> &[T] {
+        let end = intrinsic::wrapping_add(self.end, 1);
+        items.between(intrinsic::select(self.is_exhausted, end, self.start), end)
+    }
+}
+
+impl<T> SliceIndex<T> for RangeFrom<usize> {
+    type Part = [T];
+
+    fn first_index(&self, _: &[T]) -> usize {
+        self.start
+    }
+
+    fn is_inside(&self, len: usize) -> bool {
+        self.start <= len
+    }
+
+    fn pick(self, items: &[T]) -> &[T] {
+        items.between(self.start, items.len())
+    }
+}
+
+impl<T> SliceIndex<T> for RangeTo<usize> {
+    type Part = [T];
+
+    fn is_inside(&self, len: usize) -> bool {
+        self.end <= len
+    }
+
+    fn pick(self, items: &[T]) -> &[T] {
+        items.between(0, self.end)
+    }
+}
+
+impl<T> SliceIndex<T> for RangeToInclusive<usize> {
+    type Part = [T];
+
+    fn is_inside(&self, len: usize) -> bool {
+        self.end < len
+    }
+
+    fn pick(self, items: &[T]) -> &[T] {
+        items.between(0, intrinsic::wrapping_add(self.end, 1))
+    }
+}
+
+impl<T> SliceIndex<T> for RangeFull {
+    type Part = [T];
+
+    fn is_inside(&self, _: usize) -> bool {
+        true
+    }
+
+    fn pick(self, items: &[T]) -> &[T] {
+        items
+    }
+}
+
+impl<T, I: SliceIndex<T>> Index<I> for [T] {
+    type Output = I::Part;
+
+    fn index(&self, index: I) -> &I::Part {
+        assert!(
+            <I as SliceIndex<T>>::is_inside(&index, self.len()),
+            "range out of bounds for the slice"
+        );
+        index.pick(self)
+    }
+}
+
+impl<T> [T] {
+    pub fn get<I: SliceIndex<T>>(&self, index: I) -> Option<&I::Part> {
+        if <I as SliceIndex<T>>::is_inside(&index, self.len()) {
+            Some(index.pick(self))
+        } else {
+            None
+        }
+    }
+
+    pub fn get_mut<I: SliceIndex<T>>(&mut self, index: I) -> Option<&mut I::Part> {
+        intrinsic::reborrow(self.get(index))
+    }
+
+    fn between(&self, start: usize, end: usize) -> &[T] {
+        intrinsic::subslice(self, start, intrinsic::wrapping_sub(end, start))
+    }
+
+    fn chunk_at<const N: usize>(&self, start: usize) -> &[T; N] {
+        intrinsic::reborrow(intrinsic::subslice(self, start, N))
+    }
+}

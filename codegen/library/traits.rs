@@ -1,0 +1,93 @@
+//! The basic traits of `core`, and `mem`.
+
+/// Numbers, `bool` and `char`. The solver knows its impls.
+trait Primitive {}
+
+/// Primitives, shared references, functions and closures. The solver knows its impls.
+trait Indivisible {}
+
+/// Stands for each trait that has no members which a kernel could use.
+#[assumed]
+trait Any {}
+
+#[assumed]
+trait Copy: Clone {}
+
+trait Clone {
+    fn clone(&self) -> Self;
+
+    fn clone_from(&mut self, source: &Self) {
+        *self = Clone::clone(source);
+    }
+}
+
+impl<T: Indivisible> Clone for T {
+    fn clone(&self) -> T {
+        *self
+    }
+}
+
+trait Default {
+    fn default() -> Self;
+}
+
+impl<T: Primitive> Default for T {
+    fn default() -> T {
+        intrinsic::zero()
+    }
+}
+
+trait From<T> {
+    fn from(value: T) -> Self;
+}
+
+trait Into<T> {
+    fn into(self) -> T;
+}
+
+impl<T, U: From<T>> Into<U> for T {
+    fn into(self) -> U {
+        <U as From<T>>::from(self)
+    }
+}
+
+trait TryFrom<T> {
+    type Error;
+    fn try_from(value: T) -> Result<Self, Self::Error>;
+}
+
+trait TryInto<T> {
+    type Error;
+    fn try_into(self) -> Result<T, Self::Error>;
+}
+
+impl<T, U: TryFrom<T>> TryInto<U> for T {
+    type Error = U::Error;
+
+    fn try_into(self) -> Result<U, U::Error> {
+        <U as TryFrom<T>>::try_from(self)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Ord)]
+pub struct PhantomData<T>;
+
+fn mem_swap<T>(first: &mut T, second: &mut T) {
+    (*first, *second) = (*second, *first);
+}
+
+fn mem_replace<T>(place: &mut T, new: T) -> T {
+    let old = *place;
+    *place = new;
+    old
+}
+
+fn mem_take<T>(place: &mut T) -> T {
+    mem_replace(place, Default::default())
+}
+
+fn mem_drop<T>(_: T) {}
+
+fn mem_size_of<T>() -> usize {
+    intrinsic::size_of::<T>()
+}

@@ -1,0 +1,23 @@
+//! The limits past which a kernel is refused. `docs/language.md` states them.
+
+/// Brackets inside brackets. The parser recurses on them, on the compiler's own stack.
+pub(crate) const BRACKET_DEPTH: usize = 64;
+/// Expressions inside expressions, where `a + b + c` counts as three.
+pub(crate) const EXPRESSION_DEPTH: usize = 256;
+/// Expressions inside expressions, counted through calls.
+pub(crate) const CALL_DEPTH: usize = 1024;
+/// Layers and leaves of one type.
+pub(crate) const TYPE_SIZE: u32 = 512;
+/// Distinct pairs of a function and its generic arguments.
+pub(crate) const INSTANTIATIONS: usize = 4096;
+/// Each name costs one level of rustc's macro recursion limit, which is 128.
+pub(crate) const OUTSIDE_NAMES: usize = 100;
+/// One variable, parameter or workgroup array.
+pub(crate) const VALUE_BYTES: u64 = 64 * 1024;
+pub(crate) const CONSTANT_BYTES: u64 = 1024 * 1024;
+/// Interpreter steps for one constant.
+pub(crate) const CONSTANT_STEPS: u64 = 5_000_000;
+/// Expressions in a kernel once its helpers are inlined.
+pub(crate) const KERNEL_SIZE: usize = 400_000;
+/// Alternatives that the `|` patterns of a guarded arm multiply out to.
+pub(crate) const PATTERN_ALTERNATIVES: usize = 64;

@@ -1,0 +1,259 @@
+//! Applies `cfg`s and expands macros in the linked copy of an item.
+//!
+//! Tokens that travel to another crate would be configured by that crate's features, so each
+//! predicate is decided where the item is defined.
+
+use super::resolve::refusal;
+use super::tokens::is_named;
+use crate::limits::EXPRESSION_DEPTH;
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Expr, ImplItem, Item, Meta, Stmt, Token, TraitItem};
+
+/// Attributes that mean something to the compiler. The others are dropped, to travel light.
+const KEPT: &[&str] =
+    &["derive", "default", "repr", "gpu", "gpu_kernel", "uniform", "shared", "cold", "test"];
+
+/// Gives the errors found, or the first predicate that is not decided yet.
+pub(super) fn apply(
+    file: &mut syn::File,
+    decided: &[(TokenStream, bool)],
+) -> Result<Vec<syn::Error>, TokenStream> {
+    let decided =
+        decided.iter().map(|(predicate, holds)| (predicate.to_string(), *holds)).collect();
+    let mut pass = Configure { decided, undecided: None, depth: 0, errors: Vec::new() };
+    file.items.retain_mut(|item| pass.keeps(item_attributes(item)));
+    pass.visit_file_mut(file);
+    pass.undecided.map_or(Ok(pass.errors), Err)
+}
+
+struct Configure {
+    decided: Vec<(String, bool)>,
+    undecided: Option<TokenStream>,
+    depth: usize,
+    errors: Vec<syn::Error>,
+}
+
+impl Configure {
+    fn holds(&mut self, predicate: TokenStream) -> bool {
+        let text = predicate.to_string();
+        let answer = self.decided.iter().find(|(decided, _)| *decided == text);
+        answer.map(|(_, holds)| *holds).unwrap_or_else(|| {
+            self.undecided.get_or_insert(predicate);
+            false
+        })
+    }
+
+    /// Whether the owner of these attributes stays. Leaves only the attributes that matter.
+    fn keeps(&mut self, attributes: Option<&mut Vec<Attribute>>) -> bool {
+        let Some(attributes) = attributes else { return true };
+        let mut pending = std::mem::take(attributes);
+        while let Some(attribute) = pending.pop() {
+            match &attribute.meta {
+                Meta::List(list)
+                    if list.path.is_ident("cfg") && !self.holds(list.tokens.clone()) =>
+                {
+                    return false;
+                }
+                Meta::List(list) if list.path.is_ident("cfg_attr") => {
+                    let parts =
+                        list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated);
+                    let mut parts = parts.into_iter().flatten();
+                    if parts
+                        .next()
+                        .is_some_and(|predicate| self.holds(predicate.into_token_stream()))
+                    {
+                        pending.extend(parts.map(|meta| Attribute { meta, ..attribute.clone() }));
+                    }
+                }
+                meta if KEPT.iter().any(|kept| is_named(meta.path(), kept)) => {
+                    attributes.push(attribute)
+                }
+                _ => {}
+            }
+        }
+        true
+    }
+
+    fn retain<T, P: Default>(
+        &mut self,
+        list: &mut Punctuated<T, P>,
+        attributes: fn(&mut T) -> Option<&mut Vec<Attribute>>,
+    ) {
+        if list.iter_mut().any(|part| attributes(part).is_some_and(|found| !found.is_empty())) {
+            let parts = std::mem::take(list).into_iter();
+            *list = parts
+                .filter_map(|mut part| self.keeps(attributes(&mut part)).then_some(part))
+                .collect();
+        }
+    }
+
+    fn expand(&mut self, call: &syn::Macro) -> Expr {
+        let span = call.path.segments.last().map_or_else(Span::call_site, |last| last.ident.span());
+        if is_named(&call.path, "cfg") {
+            let value = syn::LitBool::new(self.holds(call.tokens.clone()), span);
+            return Expr::Lit(syn::ExprLit { attrs: Vec::new(), lit: syn::Lit::Bool(value) });
+        }
+        crate::macros::expand(call).unwrap_or_else(|error| refused(span, &error.to_string()))
+    }
+}
+
+fn refused(span: Span, message: &str) -> Expr {
+    Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: refusal(span, message) })
+}
+
+impl VisitMut for Configure {
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        match expr {
+            Expr::Macro(call) => *expr = self.expand(&call.mac),
+            // An invisible group, as around a `macro_rules!` argument, would be lost on the way.
+            Expr::Group(group) => {
+                let inner = std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER);
+                *expr = if matches!(inner, Expr::Path(_) | Expr::Lit(_) | Expr::Group(_)) {
+                    inner
+                } else {
+                    let paren_token = syn::token::Paren(group.group_token.span);
+                    Expr::Paren(syn::ExprParen {
+                        attrs: Vec::new(),
+                        paren_token,
+                        expr: Box::new(inner),
+                    })
+                };
+                return self.visit_expr_mut(expr);
+            }
+            Expr::Match(choice) => choice.arms.retain_mut(|arm| self.keeps(Some(&mut arm.attrs))),
+            Expr::Struct(value) => self.retain(&mut value.fields, |field| Some(&mut field.attrs)),
+            Expr::Array(syn::ExprArray { elems: parts, .. })
+            | Expr::Tuple(syn::ExprTuple { elems: parts, .. })
+            | Expr::Call(syn::ExprCall { args: parts, .. })
+            | Expr::MethodCall(syn::ExprMethodCall { args: parts, .. }) => {
+                self.retain(parts, expression_attributes);
+            }
+            Expr::Binary(binary) if self.depth >= EXPRESSION_DEPTH => {
+                *expr = too_deep(syn::spanned::Spanned::span(&binary.op));
+            }
+            _ => {}
+        }
+        if self.depth > EXPRESSION_DEPTH {
+            *expr = too_deep(Span::call_site());
+            return;
+        }
+        self.depth += 1;
+        visit_mut::visit_expr_mut(self, expr);
+        self.depth -= 1;
+    }
+
+    fn visit_block_mut(&mut self, block: &mut syn::Block) {
+        block.stmts.retain_mut(|statement| {
+            self.keeps(match statement {
+                Stmt::Local(local) => Some(&mut local.attrs),
+                Stmt::Item(item) => item_attributes(item),
+                Stmt::Expr(expr, _) => expression_attributes(expr),
+                Stmt::Macro(call) => Some(&mut call.attrs),
+            })
+        });
+        for statement in &mut block.stmts {
+            match statement {
+                Stmt::Macro(call) => {
+                    *statement = Stmt::Expr(self.expand(&call.mac), call.semi_token)
+                }
+                Stmt::Item(Item::Macro(definition)) => {
+                    let span =
+                        definition.ident.as_ref().map_or_else(Span::call_site, syn::Ident::span);
+                    let message = "a kernel cannot expand `macro_rules!`; write a closure or a nested \
+                                   function instead";
+                    *statement = Stmt::Expr(refused(span, message), Some(Token![;](span)));
+                }
+                _ => {}
+            }
+        }
+        visit_mut::visit_block_mut(self, block);
+    }
+
+    fn visit_type_mut(&mut self, ty: &mut syn::Type) {
+        while let syn::Type::Group(group) = ty {
+            *ty = std::mem::replace(&mut *group.elem, syn::Type::Verbatim(quote!()));
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+
+    fn visit_item_mut(&mut self, item: &mut Item) {
+        match item {
+            // A module inside a marked one has its own link steps.
+            Item::Mod(_) => return,
+            Item::Enum(item) => self.retain(&mut item.variants, |variant| Some(&mut variant.attrs)),
+            Item::Impl(item) => item.items.retain_mut(|member| match member {
+                ImplItem::Fn(syn::ImplItemFn { attrs, .. })
+                | ImplItem::Const(syn::ImplItemConst { attrs, .. })
+                | ImplItem::Type(syn::ImplItemType { attrs, .. }) => self.keeps(Some(attrs)),
+                ImplItem::Macro(call) => {
+                    let message =
+                        "`#[gpu]` cannot see the members that a macro makes; write them out";
+                    self.errors.push(syn::Error::new_spanned(&call.mac.path, message));
+                    false
+                }
+                _ => false,
+            }),
+            Item::Trait(item) => item.items.retain_mut(|member| match member {
+                TraitItem::Fn(syn::TraitItemFn { attrs, .. })
+                | TraitItem::Const(syn::TraitItemConst { attrs, .. })
+                | TraitItem::Type(syn::TraitItemType { attrs, .. }) => self.keeps(Some(attrs)),
+                _ => false,
+            }),
+            _ => {}
+        }
+        visit_mut::visit_item_mut(self, item);
+    }
+
+    fn visit_fields_mut(&mut self, fields: &mut syn::Fields) {
+        if let syn::Fields::Named(syn::FieldsNamed { named: list, .. })
+        | syn::Fields::Unnamed(syn::FieldsUnnamed { unnamed: list, .. }) = fields
+        {
+            self.retain(list, |field| Some(&mut field.attrs));
+        }
+        visit_mut::visit_fields_mut(self, fields);
+    }
+
+    fn visit_signature_mut(&mut self, signature: &mut syn::Signature) {
+        self.retain(&mut signature.inputs, |input| match input {
+            syn::FnArg::Typed(typed) => Some(&mut typed.attrs),
+            syn::FnArg::Receiver(_) => None,
+        });
+        visit_mut::visit_signature_mut(self, signature);
+    }
+
+    fn visit_pat_struct_mut(&mut self, pattern: &mut syn::PatStruct) {
+        self.retain(&mut pattern.fields, |field| Some(&mut field.attrs));
+        visit_mut::visit_pat_struct_mut(self, pattern);
+    }
+}
+
+fn too_deep(span: Span) -> Expr {
+    let message = format!(
+        "this expression nests deeper than the {EXPRESSION_DEPTH} levels that a kernel allows; \
+         split it with `let`"
+    );
+    refused(span, &message)
+}
+
+/// Expands to a `match` that gives the attributes of any of the listed variants.
+macro_rules! attributes_of {
+    ($node:expr, $kind:ident: $($variant:ident)*) => {
+        match $node {
+            $($kind::$variant(node) => Some(&mut node.attrs),)*
+            _ => None,
+        }
+    };
+}
+
+pub(super) fn item_attributes(item: &mut Item) -> Option<&mut Vec<Attribute>> {
+    attributes_of!(item, Item: Const Enum Fn Impl Macro Mod Static Struct Trait Type Union Use)
+}
+
+fn expression_attributes(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
+    attributes_of!(expr, Expr: Array Assign Binary Block Break Call Cast Closure Const Continue Field
+        ForLoop Group If Index Lit Loop Macro Match MethodCall Paren Path Range Reference Repeat Return
+        Struct Try Tuple Unary Unsafe While)
+}

@@ -1,0 +1,206 @@
+//! The names from `core`, glam, half and twinkernel that the kernel library stands in for.
+//!
+//! A macro cannot resolve names, so it assumes that these mean what they usually do, and has rustc
+//! prove it.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Type,
+    Trait,
+    /// A function or a variant.
+    Value,
+    /// So special that no user's item is mistaken for it.
+    Unproved,
+}
+
+/// Items of one module.
+struct Family {
+    module: &'static str,
+    kind: Kind,
+    /// Whether a name is assumed without its module in front.
+    bare: bool,
+    /// Generic arguments that make each item concrete, for its proof.
+    sample: &'static str,
+    /// Each is `name`, or `name=its name in the library`.
+    names: &'static str,
+}
+
+const fn family(
+    module: &'static str,
+    kind: Kind,
+    sample: &'static str,
+    names: &'static str,
+) -> Family {
+    Family { module, kind, bare: true, sample, names }
+}
+
+const fn qualified(
+    module: &'static str,
+    kind: Kind,
+    sample: &'static str,
+    names: &'static str,
+) -> Family {
+    Family { bare: false, ..family(module, kind, sample, names) }
+}
+
+const CORE: &[Family] = &[
+    family("core::option", Kind::Type, "u8", "Option"),
+    family("core::option::Option", Kind::Value, "u8", "Some None"),
+    family("core::result", Kind::Type, "u8, u8", "Result"),
+    family("core::result::Result", Kind::Value, "u8, u8", "Ok Err"),
+    family("core::cmp", Kind::Type, "", "Ordering"),
+    family("core::cmp", Kind::Type, "u8", "Reverse"),
+    family("core::cmp::Ordering", Kind::Value, "", "Less Equal Greater"),
+    family("core::cmp", Kind::Trait, "", "PartialEq Eq PartialOrd Ord"),
+    family("core::cmp", Kind::Value, "u8", "min=cmp_min max=cmp_max"),
+    family("core::mem", Kind::Value, "u8", "swap=mem_swap replace=mem_replace drop=mem_drop"),
+    qualified("core::mem", Kind::Value, "u8", "take=mem_take size_of=mem_size_of"),
+    family("core::array", Kind::Value, "u8, 1, fn(usize) -> u8", "from_fn=array_from_fn"),
+    family("core::clone", Kind::Trait, "", "Clone"),
+    family("core::default", Kind::Trait, "", "Default"),
+    family("core::marker", Kind::Trait, "", "Copy"),
+    family("core::marker", Kind::Unproved, "", "Sized=Any Send=Any Sync=Any Unpin=Any"),
+    family("core::marker", Kind::Type, "u8", "PhantomData"),
+    family("core::fmt", Kind::Unproved, "", "Debug=Any Display=Any"),
+    qualified("core::hash", Kind::Unproved, "", "Hash=Any"),
+    family("core::convert", Kind::Trait, "u8", "From Into TryFrom TryInto"),
+    family("core::num", Kind::Type, "u8", "Wrapping"),
+    family("core::num", Kind::Type, "", "FpCategory TryFromIntError"),
+    family("core::char", Kind::Type, "", "TryFromCharError CharTryFromError"),
+    family("core::ops", Kind::Unproved, "", "Fn FnMut=Fn FnOnce=Fn"),
+    family("core::ops", Kind::Trait, "", "Neg Not Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr"),
+    family("core::ops", Kind::Trait, "", "AddAssign SubAssign MulAssign DivAssign RemAssign"),
+    family(
+        "core::ops",
+        Kind::Trait,
+        "",
+        "BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign",
+    ),
+    family("core::ops", Kind::Trait, "u8", "Index IndexMut"),
+    family("core::ops", Kind::Type, "u8", "Range RangeInclusive"),
+    family("core::array", Kind::Type, "", "TryFromSliceError"),
+    family("core::iter", Kind::Trait, "", "Iterator IntoIterator Sum Product"),
+    family("core::iter", Kind::Trait, "", "DoubleEndedIterator ExactSizeIterator"),
+    qualified(
+        "core::iter",
+        Kind::Unproved,
+        "",
+        "empty=iter_empty repeat_n=iter_repeat_n repeat_with=iter_repeat_with once=iter_once repeat=iter_repeat zip=iter_zip",
+    ),
+    qualified("core::iter", Kind::Unproved, "", "successors=iter_successors from_fn=iter_from_fn"),
+    family("core::sync::atomic", Kind::Type, "", "AtomicU32 AtomicI32 AtomicU64 AtomicI64"),
+    qualified("core::sync::atomic", Kind::Type, "", "Ordering=AtomicOrdering"),
+    family("core::sync::atomic::Ordering", Kind::Value, "", "Relaxed"),
+    family("twinkernel", Kind::Type, "", "Thread Dim3 AtomicF32"),
+    qualified("twinkernel", Kind::Unproved, "", "Element=Any Plain=Any"),
+    qualified("twinkernel::prelude", Kind::Unproved, "", "Thread"),
+];
+
+const GLAM: &[Family] = &[
+    family("glam", Kind::Type, "", "Vec2 Vec3 Vec3A Vec4 DVec2 DVec3 DVec4 IVec2 IVec3 IVec4"),
+    family(
+        "glam",
+        Kind::Type,
+        "",
+        "UVec2 UVec3 UVec4 BVec2 BVec3 BVec4 BVec3A BVec4A EulerRot Mat2 Mat3 Mat4 Quat",
+    ),
+    family("glam", Kind::Value, "", "vec2 vec3 vec3a vec4 dvec2 dvec3 dvec4 ivec2 ivec3 ivec4"),
+    family(
+        "glam",
+        Kind::Value,
+        "",
+        "uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 bvec3a bvec4a mat2 mat3 mat4 quat",
+    ),
+    family("glam", Kind::Unproved, "", "Vec2Swizzles=Any Vec3Swizzles=Any Vec4Swizzles=Any"),
+];
+
+const HALF: &[Family] = &[family("half", Kind::Type, "", "f16")];
+
+pub(super) const PRIMITIVES: &[&str] = &[
+    "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64",
+    "i128", "isize", "f32", "f64",
+];
+
+pub(super) const FLOAT_CONSTANTS: &[&str] = &[
+    "PI",
+    "TAU",
+    "E",
+    "SQRT_2",
+    "LN_2",
+    "LN_10",
+    "LOG2_E",
+    "LOG2_10",
+    "LOG10_E",
+    "LOG10_2",
+    "FRAC_PI_2",
+    "FRAC_PI_3",
+    "FRAC_PI_4",
+    "FRAC_PI_6",
+    "FRAC_PI_8",
+    "FRAC_1_PI",
+    "FRAC_2_PI",
+    "FRAC_2_SQRT_PI",
+    "FRAC_1_SQRT_2",
+    "EULER_GAMMA",
+    "GOLDEN_RATIO",
+];
+
+pub(super) struct Known {
+    pub(super) module: &'static str,
+    pub(super) name: &'static str,
+    pub(super) library_name: &'static str,
+    pub(super) kind: Kind,
+    pub(super) sample: &'static str,
+}
+
+/// Whether a path's first segment says for certain that it is in the standard library.
+pub(super) fn is_standard(root: &str) -> bool {
+    matches!(root, "core" | "std" | "alloc")
+}
+
+/// The known item that `modules::name` is assumed to be.
+pub(super) fn find(modules: &[String], name: &str) -> Option<Known> {
+    let glam = if cfg!(feature = "glam-034") { GLAM } else { &[] };
+    let half = if cfg!(feature = "half") { HALF } else { &[] };
+    CORE.iter().chain(glam).chain(half).find_map(|family| {
+        if !family.names.contains(name) || (modules.is_empty() && !family.bare) {
+            return None;
+        }
+        let mut actual = family.module.rsplit("::");
+        let leads_there = modules.iter().rev().all(|written| {
+            actual
+                .next()
+                .is_some_and(|part| part == written || (part == "core" && written == "std"))
+        });
+        let mut pairs =
+            family.names.split(' ').map(|pair| pair.split_once('=').unwrap_or((pair, pair)));
+        let (name, library_name) =
+            pairs.find(|(candidate, _)| *candidate == name && leads_there)?;
+        let Family { module, kind, sample, .. } = *family;
+        Some(Known { module, name, library_name, kind, sample })
+    })
+}
+
+/// Why a name of the standard library cannot be in a kernel, for those that have their own reason.
+pub(super) fn reason_to_refuse(name: &str) -> Option<String> {
+    let instead = match name {
+        "Vec" | "VecDeque" | "BinaryHeap" | "LinkedList" => {
+            "use an array such as `[T; 16]`, or take a slice `&[T]` as a parameter"
+        }
+        "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet" => {
+            "use an array, or take a sorted slice as a parameter and search it"
+        }
+        "Box" | "Rc" | "Arc" => "hold the value itself, or a reference to it",
+        "String" => "use bytes, such as `[u8; 16]` or `&[u8]`",
+        "Mutex" | "RwLock" | "RefCell" => {
+            return Some(format!("kernels have no `{name}`; use a `let mut` variable, or atomics"));
+        }
+        "SeqCst" | "Acquire" | "Release" | "AcqRel" => {
+            return Some(format!(
+                "GPUs have no `{name}` ordering; use `Relaxed`, and `Thread::barrier` to order a workgroup"
+            ));
+        }
+        _ => return None,
+    };
+    Some(format!("a kernel has no heap, so `{name}` is not available; {instead}"))
+}

@@ -1,0 +1,149 @@
+//! Resolves the paths of marked items, as far as a macro can.
+//!
+//! Afterwards a path to an item starts with `::`, followed by an [`ItemId`] or a name of the kernel
+//! library. Other paths are variables, generic parameters or primitives. Items inside function
+//! bodies become entries of their own, and `use` declarations are gone.
+
+mod items;
+mod paths;
+mod scope;
+mod visit;
+
+use super::{Bundle, Entry, Export, ItemId, Role};
+use crate::signature::{KernelOptions, Math};
+use proc_macro2::{Ident, Span, TokenStream};
+use scope::Scope;
+use std::collections::HashSet;
+use syn::{Item, Path};
+
+/// `::<REFUSED>::<"why">` replaces what kernels cannot have. It is an error only if it is compiled.
+pub(crate) const REFUSED: &str = "__refused";
+/// The type of a bare `PI`, which may have been imported from `f32` or from `f64`.
+pub(crate) const INFERRED_FLOAT: &str = "__float";
+
+pub(super) fn refusal(span: Span, message: &str) -> Path {
+    let (name, message) = (Ident::new(REFUSED, span), syn::LitStr::new(message, span));
+    syn::parse_quote_spanned!(span=> ::#name::<#message>)
+}
+
+/// What an attribute's arguments say.
+pub(crate) struct Settings {
+    pub(crate) krate: Path,
+    pub(crate) math: Option<Math>,
+    pub(crate) workgroup_size: Vec<syn::Expr>,
+    /// The generic arguments of each instance, without brackets.
+    pub(crate) instances: Vec<TokenStream>,
+}
+
+impl Settings {
+    pub(crate) fn of_kernel(options: &KernelOptions) -> Self {
+        let lists = options.instances.iter().map(|instance| &instance.arguments);
+        Self {
+            krate: options.krate.clone(),
+            math: options.math,
+            workgroup_size: options.workgroup_size.clone(),
+            instances: lists.map(|arguments| quote::quote!(#(#arguments),*)).collect(),
+        }
+    }
+}
+
+/// A kernel's options hold paths too, so they travel as constants beside it.
+pub(crate) struct KernelParts(pub(crate) ItemId);
+
+impl KernelParts {
+    /// An array of the sizes as `i64`.
+    pub(crate) fn workgroup_size(&self) -> ItemId {
+        ItemId::of((self.0, "workgroup size"))
+    }
+
+    /// A constant whose body is the kernel's path with the instance's arguments.
+    pub(crate) fn instance(&self, index: usize) -> ItemId {
+        ItemId::of((self.0, "instance", index))
+    }
+}
+
+/// What an item mentions.
+#[derive(Default)]
+struct Mentions {
+    /// Items of the same attribute, and outside paths.
+    items: Vec<ItemId>,
+    /// Names that may be members of a trait or an impl.
+    members: HashSet<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Resolved {
+    entries: Vec<(Entry, Mentions)>,
+    /// Impls that go wherever a type or a trait goes.
+    companions: Vec<(ItemId, ItemId)>,
+    /// Traits and impls that go wherever one of their members is named.
+    providers: Vec<(String, ItemId)>,
+    pub(super) exports: Vec<(ItemId, Export)>,
+    pub(super) outside: Vec<(ItemId, Path)>,
+    pub(super) globbed_enums: Vec<Path>,
+    pub(super) proofs: TokenStream,
+    pub(super) errors: Vec<syn::Error>,
+}
+
+impl Resolved {
+    /// The entries that `root` reaches, and the outside paths that they hold.
+    pub(super) fn needs_of(&self, root: ItemId) -> (Bundle, Vec<(ItemId, &Path)>) {
+        let mut reached = HashSet::from([root]);
+        let (mut pending, mut entries) = (vec![root], Vec::new());
+        while let Some(id) = pending.pop() {
+            let Some((entry, mentions)) = self.entries.iter().find(|(entry, _)| entry.id == id)
+            else {
+                continue;
+            };
+            entries.push(entry.clone());
+            let companions =
+                self.companions.iter().filter(|(owner, _)| *owner == id).map(|pair| pair.1);
+            let providers =
+                self.providers.iter().filter(|(name, _)| mentions.members.contains(name));
+            let next = mentions
+                .items
+                .iter()
+                .copied()
+                .chain(companions)
+                .chain(providers.map(|pair| pair.1));
+            pending.extend(next.filter(|id| reached.insert(*id)));
+        }
+        let outside = self.outside.iter().filter(|(id, _)| reached.contains(id));
+        (Bundle { root, entries }, outside.map(|(id, path)| (*id, path)).collect())
+    }
+}
+
+struct Resolver<'a> {
+    settings: &'a Settings,
+    /// Seeds the ids of this attribute's items, and stands for their module.
+    home: ItemId,
+    globbed: &'a [Vec<Ident>],
+    scopes: Vec<Scope>,
+    /// Of the item that is being resolved.
+    mentions: Mentions,
+    item_count: usize,
+    proved: HashSet<String>,
+    output: Resolved,
+}
+
+/// `globbed` has the variants of each of [`Resolved::globbed_enums`], from an earlier round.
+pub(super) fn resolve(
+    items: Vec<Item>,
+    home: ItemId,
+    role: Role,
+    settings: &Settings,
+    globbed: &[Vec<Ident>],
+) -> Resolved {
+    let mut resolver = Resolver {
+        settings,
+        home,
+        globbed,
+        scopes: Vec::new(),
+        mentions: Mentions::default(),
+        item_count: 0,
+        proved: HashSet::new(),
+        output: Resolved::default(),
+    };
+    resolver.top_level(items, role);
+    resolver.output
+}

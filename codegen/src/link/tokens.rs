@@ -1,0 +1,127 @@
+//! Work on raw tokens, for where a trip through `syn` would change the user's code.
+
+use crate::limits::{BRACKET_DEPTH, EXPRESSION_DEPTH};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree, token_stream};
+use std::iter::Peekable;
+
+/// Reads back the state that one link step wrote for the next.
+pub(crate) struct Reader(Peekable<token_stream::IntoIter>);
+
+impl Reader {
+    pub(crate) fn new(tokens: TokenStream) -> Self {
+        Self(tokens.into_iter().peekable())
+    }
+
+    pub(crate) fn ident(&mut self) -> Option<Ident> {
+        match self.0.next()? {
+            TokenTree::Ident(ident) => Some(ident),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn group(&mut self) -> Option<TokenStream> {
+        match self.0.next()? {
+            TokenTree::Group(group) => Some(group.stream()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn nested(&mut self) -> Option<Self> {
+        self.group().map(Self::new)
+    }
+
+    /// Applies `read` until no token is left.
+    pub(crate) fn all<T>(
+        &mut self,
+        mut read: impl FnMut(&mut Self) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        let mut items = Vec::new();
+        while self.0.peek().is_some() {
+            items.push(read(self)?);
+        }
+        Some(items)
+    }
+}
+
+/// Refuses input that would overflow the stack of a recursive parser.
+pub(crate) fn check_nesting(tokens: &TokenStream) -> syn::Result<()> {
+    let mut pending = vec![(tokens.clone(), 0)];
+    while let Some((tokens, depth)) = pending.pop() {
+        let mut operators = 0;
+        for token in tokens {
+            operators = if matches!(token, TokenTree::Punct(_)) { operators + 1 } else { 0 };
+            if depth > BRACKET_DEPTH || operators > EXPRESSION_DEPTH {
+                let message = format!(
+                    "this code nests deeper than the {BRACKET_DEPTH} brackets or {EXPRESSION_DEPTH} \
+                     operators that a kernel allows; move a part into a `let` or a `#[gpu]` function"
+                );
+                return Err(syn::Error::new(token.span(), message));
+            }
+            if let TokenTree::Group(group) = token {
+                pending.push((group.stream(), depth + 1));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn regroup(group: &Group, stream: TokenStream) -> TokenTree {
+    let mut changed = Group::new(group.delimiter(), stream);
+    changed.set_span(group.span());
+    changed.into()
+}
+
+/// Rewrites a `#[gpu] mod`. `link` is given the contents of it and of each module inside it, apart
+/// from `skipped`, and its result is appended there.
+pub(crate) fn mark_module(
+    module: TokenStream,
+    skipped: &[Ident],
+    link: &mut impl FnMut(TokenStream) -> TokenStream,
+) -> TokenStream {
+    without_inner_marks(append_links(module, skipped, link))
+}
+
+fn append_links(
+    items: TokenStream,
+    skipped: &[Ident],
+    link: &mut impl FnMut(TokenStream) -> TokenStream,
+) -> TokenStream {
+    let mut tokens: Vec<_> = items.into_iter().collect();
+    for end in 2..tokens.len() {
+        if let [TokenTree::Ident(keyword), TokenTree::Ident(name), TokenTree::Group(body)] =
+            &tokens[end - 2..=end]
+            && keyword == "mod"
+            && !skipped.contains(name)
+        {
+            let mut contents = append_links(body.stream(), skipped, link);
+            contents.extend(link(body.stream()));
+            tokens[end] = regroup(body, contents);
+        }
+    }
+    tokens.into_iter().collect()
+}
+
+/// Drops each `#[gpu]` inside a marked module, which would define its item's macro twice.
+fn without_inner_marks(stream: TokenStream) -> TokenStream {
+    let mut kept: Vec<TokenTree> = Vec::new();
+    for token in stream {
+        let after = |mark| matches!(kept.last(), Some(TokenTree::Punct(p)) if p.as_char() == mark);
+        match token {
+            TokenTree::Group(group) if after('#') && is_mark(&group) => drop(kept.pop()),
+            // A macro's input, our own link steps included, stays as it is.
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && !after('!') => {
+                kept.push(regroup(&group, without_inner_marks(group.stream())));
+            }
+            token => kept.push(token),
+        }
+    }
+    kept.into_iter().collect()
+}
+
+fn is_mark(attribute: &Group) -> bool {
+    syn::parse2::<syn::Meta>(attribute.stream()).is_ok_and(|meta| is_named(meta.path(), "gpu"))
+}
+
+pub(super) fn is_named(path: &syn::Path, name: &str) -> bool {
+    path.segments.last().is_some_and(|last| last.ident == name)
+}

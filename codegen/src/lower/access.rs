@@ -1,0 +1,252 @@
+//! Makes variables, finds their parts, and reads and writes them.
+
+use super::value::{Location, Value};
+use super::{Flow, Lowering};
+use crate::ty::{Kind, Ty};
+use std::rc::Rc;
+use twinkernel_ir::{BinaryOp, MemorySpace, Operand, Operation, Place, Root, SiteId, Step, Type};
+
+fn step(place: &Place, step: Step, is_frozen: bool) -> Location {
+    let mut place = place.clone();
+    place.steps.push(step);
+    Location::Place { place: Rc::new(place), is_frozen }
+}
+
+impl Location {
+    /// The part at a position of the type's layout.
+    pub(super) fn field(&self, position: u32) -> Self {
+        match self {
+            Self::Value(value) => Self::Value(value.part(position as usize)),
+            Self::Place { place, is_frozen } => step(place, Step::Field(position), *is_frozen),
+            Self::Parts(parts) => parts.get(position as usize).cloned().unwrap_or(Self::ABSENT),
+            Self::Choice { tag, options } => Self::Choice {
+                tag: *tag,
+                options: options.iter().map(|option| option.field(position)).collect(),
+            },
+            Self::Slot(_) | Self::Memory(_) | Self::Slice { .. } => Self::ABSENT,
+        }
+    }
+}
+
+impl Lowering<'_> {
+    /// Storage for a value that changes. Only arrays stay in one piece, as they may be indexed.
+    pub(super) fn variable(&mut self, ty: &Ty) -> Flow<Location> {
+        if let Some(primitive) = ty.as_primitive() {
+            return Ok(Location::mutable(self.code.local(primitive.scalar().into())));
+        }
+        let whole =
+            self.sized(ty)?.ir.clone().filter(|_| ty.array_len().is_some_and(|len| len > 0));
+        Ok(match (whole, self.split_types(ty)) {
+            (Some(array), _) => Location::mutable(self.code.local(array)),
+            (None, Some(parts)) => {
+                Location::Parts(parts.iter().map(|part| self.variable(part)).collect::<Flow<_>>()?)
+            }
+            (None, None) => Location::Slot(self.new_slot(ty)),
+        })
+    }
+
+    pub(super) fn variable_with(&mut self, value: &Value, ty: &Ty) -> Flow<Location> {
+        let variable = self.variable(ty)?;
+        self.write(&variable, value, ty)?;
+        Ok(variable)
+    }
+
+    /// An element of an array or a slice, at an index that is checked already.
+    pub(super) fn element(&mut self, sequence: &Location, index: Operand) -> Location {
+        let known = index.as_literal().map(|index| index.bits() as usize);
+        let choose = |options: Rc<[Location]>| match (known, &options[..]) {
+            (Some(index), _) => options.get(index).cloned().unwrap_or(Location::ABSENT),
+            (None, []) => Location::ABSENT,
+            (None, _) => Location::Choice { tag: index, options },
+        };
+        match sequence {
+            Location::Value(Value::Array(place)) => {
+                self.element(&Location::Place { place: place.clone(), is_frozen: true }, index)
+            }
+            Location::Value(Value::Parts(parts)) => {
+                choose(parts.iter().cloned().map(Location::Value).collect())
+            }
+            Location::Value(other) => Location::Value(other.part(0)),
+            Location::Parts(parts) => choose(parts.clone()),
+            // Past the end is only in code that a failed check keeps from running.
+            Location::Place { place, .. }
+                if known.unwrap_or(0) >= self.place_type(place).part_count() as usize =>
+            {
+                Location::ABSENT
+            }
+            Location::Place { place, is_frozen } => step(place, Step::Index(index), *is_frozen),
+            Location::Memory(memory) => {
+                let place = Root::Element { memory: *memory, index, site: SiteId(0) }.into();
+                Location::Place {
+                    place: Rc::new(place),
+                    is_frozen: self.program.memories[memory.index()].space == MemorySpace::Table,
+                }
+            }
+            Location::Slice { base, start, .. } => {
+                let index = self.code.binary(BinaryOp::Add, *start, index);
+                self.element(base, index)
+            }
+            Location::Choice { tag, options } => Location::Choice {
+                tag: *tag,
+                options: options.iter().map(|option| self.element(option, index)).collect(),
+            },
+            Location::Slot(_) => Location::ABSENT,
+        }
+    }
+
+    /// The base, the start and the length of a slice.
+    pub(super) fn slice_parts(&self, slice: &Location) -> (Location, Operand, Operand) {
+        match slice {
+            Location::Slice { base, start, len } => (Location::clone(base), *start, *len),
+            other => (other.clone(), 0u32.into(), 0u32.into()),
+        }
+    }
+
+    pub(super) fn len(&self, sequence: &Location, ty: &Ty) -> Operand {
+        ty.array_len().map_or_else(|| self.slice_parts(sequence).2, |len| (len as u32).into())
+    }
+
+    /// A part of an array or a slice, within bounds that are checked already.
+    pub(super) fn subslice(
+        &mut self,
+        sequence: &Location,
+        start: Operand,
+        len: Operand,
+    ) -> Location {
+        let (base, offset, _) = self.slice_parts(sequence);
+        Location::Slice {
+            base: Rc::new(base),
+            start: self.code.binary(BinaryOp::Add, offset, start),
+            len,
+        }
+    }
+
+    fn place_type(&self, place: &Place) -> Type {
+        self.program.place_type(&self.code.function, place).clone()
+    }
+
+    /// The place, marked with the line of this access if it can race.
+    pub(super) fn accessed(&mut self, place: &Place) -> Place {
+        let mut place = place.clone();
+        if let Root::Element { memory, site, .. } = &mut place.root
+            && self.program.memories[memory.index()].space != MemorySpace::Table
+        {
+            *site = self.site("");
+        }
+        place
+    }
+
+    pub(super) fn load(&mut self, place: &Place) -> Operand {
+        let ty = self.place_type(place);
+        if let Some([known]) = self.constant_scalars(place).filter(|_| ty.as_scalar().is_some()) {
+            return (*known).into();
+        }
+        let place = self.accessed(place);
+        self.code.load(&place, ty)
+    }
+
+    fn store(&mut self, place: &Place, value: Operand) {
+        let place = self.accessed(place);
+        self.code.store(&place, value);
+    }
+
+    fn part_of(&mut self, whole: &Location, ty: &Ty, position: u32) -> Location {
+        if ty.kind() == Kind::Array {
+            self.element(whole, position.into())
+        } else {
+            whole.field(position)
+        }
+    }
+
+    pub(super) fn read(&mut self, location: &Location, ty: &Ty) -> Flow<Value> {
+        match location {
+            Location::Value(value) => return Ok(value.clone()),
+            Location::Slot(slot) => return self.read_slot(slot),
+            Location::Choice { tag, options } => {
+                return self.dispatch(*tag, options, ty, &|this, option| this.read(option, ty));
+            }
+            Location::Place { place, .. } if ty.as_primitive().is_some() => {
+                return Ok(self.load(place).into());
+            }
+            _ => {}
+        }
+        if let Some(types) = self.split_types(ty) {
+            let read_part = |(position, part)| {
+                let location = self.part_of(location, ty, position);
+                self.read(&location, part)
+            };
+            return Ok(Value::Parts((0..).zip(&types).map(read_part).collect::<Flow<_>>()?));
+        }
+        if let Location::Place { place, is_frozen: true } = location {
+            return Ok(Value::Array(place.clone()));
+        }
+        // An array that may change later is copied now.
+        let Location::Place { place: copy, .. } = self.variable(ty)? else {
+            return self.internal_error("read of a slice");
+        };
+        self.copy_array(location, &Location::Place { place: copy.clone(), is_frozen: false }, ty)?;
+        Ok(Value::Array(copy))
+    }
+
+    pub(super) fn write(&mut self, location: &Location, value: &Value, ty: &Ty) -> Flow<()> {
+        match (location, value) {
+            (_, Value::Absent) | (Location::Value(Value::Absent), _) => {}
+            (Location::Slot(slot), _) => self.write_slot(slot, value)?,
+            (Location::Choice { tag, options }, _) => {
+                self.dispatch(*tag, options, &Ty::unit(), &|this, option| {
+                    this.write(option, value, ty).map(|()| Value::unit())
+                })?;
+            }
+            (Location::Place { place, .. }, Value::Operand(operand)) => self.store(place, *operand),
+            (Location::Place { place, .. }, Value::Repeat(element)) if is_zero(element) => {
+                let zeros = self.code.emit(Operation::Zero, self.place_type(place));
+                self.store(place, zeros);
+            }
+            (_, Value::Parts(parts)) => {
+                let layout = self.layout(ty);
+                for (position, part) in (0..).zip(parts.iter()) {
+                    let location = self.part_of(location, ty, position);
+                    self.write(
+                        &location,
+                        part,
+                        layout.parts.get(position as usize).unwrap_or(&ty.part(0)),
+                    )?;
+                }
+            }
+            (
+                Location::Place { .. } | Location::Slice { .. } | Location::Parts(_),
+                Value::Array(_) | Value::Repeat(_),
+            ) => {
+                self.copy_array(&Location::Value(value.clone()), location, ty)?;
+            }
+            _ => return self.internal_error("write to an immutable value"),
+        }
+        Ok(())
+    }
+
+    fn copy_array(&mut self, from: &Location, to: &Location, ty: &Ty) -> Flow<()> {
+        if let (
+            Location::Place { place: from, .. } | Location::Value(Value::Array(from)),
+            Location::Place { place: to, .. },
+        ) = (from, to)
+        {
+            let whole = self.load(from);
+            self.store(to, whole);
+            return Ok(());
+        }
+        self.counted(0u32.into(), self.len(from, ty), false, &|this, index| {
+            let (from, to) = (this.element(from, index), this.element(to, index));
+            let element = this.read(&from, &ty.part(0))?;
+            this.write(&to, &element, &ty.part(0))
+        })
+    }
+}
+
+fn is_zero(value: &Value) -> bool {
+    match value {
+        Value::Operand(operand) => operand.as_literal().is_some_and(|literal| literal.bits() == 0),
+        Value::Parts(parts) => parts.iter().all(is_zero),
+        Value::Repeat(element) => is_zero(element),
+        other => *other == Value::Absent,
+    }
+}

@@ -1,0 +1,151 @@
+//! Constants, which are computed at build time.
+
+use super::frame::{Frame, Mode};
+use super::value::{Location, Value};
+use super::{Flow, Lowering, Session, Stop};
+use crate::definitions::Definitions;
+use crate::limits::{CONSTANT_BYTES, CONSTANT_STEPS};
+use crate::ty::{DefId, Primitive, Ty};
+use crate::typed::{Expr, ExprKind};
+use proc_macro2::Span;
+use std::rc::Rc;
+use twinkernel_ir::{ConstantError, FunctionId, Literal, Statement};
+
+const AT_BUILD_TIME: Mode = Mode { math: None, reports_overflow: true };
+
+impl Session {
+    /// The scalars of a constant that holds no reference.
+    pub(super) fn evaluate_constant(
+        &self,
+        definitions: &Definitions,
+        id: DefId,
+        arguments: &[Ty],
+        user: Span,
+    ) -> Flow<Rc<[Literal]>> {
+        self.remembered(definitions, id, arguments, user, |value| value)
+    }
+
+    /// Computes the part of a constant's body that `choose` picks, once.
+    fn remembered(
+        &self,
+        definitions: &Definitions,
+        id: DefId,
+        arguments: &[Ty],
+        user: Span,
+        choose: fn(&Expr) -> &Expr,
+    ) -> Flow<Rc<[Literal]>> {
+        let key = (id, arguments.to_vec());
+        if let Some(known) = self.constants.borrow().get(&key) {
+            return known.clone().ok_or(Stop::Failed);
+        }
+        self.constants.borrow_mut().insert(key.clone(), None);
+        let instance = self.instance(definitions, key.clone(), AT_BUILD_TIME, None, user)?;
+        let code = instance.body.code.clone();
+        let mut lowering = Lowering::new(definitions, self, Frame::new(instance), user);
+        lowering.largest_value = CONSTANT_BYTES;
+        let value = choose(&code.value);
+        let scalars: Rc<[Literal]> = lowering.at(value.span, |this| this.compute(value))?.into();
+        self.constants.borrow_mut().insert(key, Some(scalars.clone()));
+        Ok(scalars)
+    }
+}
+
+/// The `x` of `&x`, as inference leaves it.
+fn borrowed(expr: &Expr) -> &Expr {
+    match &expr.kind {
+        ExprKind::Borrow(_, inner) | ExprKind::AsSlice(inner) => borrowed(inner),
+        ExprKind::Deref(inner) if matches!(inner.kind, ExprKind::Borrow(..)) => borrowed(inner),
+        _ => expr,
+    }
+}
+
+impl Lowering<'_> {
+    /// Folding settles most constants. The interpreter runs those with loops.
+    fn compute(&mut self, expr: &Expr) -> Flow<Vec<Literal>> {
+        let ty = self.concrete(&expr.ty);
+        let ir = self.ir_type(&ty)?;
+        match self.value(expr) {
+            Ok(value) => {
+                if let Some(scalars) = self.literals(&value, &ir) {
+                    return Ok(scalars);
+                }
+                let result = self.pack(&value, &ty)?;
+                self.code.push(Statement::Return(Some(result)));
+            }
+            Err(Stop::Diverged) => {}
+            Err(Stop::Failed) => return Err(Stop::Failed),
+        }
+        self.code.function.result = Some(ir);
+        self.program.functions.push(std::mem::take(&mut self.code).finish());
+        let function = FunctionId::new(self.program.functions.len() - 1);
+        twinkernel_ir::evaluate_constant(&self.program, function, CONSTANT_STEPS).or_else(|error| match error {
+            ConstantError::TooManySteps => self.refuse(format!(
+                "this constant takes more than the {CONSTANT_STEPS} steps that a kernel allows; pass it in as a slice"
+            )),
+            ConstantError::Fault(site) => self.doubt(format!("in a kernel, this constant fails: {}", self.program.sites[site.index()].message)),
+            ConstantError::Overflow(_) => self.doubt("this constant overflows in a kernel, where `usize` is 32 bits; use `u64`"),
+            ConstantError::NotConstant => self.doubt("this is not a constant"),
+        })
+    }
+
+    pub(super) fn constant(&mut self, id: DefId, arguments: Vec<Ty>, ty: &Ty) -> Flow<Value> {
+        let (id, arguments) = self.implementation((id, arguments))?;
+        self.check_width(&self.definitions.get(id), &arguments)?;
+        if self.layout(ty).ir.is_some() {
+            let scalars =
+                self.session.evaluate_constant(self.definitions, id, &arguments, self.here)?;
+            return Ok(self.known_value(&scalars, ty));
+        }
+        let instance = self.session.instance(
+            self.definitions,
+            (id, arguments.clone()),
+            AT_BUILD_TIME,
+            Some(&self.frame.instance),
+            self.here,
+        )?;
+        let code = instance.body.code.clone();
+        self.in_frame(Frame::new(instance), |this| {
+            let referent_type = this.concrete(&borrowed(&code.value).ty);
+            if this.layout(&referent_type).ir.is_none() || ty.part(0).is_reference() {
+                return this.value(&code.value);
+            }
+            // As in `const TABLE: &[u32] = &build();`, which must not be built again in each thread.
+            let scalars =
+                this.session.remembered(this.definitions, id, &arguments, this.here, borrowed)?;
+            let referent = Location::Value(this.known_value(&scalars, &referent_type));
+            if ty.part(0) == referent_type {
+                return Ok(referent.borrow());
+            }
+            Ok(this.subslice(&referent, 0u32.into(), this.len(&referent, &referent_type)).borrow())
+        })
+    }
+
+    /// What `as` gives for each variant of an enum.
+    pub(super) fn discriminants(&mut self, id: DefId) -> Flow<Rc<[i128]>> {
+        if let Some(known) = self.session.discriminants.borrow().get(&id) {
+            return Ok(known.clone());
+        }
+        let definition = self.definitions.get(id);
+        let representation =
+            definition.attribute("repr").and_then(|repr| repr.parse_args::<syn::Ident>().ok());
+        let ty = representation
+            .and_then(|name| Primitive::from_name(&name.to_string()))
+            .unwrap_or(Primitive::Isize);
+        let mut values: Vec<i128> = Vec::new();
+        for variant in definition.variants() {
+            values.push(match &variant.discriminant {
+                Some((_, written)) => {
+                    match crate::definitions::TypeReader::new(self.definitions, id)
+                        .read_constant(written, ty)
+                        .kind()
+                    {
+                        crate::ty::Kind::Const(value) => value,
+                        _ => return Err(Stop::Failed),
+                    }
+                }
+                None => values.last().map_or(0, |last| last + 1),
+            });
+        }
+        Ok(self.session.discriminants.borrow_mut().entry(id).or_insert(values.into()).clone())
+    }
+}

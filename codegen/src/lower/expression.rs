@@ -1,0 +1,268 @@
+//! Lowers an expression to its value, or to the location that it names.
+
+use super::frame::{Callable, Closure};
+use super::value::{Location, Value};
+use super::{Flow, Lowering, Stop};
+use crate::limits::{CALL_DEPTH, KERNEL_SIZE};
+use crate::ty::{Kind, Mutability, Ty};
+use crate::typed::{self, Code, Expr, ExprKind, VariableId};
+use std::rc::Rc;
+use twinkernel_ir::{Comparison, Literal, Operand, Scalar};
+
+impl Lowering<'_> {
+    pub(super) fn value(&mut self, expr: &Expr) -> Flow<Value> {
+        let depth = self.session.depth.get();
+        self.size += 1;
+        if depth > CALL_DEPTH {
+            return self.refuse(format!("calls and expressions nest deeper here than the {CALL_DEPTH} levels that a kernel allows"));
+        } else if self.size > KERNEL_SIZE {
+            return self.refuse(format!(
+                "with its helpers inlined, this kernel has more than the {KERNEL_SIZE} expressions that are allowed; \
+                 turn repeated calls into a loop"
+            ));
+        }
+        self.session.depth.set(depth + 1);
+        let value = self.at(expr.span, |this| this.value_here(expr));
+        self.session.depth.set(depth);
+        value
+    }
+
+    pub(super) fn operand(&mut self, expr: &Expr) -> Flow<Operand> {
+        match self.value(expr)? {
+            Value::Operand(operand) => Ok(operand),
+            absent => Ok(self.scalar(&absent, &self.concrete(&expr.ty))),
+        }
+    }
+
+    pub(super) fn values(&mut self, exprs: &[Expr]) -> Flow<Vec<Value>> {
+        exprs.iter().map(|expr| self.value(expr)).collect()
+    }
+
+    fn value_here(&mut self, expr: &Expr) -> Flow<Value> {
+        let ty = &self.concrete(&expr.ty);
+        match &expr.kind {
+            ExprKind::Variable(_)
+            | ExprKind::Field(..)
+            | ExprKind::Index(..)
+            | ExprKind::Deref(_)
+            | ExprKind::AsSlice(_) => self.copy_of(expr, ty),
+            ExprKind::Literal(literal) => self.literal(literal, ty),
+            ExprKind::Constant(id, arguments) => {
+                self.constant(*id, arguments.iter().map(|ty| self.concrete(ty)).collect(), ty)
+            }
+            ExprKind::ConstGeneric(parameter) => match self.concrete(parameter).kind() {
+                Kind::Const(value) => self.literal(&typed::Literal::Integer(value), ty),
+                _ => self.doubt("a kernel needs the value of this const generic; write it out"),
+            },
+            ExprKind::Function => Ok(Value::unit()),
+            ExprKind::Closure { code, captures, is_move } => self.closure(code, captures, *is_move),
+            ExprKind::Construct { variant, fields, base } => {
+                self.construct(*variant, fields, base.as_deref(), ty)
+            }
+            ExprKind::Array(elements) => {
+                self.values(elements).and_then(|elements| self.array(elements, ty))
+            }
+            ExprKind::Repeat(element) => {
+                self.value(element).and_then(|element| self.repeat(element, ty))
+            }
+            ExprKind::Borrow(access, place) => self.location(place, *access).map(Location::borrow),
+            ExprKind::Call(callee, arguments) => self.call_expression(callee, arguments, ty),
+            ExprKind::Unary(op, operand) => self.unary(*op, operand, ty),
+            ExprKind::Binary(op, left, right) => self.binary(*op, left, right, ty),
+            ExprKind::Compare(op, left, right) => {
+                self.comparison(*op, left, right).map(Value::from)
+            }
+            ExprKind::And(left, right) => self
+                .operand(left)
+                .and_then(|left| self.and_then(left, |this| this.operand(right)))
+                .map(Value::from),
+            ExprKind::Or(left, right) => self
+                .operand(left)
+                .and_then(|left| self.or_else(left, |this| this.operand(right)))
+                .map(Value::from),
+            ExprKind::Cast(operand) => self.cast_expression(operand, ty),
+            ExprKind::Assign(op, place, value) => {
+                self.assignment(*op, place, value).map(|()| Value::unit())
+            }
+            ExprKind::Block { statements, tail, target } => {
+                self.block(statements, tail.as_deref(), *target, ty)
+            }
+            ExprKind::If { conditions, then, otherwise } => {
+                self.conditional(conditions, then, otherwise, ty)
+            }
+            ExprKind::Match(value, arms) => self.match_expression(value, arms, ty),
+            ExprKind::While { target, conditions, body } => {
+                self.while_loop(*target, conditions, body, ty)
+            }
+            ExprKind::For(iterator, body) => self.for_loop(iterator, body),
+            ExprKind::Break(target, value) => {
+                self.value(value).and_then(|value| self.jump(*target, Some(&value)))
+            }
+            ExprKind::Continue(target) => self.jump(*target, None),
+            ExprKind::Return(value) => {
+                self.value(value).and_then(|value| self.return_value(&value))
+            }
+            ExprKind::Error => Err(Stop::Failed),
+        }
+    }
+
+    fn copy_of(&mut self, place: &Expr, ty: &Ty) -> Flow<Value> {
+        let location = self.location_here(place, Mutability::Shared)?;
+        match self.read(&location, ty)? {
+            // A copy of a `move` closure counts on by itself. The library copies only to clone.
+            Value::Callable(callable)
+                if self.frame.instance.blame.is_none()
+                    || self.definitions.get(self.frame.instance.id).name == "clone" =>
+            {
+                match &*callable {
+                    Callable::Closure(closure) if closure.owns_state => {
+                        self.with_own_state(closure.clone())
+                    }
+                    _ => Ok(Value::Callable(callable)),
+                }
+            }
+            value => Ok(value),
+        }
+    }
+
+    /// `access` says whether the location may be written to.
+    pub(super) fn location(&mut self, expr: &Expr, access: Mutability) -> Flow<Location> {
+        match &expr.kind {
+            ExprKind::Variable(id) => Ok(self.frame.variable(*id)),
+            _ => self.at(expr.span, |this| this.location_here(expr, access)),
+        }
+    }
+
+    fn location_here(&mut self, expr: &Expr, access: Mutability) -> Flow<Location> {
+        Ok(match &expr.kind {
+            ExprKind::Variable(id) => self.frame.variable(*id),
+            ExprKind::Field(base, field) => self.location(base, access)?.field(*field),
+            ExprKind::Deref(reference) => self.value(reference)?.referent(),
+            ExprKind::AsSlice(array) => {
+                let location = self.location(array, access)?;
+                self.subslice(
+                    &location,
+                    0u32.into(),
+                    self.len(&location, &self.concrete(&array.ty)),
+                )
+            }
+            ExprKind::Index(base, index) => {
+                self.index(base, index, access, &self.concrete(&expr.ty))?
+            }
+            _ if access == Mutability::Shared => Location::Value(self.value(expr)?),
+            _ => self
+                .value(expr)
+                .and_then(|value| self.variable_with(&value, &self.concrete(&expr.ty)))?,
+        })
+    }
+
+    fn index(&mut self, base: &Expr, index: &Expr, access: Mutability, ty: &Ty) -> Flow<Location> {
+        let (container, key) = (self.concrete(&base.ty), self.concrete(&index.ty));
+        let (base, index) = (self.location(base, access)?, self.value(index)?);
+        let is_sequence = matches!(container.kind(), Kind::Array | Kind::Slice);
+        if is_sequence && key == Ty::usize() {
+            let index = self.scalar(&index, &key);
+            let is_inside = self.code.compare(Comparison::Less, index, self.len(&base, &container));
+            self.check(is_inside, "index out of bounds")?;
+            return Ok(self.element(&base, index));
+        }
+        let (of, method) = if access == Mutability::Shared || is_sequence {
+            ("Index", "index")
+        } else {
+            ("IndexMut", "index_mut")
+        };
+        let result = Ty::reference(access, ty.clone());
+        Ok(self
+            .call_method(of, method, vec![container, key], vec![base.borrow(), index], &result)?
+            .referent())
+    }
+
+    fn literal(&mut self, literal: &typed::Literal, ty: &Ty) -> Flow<Value> {
+        let scalar = self.scalar_type(ty);
+        Ok(Value::Operand(match literal {
+            typed::Literal::Text(text) => return Ok(Value::Text(text.clone())),
+            typed::Literal::Float(single, _) if scalar == Scalar::F32 => (*single).into(),
+            typed::Literal::Float(_, double) => (*double).into(),
+            typed::Literal::Integer(value) => {
+                let literal = Literal::from_bits(scalar, *value as u64);
+                if literal.integer() != *value
+                    && ty.as_primitive().is_some_and(crate::ty::Primitive::is_size)
+                {
+                    return self.refuse(format!("`{}` is 32 bits in a kernel, so {value} does not fit; use a 64-bit integer", self.definitions.describe(ty)));
+                }
+                literal.into()
+            }
+        }))
+    }
+
+    fn construct(
+        &mut self,
+        variant: u32,
+        fields: &[(u32, Expr)],
+        base: Option<&Expr>,
+        ty: &Ty,
+    ) -> Flow<Value> {
+        let mut values = Vec::new();
+        for (field, expr) in fields {
+            values.push((*field, self.value(expr)?));
+        }
+        if let Some(base) = base {
+            let base = self.location(base, Mutability::Shared)?;
+            for (field, field_type) in (0..).zip(&self.layout(ty).parts) {
+                if fields.iter().all(|(given, _)| *given != field) {
+                    values.push((field, self.read(&base.field(field), field_type)?));
+                }
+            }
+        }
+        Ok(self.variant(ty, variant, values))
+    }
+
+    /// A tuple, a struct or a variant from its fields.
+    pub(super) fn variant(
+        &mut self,
+        ty: &Ty,
+        variant: u32,
+        fields: impl IntoIterator<Item = (u32, Value)>,
+    ) -> Value {
+        let layout = self.layout(ty);
+        let mut parts = vec![Value::Absent; layout.parts.len()];
+        if layout.variant_count() > 0 {
+            parts[0] = Operand::from(variant).into();
+        }
+        for (field, value) in fields {
+            if let Some(part) = parts.get_mut(layout.position(variant, field) as usize) {
+                *part = value;
+            }
+        }
+        Value::Parts(parts.into())
+    }
+
+    fn closure(&mut self, code: &Rc<Code>, captures: &[VariableId], is_move: bool) -> Flow<Value> {
+        let captures = captures.iter().map(|id| (*id, self.frame.variable(*id))).collect();
+        let closure = Closure {
+            code: code.clone(),
+            instance: self.frame.instance.clone(),
+            captures,
+            owns_state: is_move,
+        };
+        if is_move {
+            self.with_own_state(closure)
+        } else {
+            Ok(Value::Callable(Rc::new(Callable::Closure(closure))))
+        }
+    }
+
+    fn with_own_state(&mut self, mut closure: Closure) -> Flow<Value> {
+        for (id, location) in &mut closure.captures {
+            if !matches!(location, Location::Value(_)) {
+                let declared = &closure.instance.body.variables[id.0 as usize].1;
+                let ty = self.in_frame(super::Frame::new(closure.instance.clone()), |this| {
+                    this.concrete(declared)
+                });
+                let value = self.read(location, &ty)?;
+                *location = self.variable_with(&value, &ty)?;
+            }
+        }
+        Ok(Value::Callable(Rc::new(Callable::Closure(closure))))
+    }
+}

@@ -1,0 +1,347 @@
+//! Branches, blocks that can be left, loops and checks, with the values that come out of them.
+
+use super::value::{Location, Value};
+use super::{Flow, Lowering, Stop, tidy};
+use crate::ty::Ty;
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::rc::Rc;
+use twinkernel_ir::{Block, Comparison, KernelForm, Label, Literal, Operand, Statement};
+
+/// How often a loop is written again for the references that it turns out to store.
+const MOST_ATTEMPTS: usize = 32;
+/// A short, small loop is written out, so that it reaches the parts of short arrays directly.
+const MOST_UNROLLED_ROUNDS: i128 = 4;
+const LARGEST_UNROLLED_ROUND: usize = 160;
+
+/// The end of a block, a loop or an inlined function.
+pub(super) struct Exit {
+    label: Label,
+    ty: Ty,
+    /// Made by the first jump.
+    result: OnceCell<Location>,
+}
+
+/// What each branch has to write for their values to meet.
+type Meetings = Vec<(Location, [Value; 2], Ty)>;
+
+impl Lowering<'_> {
+    pub(super) fn check(&mut self, condition: Operand, message: &str) -> Flow<()> {
+        if condition == true.into() {
+            return Ok(());
+        }
+        let site = self.site(message);
+        self.code.push(Statement::Check { condition, site });
+        if condition == false.into() { Err(Stop::Diverged) } else { Ok(()) }
+    }
+
+    pub(super) fn fault<T>(&mut self, message: &str) -> Flow<T> {
+        self.check(false.into(), message).and(Err(Stop::Diverged))
+    }
+
+    /// Writes more at the end of `block`. The value is `None` if that end is never reached.
+    fn inside<T>(
+        &mut self,
+        block: Block,
+        write: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<(Block, Option<T>)> {
+        let outer = self.code.open(block);
+        let result = write(self);
+        let block = self.code.close(outer);
+        match result {
+            Err(Stop::Failed) => Err(Stop::Failed),
+            other => Ok((block, other.ok())),
+        }
+    }
+
+    fn push_if(&mut self, condition: Operand, then: Block, otherwise: Block) {
+        if then.is_empty() && otherwise.is_empty() {
+            return;
+        }
+        match (&then[..], &otherwise[..]) {
+            ([], [Statement::Check { condition: never, site }]) if *never == false.into() => {
+                self.code.push(Statement::Check { condition, site: *site });
+            }
+            ([Statement::Check { condition: never, .. }], []) if *never == false.into() => {
+                let condition = self.code.not(condition);
+                self.push_if(condition, otherwise, then);
+            }
+            _ => {
+                let site =
+                    matches!(self.program.form, KernelForm::Grid { .. }).then(|| self.site(""));
+                self.code.push(Statement::If { condition, then, otherwise, site });
+            }
+        }
+    }
+
+    pub(super) fn branch(
+        &mut self,
+        condition: Operand,
+        ty: &Ty,
+        then: impl FnOnce(&mut Self) -> Flow<Value>,
+        otherwise: impl FnOnce(&mut Self) -> Flow<Value>,
+    ) -> Flow<Value> {
+        if let Operand::Literal(truth) = condition {
+            return if truth.bits() == 0 { otherwise(self) } else { then(self) };
+        }
+        let (then, otherwise) =
+            (self.inside(Block::new(), then)?, self.inside(Block::new(), otherwise)?);
+        self.join(condition, ty, then, otherwise)
+    }
+
+    fn join(
+        &mut self,
+        condition: Operand,
+        ty: &Ty,
+        (then, a): (Block, Option<Value>),
+        (otherwise, b): (Block, Option<Value>),
+    ) -> Flow<Value> {
+        // After a branch that never comes back, the other needs no brackets.
+        let (value, rest) = match (a, b) {
+            (None, None) => {
+                self.push_if(condition, then, otherwise);
+                return Err(Stop::Diverged);
+            }
+            (Some(a), None) => {
+                self.push_if(condition, Block::new(), otherwise);
+                (a, then)
+            }
+            (None, Some(b)) => {
+                self.push_if(condition, then, Block::new());
+                (b, otherwise)
+            }
+            (Some(a), Some(b))
+                if tidy::can_run_anyway(&then)
+                    && tidy::can_run_anyway(&otherwise)
+                    && can_select(&a, &b) =>
+            {
+                self.code.extend(then);
+                self.code.extend(otherwise);
+                return Ok(self.select(condition, &a, &b));
+            }
+            (Some(a), Some(b)) => {
+                let mut meetings = Meetings::new();
+                let result = self.meeting_place([a, b], ty, &mut meetings)?;
+                let mut finish = |block, side: usize| {
+                    let write = |this: &mut Self| {
+                        meetings.iter().try_for_each(|(place, values, ty)| {
+                            this.write(place, &values[side], ty)
+                        })
+                    };
+                    self.inside(block, write).map(|(block, _)| block)
+                };
+                let (then, otherwise) = (finish(then, 0)?, finish(otherwise, 1)?);
+                self.push_if(condition, then, otherwise);
+                return self.read(&result, ty);
+            }
+        };
+        self.code.extend(rest);
+        Ok(value)
+    }
+
+    fn select(&mut self, condition: Operand, a: &Value, b: &Value) -> Value {
+        match (a, b) {
+            (Value::Operand(a), Value::Operand(b)) => self.code.select(condition, *a, *b).into(),
+            (Value::Parts(a), Value::Parts(b)) => Value::Parts(
+                a.iter().zip(b.iter()).map(|(a, b)| self.select(condition, a, b)).collect(),
+            ),
+            (Value::Absent, other) | (other, _) => other.clone(),
+        }
+    }
+
+    /// Makes variables only for the parts in which two values differ.
+    fn meeting_place(
+        &mut self,
+        values: [Value; 2],
+        ty: &Ty,
+        meetings: &mut Meetings,
+    ) -> Flow<Location> {
+        let is_same = values[0] == values[1]
+            && matches!(values[0], Value::Operand(_) | Value::Absent | Value::Text(_));
+        if is_same {
+            return Ok(Location::Value(values[0].clone()));
+        } else if let ([Value::Parts(a), Value::Parts(b)], Some(types)) =
+            (&values, self.split_types(ty))
+        {
+            let parts = a
+                .iter()
+                .zip(b.iter())
+                .zip(&types)
+                .map(|((a, b), ty)| self.meeting_place([a.clone(), b.clone()], ty, meetings));
+            return Ok(Location::Parts(parts.collect::<Flow<_>>()?));
+        }
+        let variable = self.variable(ty)?;
+        meetings.push((variable.clone(), values, ty.clone()));
+        Ok(variable)
+    }
+
+    /// Runs `body` if `condition` holds.
+    pub(super) fn when(
+        &mut self,
+        condition: Operand,
+        body: impl FnOnce(&mut Self) -> Flow<Value>,
+    ) -> Flow<()> {
+        self.branch(
+            condition,
+            &Ty::unit(),
+            |this| body(this).map(|_| Value::unit()),
+            |_| Ok(Value::unit()),
+        )
+        .map(drop)
+    }
+
+    /// `condition && rest`.
+    pub(super) fn and_then(
+        &mut self,
+        condition: Operand,
+        rest: impl FnOnce(&mut Self) -> Flow<Operand>,
+    ) -> Flow<Operand> {
+        let value = self.branch(
+            condition,
+            &Ty::bool(),
+            |this| rest(this).map(Value::from),
+            |_| Ok(Operand::from(false).into()),
+        )?;
+        Ok(self.scalar(&value, &Ty::bool()))
+    }
+
+    /// `condition || rest`.
+    pub(super) fn or_else(
+        &mut self,
+        condition: Operand,
+        rest: impl FnOnce(&mut Self) -> Flow<Operand>,
+    ) -> Flow<Operand> {
+        let value = self.branch(
+            condition,
+            &Ty::bool(),
+            |_| Ok(Operand::from(true).into()),
+            |this| rest(this).map(Value::from),
+        )?;
+        Ok(self.scalar(&value, &Ty::bool()))
+    }
+
+    /// Runs `each` for the option that `tag` selects. Halving keeps the nesting shallow.
+    pub(super) fn dispatch(
+        &mut self,
+        tag: Operand,
+        options: &[Location],
+        ty: &Ty,
+        each: &dyn Fn(&mut Self, &Location) -> Flow<Value>,
+    ) -> Flow<Value> {
+        self.dispatch_from(0, tag, options, ty, each)
+    }
+
+    fn dispatch_from(
+        &mut self,
+        first: u32,
+        tag: Operand,
+        options: &[Location],
+        ty: &Ty,
+        each: &dyn Fn(&mut Self, &Location) -> Flow<Value>,
+    ) -> Flow<Value> {
+        let (low, high) = match options {
+            [] => return Ok(Value::Absent),
+            [only] => return each(self, only),
+            _ => options.split_at(options.len() / 2),
+        };
+        let middle = first + low.len() as u32;
+        let is_low = self.code.compare(Comparison::Less, tag, middle.into());
+        self.branch(
+            is_low,
+            ty,
+            |this| this.dispatch_from(first, tag, low, ty, each),
+            |this| this.dispatch_from(middle, tag, high, ty, each),
+        )
+    }
+
+    /// Runs `body` in a block that it can leave with a value.
+    pub(super) fn with_exit(
+        &mut self,
+        ty: &Ty,
+        body: impl FnOnce(&mut Self, &Rc<Exit>) -> Flow<Value>,
+    ) -> Flow<Value> {
+        let exit =
+            Rc::new(Exit { label: self.code.label(), ty: ty.clone(), result: OnceCell::new() });
+        let outer = self.code.open(Block::new());
+        let value = body(self, &exit);
+        let Some(result) = exit.result.get() else {
+            self.code.close_inline(outer);
+            return value;
+        };
+        let written = value.and_then(|value| self.write(result, &value, ty));
+        let body = self.code.close(outer);
+        self.code.extend(tidy::labelled(exit.label, body));
+        if written == Err(Stop::Failed) { Err(Stop::Failed) } else { self.read(result, ty) }
+    }
+
+    pub(super) fn leave(&mut self, exit: &Exit, value: &Value) -> Flow<Value> {
+        let result = match exit.result.get() {
+            Some(result) => result,
+            None => self.variable(&exit.ty).map(|variable| exit.result.get_or_init(|| variable))?,
+        };
+        self.write(result, value, &exit.ty)?;
+        self.code.push(Statement::Break(exit.label));
+        Err(Stop::Diverged)
+    }
+
+    fn loop_body(&mut self, body: &dyn Fn(&mut Self) -> Flow<()>) -> Flow<Block> {
+        for _ in 0..MOST_ATTEMPTS {
+            let outer = self.code.open_loop();
+            match (body(self), self.code.close_loop(outer)) {
+                (Err(Stop::Failed), _) => return Err(Stop::Failed),
+                (_, Some(block)) => return Ok(block),
+                (_, None) => {}
+            }
+        }
+        self.refuse("this loop builds an ever longer chain of references, which a kernel cannot follow; use indices")
+    }
+
+    /// A loop that only a jump ends.
+    pub(super) fn endless(&mut self, body: &dyn Fn(&mut Self) -> Flow<()>) -> Flow<Value> {
+        let (body, label, site) = (self.loop_body(body)?, self.code.label(), self.site(""));
+        self.code.push(Statement::Loop { label, body, site });
+        Err(Stop::Diverged)
+    }
+
+    pub(super) fn counted(
+        &mut self,
+        start: Operand,
+        end: Operand,
+        inclusive: bool,
+        body: &dyn Fn(&mut Self, Operand) -> Flow<()>,
+    ) -> Flow<()> {
+        let known = start
+            .as_literal()
+            .zip(end.as_literal())
+            .map(|(start, end)| start.integer()..end.integer() + i128::from(inclusive));
+        if known.as_ref().is_some_and(Range::is_empty) {
+            return Ok(());
+        }
+        let (scalar, before) = (self.code.scalar_of(start), self.size);
+        let counter = self.code.value(scalar.into());
+        let round = body;
+        let body = self.loop_body(&|this| round(this, Operand::Value(counter)))?;
+        if let Some(mut counts) =
+            known.filter(|counts| counts.end - counts.start <= MOST_UNROLLED_ROUNDS)
+            && self.size - before <= LARGEST_UNROLLED_ROUND
+        {
+            self.size = before;
+            return counts.try_for_each(|count| {
+                round(self, Literal::from_bits(scalar, count as u64).into())
+            });
+        }
+        let (label, site) = (self.code.label(), self.site(""));
+        self.code.push(Statement::For { label, counter, start, end, inclusive, body, site });
+        Ok(())
+    }
+}
+
+fn can_select(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Operand(_), Value::Operand(_)) => true,
+        (Value::Parts(a), Value::Parts(b)) => a.iter().zip(b.iter()).all(|(a, b)| can_select(a, b)),
+        // Indices in the other value may be out of range then, but nothing looks at it.
+        (Value::Absent, _) | (_, Value::Absent) => true,
+        _ => a == b,
+    }
+}

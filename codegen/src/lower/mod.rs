@@ -1,0 +1,142 @@
+//! From the typed tree to the core IR, by partial evaluation.
+//!
+//! The structure of every value is known at build time: which fields it has, where a reference
+//! points, which closure it is. Only scalars are left to run time. So generics, references,
+//! closures and iterators cost nothing, and none of them reaches the IR.
+
+mod access;
+mod builder;
+mod call;
+mod cast;
+mod constant;
+mod control;
+mod expression;
+mod flow;
+mod frame;
+mod intrinsic;
+mod kernel;
+mod layout;
+mod operator;
+mod outline;
+mod pack;
+mod pattern;
+mod session;
+mod slot;
+mod tidy;
+mod value;
+
+pub(crate) use session::Session;
+
+use crate::definitions::Definitions;
+use crate::limits::VALUE_BYTES;
+use crate::problem::Problem;
+use crate::solve::Solver;
+use crate::ty::{Ty, holds};
+use builder::Builder;
+use frame::Frame;
+use proc_macro2::Span;
+use std::collections::HashMap;
+use twinkernel_ir::{Program, Site, SiteId};
+
+/// Why code has no value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stop {
+    /// It jumps away, faults or loops for ever, so what follows is never run.
+    Diverged,
+    /// A problem is reported.
+    Failed,
+}
+
+type Flow<T> = Result<T, Stop>;
+
+/// Builds one program.
+struct Lowering<'a> {
+    definitions: &'a Definitions,
+    session: &'a Session,
+    program: Program,
+    sites: HashMap<Site, SiteId>,
+    /// The tokens of each site.
+    site_spans: Vec<Span>,
+    code: Builder,
+    frame: Frame,
+    /// The user's tokens that are being lowered.
+    here: Span,
+    outlines: outline::Outlines,
+    /// How many expressions have been lowered.
+    size: usize,
+    largest_value: u64,
+}
+
+impl<'a> Lowering<'a> {
+    fn new(definitions: &'a Definitions, session: &'a Session, frame: Frame, here: Span) -> Self {
+        let mut lowering = Self {
+            definitions,
+            session,
+            program: Program::default(),
+            sites: HashMap::new(),
+            site_spans: Vec::new(),
+            code: Builder::default(),
+            frame,
+            here,
+            outlines: outline::Outlines::default(),
+            size: 0,
+            largest_value: VALUE_BYTES,
+        };
+        // Site 0 stands in where an access cannot race, and so needs no line.
+        lowering.site("");
+        lowering
+    }
+
+    fn site(&mut self, message: &str) -> SiteId {
+        let site = Site {
+            file: self.here.file(),
+            line: self.here.start().line as u32,
+            message: message.to_owned(),
+        };
+        *self.sites.entry(site).or_insert_with_key(|site| {
+            self.program.sites.push(site.clone());
+            self.site_spans.push(self.here);
+            SiteId::new(self.site_spans.len() - 1)
+        })
+    }
+
+    /// A type of the current body, as it is in the current instance.
+    fn concrete(&self, ty: &Ty) -> Ty {
+        let instance = &self.frame.instance;
+        let ty = instance.body.solved(ty);
+        if ty.holds(holds::PARAMETER) {
+            Solver::concrete(self.definitions, &ty.substitute(&instance.arguments))
+        } else {
+            ty
+        }
+    }
+
+    fn in_frame<T>(&mut self, frame: Frame, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.frame, frame);
+        let result = inside(self);
+        self.frame = outer;
+        result
+    }
+
+    fn at<T>(&mut self, span: Span, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.here, self.frame.instance.blame.unwrap_or(span));
+        let result = inside(self);
+        self.here = outer;
+        result
+    }
+
+    fn refuse<T>(&self, message: impl std::fmt::Display) -> Flow<T> {
+        self.definitions.report(Problem::refusal(self.here, message));
+        Err(Stop::Failed)
+    }
+
+    fn doubt<T>(&self, message: impl std::fmt::Display) -> Flow<T> {
+        self.definitions.report(Problem::doubt(self.here, message));
+        Err(Stop::Failed)
+    }
+
+    /// For what only invalid Rust or a bug of ours can lead to.
+    fn internal_error<T>(&self, what: &str) -> Flow<T> {
+        self.doubt(crate::problem::bug(what))
+    }
+}

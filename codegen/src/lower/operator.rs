@@ -1,0 +1,332 @@
+//! Operators: built in for primitives, with Rust's checks, and calls for other types.
+
+use super::builder::Builder;
+use super::value::{Location, Value};
+use super::{Flow, Lowering};
+use crate::signature::Math;
+use crate::solve::OPERATOR_TRAITS;
+use crate::ty::{Mutability, Primitive, Ty};
+use crate::typed::{Expr, ExprKind};
+use twinkernel_ir::{BinaryOp, Comparison, Intrinsic, Literal, Operand, Scalar, UnaryOp};
+
+/// The primitive that a type is or refers to.
+fn primitive_operand(ty: &Ty) -> Option<Primitive> {
+    if ty.is_reference() { ty.part(0).as_primitive() } else { ty.as_primitive() }
+}
+
+fn trait_of(op: BinaryOp) -> (&'static str, &'static str) {
+    OPERATOR_TRAITS
+        .iter()
+        .find(|(other, ..)| *other == op)
+        .map_or(("", ""), |(_, of, method)| (of, method))
+}
+
+impl Lowering<'_> {
+    /// The scalar that a value is or refers to.
+    fn scalar_operand(&mut self, value: &Value, ty: &Ty) -> Flow<Operand> {
+        if ty.is_reference() {
+            let referent = self.read(&value.referent(), &ty.part(0))?;
+            return Ok(self.scalar(&referent, &ty.part(0)));
+        }
+        Ok(self.scalar(value, ty))
+    }
+
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: &Expr, result: &Ty) -> Flow<Value> {
+        let (ty, value) = (self.concrete(&operand.ty), self.value(operand)?);
+        match op {
+            _ if primitive_operand(&ty).is_some() => self.builtin_unary(op, &value, &ty),
+            UnaryOp::Negate => self.call_method("Neg", "neg", vec![ty], vec![value], result),
+            UnaryOp::Not => self.call_method("Not", "not", vec![ty], vec![value], result),
+        }
+    }
+
+    pub(super) fn builtin_unary(&mut self, op: UnaryOp, value: &Value, ty: &Ty) -> Flow<Value> {
+        let (operand, primitive) =
+            (self.scalar_operand(value, ty)?, primitive_operand(ty).unwrap_or(Primitive::Char));
+        if op == UnaryOp::Negate && primitive.is_integer() {
+            return self
+                .arithmetic(
+                    BinaryOp::Subtract,
+                    Literal::zero(primitive.scalar()).into(),
+                    operand,
+                    primitive,
+                )
+                .map(Value::from);
+        } else if op == UnaryOp::Not
+            && primitive == Primitive::Usize
+            && self.frame.instance.blame.is_none()
+        {
+            return self.refuse("`!` on a `usize` depends on its width, which is 32 bits in a kernel; use `u32` or `u64`");
+        }
+        Ok(self.code.unary(op, operand).into())
+    }
+
+    /// In `x & !mask`, the bits that a kernel's `usize` lacks are cleared anyway.
+    fn masked_operand(&mut self, op: BinaryOp, expr: &Expr) -> Flow<Value> {
+        match &expr.kind {
+            ExprKind::Unary(UnaryOp::Not, mask)
+                if op == BinaryOp::And && self.concrete(&mask.ty) == Ty::usize() =>
+            {
+                self.operand(mask).map(|mask| self.code.not(mask).into())
+            }
+            _ => self.value(expr),
+        }
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        left: &Expr,
+        right: &Expr,
+        result: &Ty,
+    ) -> Flow<Value> {
+        let types = [self.concrete(&left.ty), self.concrete(&right.ty)];
+        let is_masked = matches!(right.kind, ExprKind::Unary(..));
+        let left = if is_masked { self.value(left)? } else { self.masked_operand(op, left)? };
+        let values = [left, self.masked_operand(op, right)?];
+        if types.iter().all(|ty| primitive_operand(ty).is_some()) {
+            return self.builtin_binary(op, &values, &types).map(Value::from);
+        }
+        let (of, method) = trait_of(op);
+        self.call_method(of, method, types.into(), values.into(), result)
+    }
+
+    pub(super) fn builtin_binary(
+        &mut self,
+        op: BinaryOp,
+        values: &[Value],
+        types: &[Ty],
+    ) -> Flow<Operand> {
+        let (left, right) = (
+            self.scalar_operand(&values[0], &types[0])?,
+            self.scalar_operand(&values[1], &types[1])?,
+        );
+        self.arithmetic(op, left, right, primitive_operand(&types[0]).unwrap_or(Primitive::Char))
+    }
+
+    pub(super) fn assignment(
+        &mut self,
+        op: Option<BinaryOp>,
+        place: &Expr,
+        value: &Expr,
+    ) -> Flow<()> {
+        let types = [self.concrete(&place.ty), self.concrete(&value.ty)];
+        // Rust evaluates the right side first, unless the operator is a call.
+        match op {
+            None => {
+                let (value, place) =
+                    (self.value(value)?, self.location(place, Mutability::Mutable)?);
+                self.write(&place, &value, &types[0])
+            }
+            Some(op)
+                if types[0].as_primitive().is_some() && primitive_operand(&types[1]).is_some() =>
+            {
+                let (value, place) =
+                    (self.masked_operand(op, value)?, self.location(place, Mutability::Mutable)?);
+                self.builtin_assignment(op, &place, value, &types)
+            }
+            Some(op) => {
+                let values =
+                    vec![self.location(place, Mutability::Mutable)?.borrow(), self.value(value)?];
+                let (of, method) = trait_of(op);
+                self.call_method(
+                    &format!("{of}Assign"),
+                    &format!("{method}_assign"),
+                    types.into(),
+                    values,
+                    &Ty::unit(),
+                )
+                .map(drop)
+            }
+        }
+    }
+
+    pub(super) fn builtin_assignment(
+        &mut self,
+        op: BinaryOp,
+        place: &Location,
+        value: Value,
+        types: &[Ty],
+    ) -> Flow<()> {
+        let old = self.read(place, &types[0])?;
+        let new = self.builtin_binary(op, &[old, value], types)?;
+        self.write(place, &new.into(), &types[0])
+    }
+
+    fn arithmetic(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+        ty: Primitive,
+    ) -> Flow<Operand> {
+        match op {
+            _ if ty.is_float() => self.float_arithmetic(op, left, right, ty),
+            BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply => {
+                if let (true, Operand::Literal(_), Operand::Literal(_), None) =
+                    (ty.is_size(), left, right, Builder::fold(op, left, right, false))
+                    && op != BinaryOp::Subtract
+                {
+                    return self.fault(super::cast::SIZE_OVERFLOW);
+                }
+                Ok(self.overflowing(op, left, right))
+            }
+            BinaryOp::Divide | BinaryOp::Remainder => self.division(op, left, right),
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.shift(op, left, right, ty),
+            BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => Ok(self.code.binary(op, left, right)),
+        }
+    }
+
+    /// An operation that wraps, and that the reference backend reports if it does.
+    fn overflowing(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
+        let reports = self.frame.instance.mode.reports_overflow;
+        Builder::fold(op, left, right, !reports).unwrap_or_else(|| {
+            let site = reports.then(|| self.site(""));
+            self.code.reported(op, left, right, site)
+        })
+    }
+
+    fn float_arithmetic(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+        ty: Primitive,
+    ) -> Flow<Operand> {
+        if op == BinaryOp::Remainder {
+            let (function, ty) = (self.definitions.builtin("float_remainder"), Ty::primitive(ty));
+            let value = self.call_function(
+                (function, vec![ty.clone()]),
+                vec![left.into(), right.into()],
+                &ty,
+            )?;
+            return Ok(self.scalar(&value, &ty));
+        }
+        let result = self.code.binary(op, left, right);
+        let must_round =
+            self.frame.instance.mode.math == Some(Math::Strict) && result.as_literal().is_none();
+        Ok(if must_round {
+            self.code.intrinsic(Intrinsic::Opaque, vec![result], ty.scalar())
+        } else {
+            result
+        })
+    }
+
+    fn division(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Flow<Operand> {
+        let scalar = self.code.scalar_of(left);
+        let (by_zero, overflow) = match op {
+            BinaryOp::Divide => ("attempt to divide by zero", "attempt to divide with overflow"),
+            _ => (
+                "attempt to calculate the remainder with a divisor of zero",
+                "attempt to calculate the remainder with overflow",
+            ),
+        };
+        let mut differs = |operand, bits| {
+            self.code.compare(
+                Comparison::NotEqual,
+                operand,
+                Literal::from_bits(scalar, bits).into(),
+            )
+        };
+        let is_not_zero = differs(right, 0);
+        let fits = scalar
+            .is_signed()
+            .then(|| differs(right, u64::MAX))
+            .filter(|is_not_minus_one| *is_not_minus_one != true.into());
+        let fits = fits
+            .map(|is_not_minus_one| (is_not_minus_one, differs(left, 1 << (scalar.bits() - 1))));
+        self.check(is_not_zero, by_zero)?;
+        if let Some((is_not_minus_one, is_not_lowest)) = fits {
+            let fits = self.code.binary(BinaryOp::Or, is_not_minus_one, is_not_lowest);
+            self.check(fits, overflow)?;
+        }
+        Ok(self.code.binary(op, left, right))
+    }
+
+    fn shift(
+        &mut self,
+        op: BinaryOp,
+        value: Operand,
+        amount: Operand,
+        ty: Primitive,
+    ) -> Flow<Operand> {
+        let amount = self.code.cast(amount, Scalar::U32);
+        if !ty.is_size() {
+            let cannot_overflow =
+                amount.as_literal().is_some_and(|amount| amount.bits() < ty.scalar().bits().into());
+            return Ok(if cannot_overflow {
+                self.code.binary(op, value, amount)
+            } else {
+                self.overflowing(op, value, amount)
+            });
+        }
+        // On the host, these types have bits beyond the 32nd to shift into and out of.
+        let amount = self.code.binary(BinaryOp::And, amount, 63u32.into());
+        let is_narrow = self.code.compare(Comparison::Less, amount, 32u32.into());
+        let shift = |this: &mut Self, op, value| {
+            let near = this.code.binary(op, value, amount);
+            let is_sign =
+                op == BinaryOp::ShiftRight && ty == Primitive::Isize && is_narrow != true.into();
+            let far = if is_sign {
+                this.code.binary(op, value, 31u32.into())
+            } else {
+                Literal::zero(ty.scalar()).into()
+            };
+            this.code.select(is_narrow, near, far)
+        };
+        let result = shift(self, op, value);
+        if op == BinaryOp::ShiftLeft {
+            let undone = shift(self, BinaryOp::ShiftRight, result);
+            let loses_nothing = self.code.compare(Comparison::Equal, undone, value);
+            self.check(loses_nothing, super::cast::SIZE_OVERFLOW)?;
+        }
+        Ok(result)
+    }
+
+    pub(super) fn comparison(
+        &mut self,
+        op: Comparison,
+        left: &Expr,
+        right: &Expr,
+    ) -> Flow<Operand> {
+        let types = [self.concrete(&left.ty), self.concrete(&right.ty)];
+        if types.iter().all(|ty| ty.as_primitive().is_some()) {
+            let (left, right) = (self.operand(left)?, self.operand(right)?);
+            return Ok(self.code.compare(op, left, right));
+        }
+        let locations =
+            [self.location(left, Mutability::Shared)?, self.location(right, Mutability::Shared)?];
+        self.compare_locations(op, locations, types)
+    }
+
+    pub(super) fn compare_locations(
+        &mut self,
+        op: Comparison,
+        [left, right]: [Location; 2],
+        [a, b]: [Ty; 2],
+    ) -> Flow<Operand> {
+        if a.as_primitive().is_some() && b.as_primitive().is_some() {
+            let (left, right) = (self.read(&left, &a)?, self.read(&right, &b)?);
+            return Ok(self.code.compare(op, self.scalar(&left, &a), self.scalar(&right, &b)));
+        } else if a.is_reference() && b.is_reference() {
+            let referents = [self.read(&left, &a)?.referent(), self.read(&right, &b)?.referent()];
+            return self.compare_locations(op, referents, [a.part(0), b.part(0)]);
+        }
+        let (of, method) = match op {
+            Comparison::Equal => ("PartialEq", "eq"),
+            Comparison::NotEqual => ("PartialEq", "ne"),
+            Comparison::Less => ("PartialOrd", "lt"),
+            Comparison::LessOrEqual => ("PartialOrd", "le"),
+            Comparison::Greater => ("PartialOrd", "gt"),
+            Comparison::GreaterOrEqual => ("PartialOrd", "ge"),
+        };
+        let result = self.call_method(
+            of,
+            method,
+            vec![a, b],
+            vec![left.borrow(), right.borrow()],
+            &Ty::bool(),
+        )?;
+        Ok(self.scalar(&result, &Ty::bool()))
+    }
+}

@@ -1,0 +1,163 @@
+//! Converts between values and what the IR has for them: single operands and constant tables.
+
+use super::value::{Location, Value};
+use super::{Flow, Lowering};
+use crate::ty::{Kind, Ty};
+use std::rc::Rc;
+use twinkernel_ir::{Constant, ConstantId, Literal, Operand, Operation, Place, Root, Step, Type};
+
+fn push_zeros(ty: &Type, scalars: &mut Vec<Literal>) {
+    match ty.as_scalar() {
+        Some(scalar) => scalars.push(Literal::zero(scalar)),
+        None => (0..ty.part_count()).for_each(|index| push_zeros(ty.part(index), scalars)),
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn scalar(&self, value: &Value, ty: &Ty) -> Operand {
+        if let Value::Operand(operand) = value {
+            *operand
+        } else {
+            Literal::zero(self.scalar_type(ty)).into()
+        }
+    }
+
+    pub(super) fn ir_type(&mut self, ty: &Ty) -> Flow<Type> {
+        match self.sized(ty)?.ir.clone() {
+            Some(ir) => Ok(ir),
+            None => self.refuse(format!(
+                "`{}` holds a reference or a closure, so it cannot travel to or from a device; use an index",
+                self.definitions.describe(ty)
+            )),
+        }
+    }
+
+    /// A value without references, as one operand.
+    pub(super) fn pack(&mut self, value: &Value, ty: &Ty) -> Flow<Operand> {
+        if ty.as_primitive().is_some() {
+            return Ok(self.scalar(value, ty));
+        }
+        let (ir, layout) = (self.ir_type(ty)?, self.layout(ty));
+        Ok(match value {
+            Value::Array(place) => self.load(place),
+            Value::Parts(parts) if !parts.is_empty() => {
+                let pack = |(position, part)| {
+                    self.pack(part, layout.parts.get(position).unwrap_or(&ty.part(0)))
+                };
+                let operands = parts.iter().enumerate().map(pack).collect::<Flow<_>>()?;
+                self.code.emit(Operation::Compose(operands), ir)
+            }
+            Value::Repeat(_) => {
+                let local = self.code.local(ir);
+                self.write(&Location::mutable(local.clone()), value, ty)?;
+                self.load(&local)
+            }
+            _ => self.code.emit(Operation::Zero, ir),
+        })
+    }
+
+    pub(super) fn unpack(&mut self, operand: Operand, ty: &Ty) -> Value {
+        if ty.as_primitive().is_some() {
+            return operand.into();
+        }
+        let ir = self.code.type_of(operand);
+        let Some(types) = self.split_types(ty) else {
+            let local = self.code.local(ir);
+            self.code.store(&local, operand);
+            return Value::Array(Rc::new(local));
+        };
+        let extract = |(position, part)| {
+            let operand =
+                self.code.emit(Operation::Extract(operand, position), ir.part(position).clone());
+            self.unpack(operand, part)
+        };
+        Value::Parts((0..).zip(&types).map(extract).collect())
+    }
+
+    /// An array from its elements. A long one goes to a place, where it can be indexed.
+    pub(super) fn array(&mut self, elements: Vec<Value>, ty: &Ty) -> Flow<Value> {
+        let value = Value::Parts(elements.into());
+        if self.split_types(ty).is_some() {
+            return Ok(value);
+        }
+        let ir = self.layout(ty).ir.clone();
+        if let Some(scalars) = ir.and_then(|ir| self.literals(&value, &ir)) {
+            return Ok(self.known_value(&scalars, ty));
+        }
+        match self.variable_with(&value, ty)? {
+            Location::Place { place, .. } => Ok(Value::Array(place)),
+            _ => self.internal_error("array without a place"),
+        }
+    }
+
+    pub(super) fn repeat(&mut self, element: Value, ty: &Ty) -> Flow<Value> {
+        self.sized(ty)?;
+        Ok(self.split_types(ty).map_or_else(
+            || Value::Repeat(Rc::new(element.clone())),
+            |types| Value::Parts(vec![element.clone(); types.len()].into()),
+        ))
+    }
+
+    /// All scalars of a value, depth first, if they are known.
+    pub(super) fn literals(&self, value: &Value, ty: &Type) -> Option<Vec<Literal>> {
+        let mut scalars = Vec::new();
+        self.push_literals(value, ty, &mut scalars).map(|()| scalars)
+    }
+
+    fn push_literals(&self, value: &Value, ty: &Type, scalars: &mut Vec<Literal>) -> Option<()> {
+        match value {
+            Value::Operand(operand) => scalars.push(operand.as_literal()?),
+            Value::Array(place) => scalars.extend(self.constant_scalars(place)?),
+            Value::Absent => push_zeros(ty, scalars),
+            _ => (0..ty.part_count()).try_for_each(|index| {
+                self.push_literals(&value.part(index as usize), ty.part(index), scalars)
+            })?,
+        }
+        Some(())
+    }
+
+    /// The value that has these scalars.
+    pub(super) fn known_value(&mut self, mut scalars: &[Literal], ty: &Ty) -> Value {
+        if let (Kind::Primitive(_), [only]) = (ty.kind(), scalars) {
+            return Operand::Literal(*only).into();
+        }
+        let Some(ir) = self.layout(ty).ir.clone() else { return Value::Absent };
+        if let Some(types) = self.split_types(ty) {
+            let part = |(position, part)| {
+                let own = scalars
+                    .split_off(..ir.part(position).scalar_count() as usize)
+                    .unwrap_or_default();
+                self.known_value(own, part)
+            };
+            return Value::Parts((0..).zip(&types).map(part).collect());
+        }
+        let constants = &mut self.program.constants;
+        let index = constants
+            .iter()
+            .position(|other| other.ty == ir && other.scalars == scalars)
+            .unwrap_or_else(|| {
+                constants.push(Constant { ty: ir, scalars: scalars.to_vec() });
+                constants.len() - 1
+            });
+        Value::Array(Rc::new(Root::Constant(ConstantId::new(index)).into()))
+    }
+
+    /// What is in a place of a constant table, if the indices are known.
+    pub(super) fn constant_scalars(&self, place: &Place) -> Option<&[Literal]> {
+        let Root::Constant(id) = place.root else { return None };
+        let Constant { ty, scalars } = &self.program.constants[id.index()];
+        let (mut ty, mut start) = (ty, 0);
+        for step in &place.steps {
+            let (position, before) = match step {
+                Step::Field(field) => {
+                    (*field, (0..*field).map(|earlier| ty.part(earlier).scalar_count()).sum())
+                }
+                Step::Index(index) => {
+                    (0, index.as_literal()?.bits() as u32 * ty.part(0).scalar_count())
+                }
+            };
+            (ty, start) = (ty.part(position), start + before as usize);
+        }
+        scalars.get(start..start + ty.scalar_count() as usize)
+    }
+}

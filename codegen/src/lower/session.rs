@@ -1,0 +1,102 @@
+//! What is computed once for all the kernels and constants of one macro call.
+
+use super::layout::Layout;
+use crate::definitions::{Bodies, Definitions, Syntax};
+use crate::infer::infer;
+use crate::problem::Problem;
+use crate::ty::{DefId, Ty};
+use crate::typed::Body;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+use twinkernel_ir::Literal;
+
+/// A definition with its generic arguments.
+pub(super) type Key = (DefId, Vec<Ty>);
+
+#[derive(Default)]
+pub(crate) struct Session {
+    /// `None` while the body is being inferred.
+    bodies: RefCell<HashMap<Key, Option<Rc<Body>>>>,
+    pub(super) layouts: RefCell<HashMap<Ty, Rc<Layout>>>,
+    /// What each member of a trait stands for, given the trait's arguments.
+    pub(super) implementations: RefCell<HashMap<Key, Key>>,
+    /// `None` while the constant is being computed, and after that has failed.
+    pub(super) constants: RefCell<HashMap<Key, Option<Rc<[Literal]>>>>,
+    pub(super) discriminants: RefCell<HashMap<DefId, Rc<[i128]>>>,
+    /// How many expressions are open, in all programs. They share the stack.
+    pub(super) depth: Cell<usize>,
+}
+
+impl Session {
+    /// A body, with its problems reported if it is the user's. `None` if it depends on itself.
+    pub(crate) fn body(
+        &self,
+        definitions: &Definitions,
+        id: DefId,
+        arguments: &[Ty],
+    ) -> Option<Rc<Body>> {
+        let template = definitions.get(id).is_library().then_some(arguments);
+        let key = (id, template.unwrap_or_default().to_vec());
+        if let Some(known) = self.bodies.borrow().get(&key) {
+            return known.clone();
+        }
+        self.bodies.borrow_mut().insert(key.clone(), None);
+        let body = Rc::new(infer(definitions, id, template));
+        if template.is_none() {
+            body.problems.iter().for_each(|problem| definitions.report(problem.clone()));
+        }
+        self.bodies.borrow_mut().insert(key, Some(body.clone()));
+        Some(body)
+    }
+
+    /// Infers all that `root` names, so that one build reports the errors of all, and refuses
+    /// recursion. Calls through traits are only seen when a kernel is lowered.
+    pub(crate) fn check(&self, definitions: &Definitions, root: DefId) {
+        let mut finished = Vec::new();
+        let mut path: Vec<(DefId, usize)> = vec![(root, 0)];
+        while let Some((id, next)) = path.last_mut() {
+            let has_body = matches!(
+                definitions.get(*id).syntax,
+                Syntax::Function { body: Some(_), .. } | Syntax::Constant { value: Some(_), .. }
+            );
+            let body = has_body.then(|| self.body(definitions, *id, &[])).flatten();
+            let Some((mentioned, span)) = body.and_then(|body| body.mentions.get(*next).copied())
+            else {
+                finished.extend(path.pop().map(|(id, _)| id));
+                continue;
+            };
+            *next += 1;
+            let definition = definitions.get(mentioned);
+            // A constant is computed at build time, and a trait's default may be overridden.
+            let is_call = matches!(definition.syntax, Syntax::Function { .. })
+                && definition.parent.is_none_or(|parent| {
+                    matches!(definitions.get(parent).syntax, Syntax::Impl { .. })
+                });
+            if path.iter().any(|(open, _)| *open == mentioned) {
+                if is_call {
+                    definitions.report(Problem::refusal(
+                        span,
+                        crate::problem::recursion(&definition.name),
+                    ));
+                }
+            } else if !finished.contains(&mentioned) {
+                path.push((mentioned, 0));
+            }
+        }
+    }
+}
+
+impl Bodies for Session {
+    fn evaluate(&self, definitions: &Definitions, constant: DefId) -> Option<i128> {
+        let scalars = self
+            .evaluate_constant(definitions, constant, &[], definitions.get(constant).span)
+            .ok()?;
+        scalars.first().map(|value| value.integer())
+    }
+
+    fn reveal(&self, definitions: &Definitions, function: DefId) -> Ty {
+        self.body(definitions, function, &[])
+            .map_or_else(Ty::error, |body| body.solved(&body.code.output))
+    }
+}

@@ -1,0 +1,96 @@
+//! What is wrong with a kernel, and how it reaches the user.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use std::collections::HashSet;
+use std::fmt::Display;
+
+pub(crate) const CHOICE_OF_FUNCTIONS: &str = "choosing between functions at run time needs function \
+    pointers, which kernels do not have; make the call inside each branch";
+
+#[derive(Clone)]
+pub(crate) struct Problem {
+    error: syn::Error,
+    /// The code may not be valid Rust at all, in which case rustc says it better.
+    is_doubt: bool,
+}
+
+impl Problem {
+    /// Valid Rust that a kernel cannot have.
+    pub(crate) fn refusal(span: Span, message: impl Display) -> Self {
+        syn::Error::new(span, message).into()
+    }
+
+    pub(crate) fn refusal_of(tokens: impl ToTokens, message: impl Display) -> Self {
+        syn::Error::new_spanned(tokens, message).into()
+    }
+
+    /// Shown only if rustc finds nothing wrong.
+    pub(crate) fn doubt(span: Span, message: impl Display) -> Self {
+        Self { error: syn::Error::new(span, message), is_doubt: true }
+    }
+
+    pub(crate) fn is_doubt(&self) -> bool {
+        self.is_doubt
+    }
+
+    pub(crate) fn into_error(self) -> syn::Error {
+        self.error
+    }
+
+    /// A problem of the library's `function`, on the user's call of it.
+    pub(crate) fn inside_library(&self, function: &str, call: Span) -> Self {
+        Self::doubt(call, format!("in `{function}`: {}", self.error))
+    }
+
+    /// rustc evaluates a constant in a generic function only when it generates code, which it never
+    /// does for a crate with errors.
+    fn after_type_check(&self) -> TokenStream {
+        let message = self.error.to_string().replace('{', "{{").replace('}', "}}");
+        let failure = quote_spanned!(self.error.span()=> const { ::core::panic!(#message) });
+        quote! {
+            #[allow(warnings, clippy::all, clippy::pedantic)]
+            const _: () = {
+                fn kernel<T>() { #failure }
+                #[used]
+                static KERNEL: fn() = kernel::<()>;
+            };
+        }
+    }
+}
+
+impl From<syn::Error> for Problem {
+    fn from(error: syn::Error) -> Self {
+        Self { error, is_doubt: false }
+    }
+}
+
+/// All refusals, each once. Without any, the first doubt, since the others tend to follow from it.
+pub(crate) fn report(problems: &[Problem]) -> TokenStream {
+    let mut seen = HashSet::new();
+    let mut refusals: Vec<_> =
+        problems.iter().filter(|problem| !problem.is_doubt).map(|problem| &problem.error).collect();
+    refusals.retain(|error| seen.insert((error.span().start(), error.to_string())));
+    refusals.sort_by_key(|error| error.span().start());
+    match problems.first() {
+        Some(doubt) if refusals.is_empty() => doubt.after_type_check(),
+        _ => refusals.into_iter().map(syn::Error::to_compile_error).collect(),
+    }
+}
+
+pub(crate) fn missing_impl(of: &str, ty: &str) -> String {
+    format!(
+        "kernels see no `impl {of}` for `{ty}`; put the impl and its type in a `#[gpu] mod`, or \
+         `#[gpu]` above the `#[derive]`"
+    )
+}
+
+pub(crate) fn bug(what: impl Display) -> String {
+    format!("twinkernel has a bug, and cannot compile this ({what}); please report it")
+}
+
+pub(crate) fn recursion(name: &str) -> String {
+    format!(
+        "`{name}` calls itself, and kernels cannot recurse; write a loop, with an array for a stack if it needs one"
+    )
+}
