@@ -1,0 +1,152 @@
+//! Runs one kernel beside its baselines, once their results agree.
+
+use crate::Result;
+use crate::bench::{Bench, Scale};
+use crate::export::export;
+use crate::raw_gpu::Shader;
+use crate::report::{Baseline, Row, Target};
+use crate::timing::repeated;
+use bytemuck::{Pod, Zeroable};
+use std::fmt::Debug;
+use std::hint::black_box;
+use twinkernel::{Buffer, ComputeContext, Plain};
+
+/// A kernel may take 1.10 times as long as hand-written WGSL with no checks.
+const GPU_TARGET: Target = Target::AtLeast(1.0 / 1.1);
+
+/// Queues a kernel that writes the given buffer, which starts as zeros.
+pub trait Launch<T>: FnMut(&mut Buffer<T>) -> twinkernel::Result<()> {}
+
+impl<T, F: FnMut(&mut Buffer<T>) -> twinkernel::Result<()>> Launch<T> for F {}
+
+/// The inputs of a job, and three ways to do it.
+pub trait Workload {
+    type Output: Output;
+
+    /// Against [`rayon`](Self::rayon).
+    const CPU_TARGET: Target;
+    /// The error allowed in a float, relative to the larger of its size and 1.
+    const TOLERANCE: f32 = 0.0;
+    /// The share of results that may be anything on a GPU, where fused arithmetic tips a branch.
+    const GPU_STRAYS: f64 = 0.0;
+
+    fn new(scale: Scale) -> Self;
+
+    /// For the table.
+    fn size(&self) -> String;
+
+    fn output_len(&self) -> usize;
+
+    /// What a Rust programmer would write without twinkernel. The others must agree with it.
+    fn rayon(&self, output: &mut [Self::Output]);
+
+    /// Uploads the inputs.
+    fn twinkernel(&self, context: &ComputeContext)
+    -> twinkernel::Result<impl Launch<Self::Output>>;
+
+    /// The kernel's algorithm, written by hand.
+    fn wgsl(&self) -> Shader<'_>;
+}
+
+pub trait Output: Plain + Pod + Debug {
+    /// What NumPy calls its scalars.
+    const NUMBER: &str;
+
+    fn agrees(self, expected: Self, tolerance: f32) -> bool;
+}
+
+impl Output for u32 {
+    const NUMBER: &str = "uint32";
+
+    fn agrees(self, expected: Self, _: f32) -> bool {
+        self == expected
+    }
+}
+
+impl Output for f32 {
+    const NUMBER: &str = "float32";
+
+    fn agrees(self, expected: Self, tolerance: f32) -> bool {
+        (self - expected).abs() <= tolerance * expected.abs().max(1.0)
+    }
+}
+
+impl Output for [f32; 4] {
+    const NUMBER: &str = "float32";
+
+    fn agrees(self, expected: Self, tolerance: f32) -> bool {
+        std::iter::zip(self, expected).all(|(actual, expected)| actual.agrees(expected, tolerance))
+    }
+}
+
+pub fn compare<W: Workload>(bench: &mut Bench) -> Result<()> {
+    let workload = W::new(bench.scale);
+    let mut expected = vec![W::Output::zeroed(); workload.output_len()];
+    workload.rayon(&mut expected);
+    if let Some(folder) = &bench.export {
+        export(&folder.join(bench.report.benchmark()), &workload, &expected)?;
+    }
+
+    if let Some(context) = &bench.cpu {
+        let mut ours = checked_job(&workload, context, &expected, 0.0)?;
+        let mut output = expected.clone();
+        let mut rayon = repeated(|| {
+            black_box(&workload).rayon(black_box(&mut output));
+            Ok(())
+        });
+        let [ours, time] = bench.timer.medians([&mut ours, &mut rayon])?;
+        let baseline = Some(Baseline { name: "rayon", time, target: W::CPU_TARGET });
+        bench.report.add(Row { size: workload.size(), device: context.device(), ours, baseline });
+    }
+    if let Some(gpu) = &bench.gpu {
+        let mut ours = checked_job(&workload, &gpu.context, &expected, W::GPU_STRAYS)?;
+        let raw = gpu.raw.prepare(&workload.wgsl(), size_of_val(&expected[..]))?;
+        raw.run(1)?;
+        check("the hand-written WGSL", &raw.read()?, &expected, W::TOLERANCE, W::GPU_STRAYS)?;
+        let [ours, time] = bench.timer.medians([&mut ours, &mut |repeats| raw.run(repeats)])?;
+        let baseline = Some(Baseline { name: "WGSL by hand", time, target: GPU_TARGET });
+        let device = gpu.context.device();
+        bench.report.add(Row { size: workload.size(), device, ours, baseline });
+    }
+    Ok(())
+}
+
+fn checked_job<W: Workload>(
+    workload: &W,
+    context: &ComputeContext,
+    expected: &[W::Output],
+    strays: f64,
+) -> Result<impl FnMut(u32) -> Result<()>> {
+    let mut launch = workload.twinkernel(context)?;
+    let mut output = context.zeros(expected.len())?;
+    launch(&mut output)?;
+    let name = format!("the kernel on {}", context.device());
+    check(&name, &output.read().wait()?, expected, W::TOLERANCE, strays)?;
+    Ok(move |repeats| {
+        (0..repeats).try_for_each(|_| launch(&mut output))?;
+        Ok(context.synchronize().wait()?)
+    })
+}
+
+/// Fails if more than the share `strays` of the results are wrong.
+pub fn check<T: Output>(
+    name: &str,
+    actual: &[T],
+    expected: &[T],
+    tolerance: f32,
+    strays: f64,
+) -> Result<()> {
+    let len = expected.len();
+    if actual.len() != len {
+        return Err(format!("{name} gave {} results, not {len}", actual.len()).into());
+    }
+    let wrong: Vec<_> =
+        (0..len).filter(|&at| !actual[at].agrees(expected[at], tolerance)).collect();
+    if wrong.len() <= (strays * len as f64) as usize {
+        return Ok(());
+    }
+    let (count, first) = (wrong.len(), wrong[0]);
+    let (actual, expected) = (actual[first], expected[first]);
+    Err(format!("{name} got {count} of {len} wrong: item {first} is {actual:?}, not {expected:?}")
+        .into())
+}

@@ -1,1 +1,0 @@
-//! The workloads and their baselines.

@@ -1,0 +1,72 @@
+//! Times twinkernel beside rayon and hand-written WGSL. `--help` lists the options.
+
+mod bench;
+mod comparison;
+mod export;
+mod options;
+mod raw_gpu;
+mod report;
+mod runtime;
+mod timing;
+mod workloads;
+
+use bench::Bench;
+use comparison::compare;
+use options::Options;
+use std::process::ExitCode;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// It adds its rows to the report, under the name that selected it.
+type Benchmark = fn(&mut Bench) -> Result<()>;
+
+/// To add a kernel, implement [`comparison::Workload`] in a file of its own and list it here.
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("saxpy", compare::<workloads::saxpy::Data>),
+    ("black-scholes", compare::<workloads::black_scholes::Data>),
+    ("gelu", compare::<workloads::gelu::Data>),
+    ("mandelbrot", compare::<workloads::mandelbrot::Data>),
+    ("hash", compare::<workloads::hash::Data>),
+    ("everyday", compare::<workloads::everyday::Data>),
+    ("n-body", compare::<workloads::n_body::Data>),
+    ("naive-matmul", compare::<workloads::naive_matmul::Data>),
+    ("tiled-matmul", compare::<workloads::tiled_matmul::Data>),
+    ("blur", compare::<workloads::blur::Data>),
+    ("histogram", compare::<workloads::histogram::Data>),
+    ("transpose", compare::<workloads::transpose::Data>),
+    ("scan", compare::<workloads::scan::Data>),
+    ("bitonic-step", compare::<workloads::bitonic_step::Data>),
+    ("launch", runtime::launch::run),
+    ("round-trip", runtime::transfer::round_trip),
+    ("transfer", runtime::transfer::large_batch),
+    ("first-call", runtime::first_call::run),
+    ("estimate", runtime::estimate::run),
+];
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<()> {
+    let names: Vec<_> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+    let Some(options) = Options::parse(std::env::args().skip(1), &names)? else {
+        println!("{}", options::usage(&names));
+        return Ok(());
+    };
+    if cfg!(debug_assertions) {
+        eprintln!("This is a debug build: it checks results, but its times mean nothing.");
+    }
+    let mut bench = Bench::new(&options)?;
+    for &(name, benchmark) in BENCHMARKS.iter().filter(|(name, _)| options.selects(name)) {
+        bench.report.start(name);
+        benchmark(&mut bench).map_err(|error| format!("{name}: {error}"))?;
+    }
+    bench.report.finish();
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! A 5×5 box blur, with a tile and its halo in shared memory.
+
+use super::prelude::*;
+
+#[gpu]
+const TILE: usize = 16;
+#[gpu]
+const RADIUS: usize = 2;
+#[gpu]
+const TAPS: usize = 2 * RADIUS + 1;
+#[gpu]
+const PADDED: usize = TILE + 2 * RADIUS;
+
+/// The pixel `RADIUS` before `position`, or the nearest one in the image.
+#[gpu]
+fn clamped(position: usize, side: usize) -> usize {
+    position.saturating_sub(RADIUS).min(side - 1)
+}
+
+#[gpu_kernel(workgroup_size(TILE, TILE))]
+fn blur(
+    t: Thread,
+    side: usize,
+    image: &[f32],
+    blurred: &mut [f32],
+    #[shared] tile: &mut [[f32; PADDED]; PADDED],
+) {
+    let (group, local) = (t.group_id(), t.local_id());
+    for y in (local.y..PADDED).step_by(TILE) {
+        for x in (local.x..PADDED).step_by(TILE) {
+            let row = clamped(group.y * TILE + y, side);
+            tile[y][x] = image[row * side + clamped(group.x * TILE + x, side)];
+        }
+    }
+    t.barrier();
+    let mut sum = 0.0;
+    for dy in 0..TAPS {
+        for dx in 0..TAPS {
+            sum += tile[local.y + dy][local.x + dx];
+        }
+    }
+    blurred[t.global_id().y * side + t.global_id().x] = sum / (TAPS * TAPS) as f32;
+}
+
+pub struct Data {
+    side: usize,
+    image: Vec<f32>,
+}
+
+impl Workload for Data {
+    type Output = f32;
+
+    const CPU_TARGET: Target = Target::AtLeast(1.0);
+    const TOLERANCE: f32 = 1e-5;
+
+    fn new(scale: Scale) -> Self {
+        let side = scale.side(2048, 2);
+        Self { side, image: random(1, side * side, |r| r.random()) }
+    }
+
+    fn size(&self) -> String {
+        format!("{}²", self.side)
+    }
+
+    fn output_len(&self) -> usize {
+        self.side * self.side
+    }
+
+    fn rayon(&self, output: &mut [f32]) {
+        let Self { side, ref image } = *self;
+        output.par_chunks_mut(side).enumerate().for_each(|(y, pixels)| {
+            for (x, pixel) in pixels.iter_mut().enumerate() {
+                let mut sum = 0.0;
+                for dy in 0..TAPS {
+                    for dx in 0..TAPS {
+                        sum += image[clamped(y + dy, side) * side + clamped(x + dx, side)];
+                    }
+                }
+                *pixel = sum / (TAPS * TAPS) as f32;
+            }
+        });
+    }
+
+    fn twinkernel(&self, context: &ComputeContext) -> Result<impl Launch<f32>> {
+        let (image, kernel) = (context.upload(&self.image)?, Blur::new(context));
+        Ok(move |output: &mut Buffer<f32>| kernel.launch([self.side; 2], self.side, &image, output))
+    }
+
+    fn wgsl(&self) -> Shader<'_> {
+        Shader {
+            code: include_str!("blur.wgsl"),
+            size: [self.side as u32, 0, 0, 0],
+            inputs: vec![cast_slice(&self.image)],
+            dispatch: tiles(self.side),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! A matrix product with tiles in shared memory. The baseline's loops are in the order that
+//! streams through rows, which rustc vectorises.
+
+use super::prelude::*;
+
+#[gpu]
+const TILE: usize = 16;
+
+#[gpu_kernel(workgroup_size(TILE, TILE))]
+fn tiled_matmul(
+    t: Thread,
+    side: usize,
+    a: &[f32],
+    b: &[f32],
+    product: &mut [f32],
+    #[shared] a_tile: &mut [[f32; TILE]; TILE],
+    #[shared] b_tile: &mut [[f32; TILE]; TILE],
+) {
+    let (id, local) = (t.global_id(), t.local_id());
+    let mut sum = 0.0;
+    for block in 0..side / TILE {
+        a_tile[local.y][local.x] = a[id.y * side + block * TILE + local.x];
+        b_tile[local.y][local.x] = b[(block * TILE + local.y) * side + id.x];
+        t.barrier();
+        for k in 0..TILE {
+            sum += a_tile[local.y][k] * b_tile[k][local.x];
+        }
+        t.barrier();
+    }
+    product[id.y * side + id.x] = sum;
+}
+
+pub struct Data {
+    side: usize,
+    a: Vec<f32>,
+    b: Vec<f32>,
+}
+
+impl Workload for Data {
+    type Output = f32;
+
+    const CPU_TARGET: Target = Target::AtLeast(1.0);
+    const TOLERANCE: f32 = 1e-3;
+
+    fn new(scale: Scale) -> Self {
+        let side = scale.side(512, 3);
+        let matrix = |seed| random(seed, side * side, |r| r.random_range(-1.0..1.0));
+        Self { side, a: matrix(1), b: matrix(2) }
+    }
+
+    fn size(&self) -> String {
+        format!("{}²", self.side)
+    }
+
+    fn output_len(&self) -> usize {
+        self.side * self.side
+    }
+
+    fn rayon(&self, output: &mut [f32]) {
+        output.par_chunks_mut(self.side).zip(self.a.par_chunks(self.side)).for_each(
+            |(sums, row)| {
+                sums.fill(0.0);
+                for (a, b_row) in row.iter().zip(self.b.chunks(self.side)) {
+                    for (sum, b) in sums.iter_mut().zip(b_row) {
+                        *sum += a * b;
+                    }
+                }
+            },
+        );
+    }
+
+    fn twinkernel(&self, context: &ComputeContext) -> Result<impl Launch<f32>> {
+        let (a, b) = (context.upload(&self.a)?, context.upload(&self.b)?);
+        let (side, kernel) = (self.side, TiledMatmul::new(context));
+        Ok(move |output: &mut Buffer<f32>| kernel.launch([side, side], side, &a, &b, output))
+    }
+
+    fn wgsl(&self) -> Shader<'_> {
+        Shader {
+            code: include_str!("tiled_matmul.wgsl"),
+            size: [self.side as u32, 0, 0, 0],
+            inputs: vec![cast_slice(&self.a), cast_slice(&self.b)],
+            dispatch: tiles(self.side),
+        }
+    }
+}
