@@ -1,1 +1,2 @@
 //! The suite: one binary, with one module for each topic.
+mod cpu;

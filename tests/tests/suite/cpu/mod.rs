@@ -1,0 +1,9 @@
+//! What only the CPU backend can get wrong: masks, partial vectors, phases and its stack.
+
+mod hygiene;
+mod lanes;
+mod workgroups;
+
+use twinkernel_tests::Backend;
+
+const CPU: &[Backend] = &[Backend::Scalar, Backend::Lanes];
