@@ -1,5 +1,6 @@
 //! Operators, comparisons and intrinsics with Rust's results.
 
+use super::types::unsigned;
 use super::{Builder, Value};
 use naga::{BinaryOperator as Op, MathFunction, UnaryOperator};
 use twinkernel_ir::shader::LaunchWord;
@@ -150,13 +151,9 @@ impl Builder<'_, '_> {
     }
 
     fn opaque(&mut self, scalar: Scalar, value: Value) -> Value {
-        let zero = self.launch_word(LaunchWord::Zero);
-        if scalar == Scalar::F64 {
-            let [low, high] = self.halves(value, scalar);
-            let low = self.apply(Op::ExclusiveOr, low, zero);
-            return self.join_halves([low, high], scalar);
-        }
-        let bits = self.bitcast(value, Scalar::U32);
+        let (zero, word) = (self.launch_word(LaunchWord::Zero), unsigned(scalar));
+        let zero = self.cast(zero, Scalar::U32, word);
+        let bits = self.bitcast(value, word);
         let bits = self.apply(Op::ExclusiveOr, bits, zero);
         self.bitcast(bits, scalar)
     }

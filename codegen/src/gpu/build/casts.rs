@@ -93,22 +93,12 @@ impl Builder<'_, '_> {
 
     /// The low and high words of a 64-bit scalar.
     pub(super) fn halves(&mut self, value: Value, scalar: Scalar) -> [Value; 2] {
-        if scalar == Scalar::F64 {
-            let pair = self.shader.words_type(naga::VectorSize::Bi);
-            let pair = self.bitcast_as(value, pair);
-            return [0, 1].map(|index| self.part(pair, index));
-        }
         let bits = self.reinterpret(value, scalar, Scalar::U64);
         let high = self.apply_word(Op::ShiftRight, bits, 32);
         [bits, high].map(|half| self.convert(half, Scalar::U32))
     }
 
     pub fn join_halves(&mut self, halves: [Value; 2], scalar: Scalar) -> Value {
-        if scalar == Scalar::F64 {
-            let pair = self.shader.words_type(naga::VectorSize::Bi);
-            let pair = self.compose_as(pair, halves.into());
-            return self.bitcast(pair, scalar);
-        }
         let [low, high] = halves.map(|half| self.convert(half, Scalar::U64));
         let high = self.apply_word(Op::ShiftLeft, high, 32);
         let bits = self.apply(Op::InclusiveOr, low, high);

@@ -5,7 +5,7 @@
 
 use super::types::widened;
 use super::{Array, NOWHERE, Shader, Value};
-use naga::{BinaryOperator, Expression, Handle, MathFunction, UnaryOperator};
+use naga::{BinaryOperator, Expression, MathFunction, UnaryOperator};
 use std::collections::HashMap;
 use twinkernel_ir::shader::LaunchWord;
 use twinkernel_ir::{Literal, Scalar, ThreadQuery, Type};
@@ -213,10 +213,6 @@ impl<'s, 'p> Builder<'s, 'p> {
             return self.zero(ty);
         }
         let ty = self.shader.ty(ty);
-        self.compose_as(ty, parts)
-    }
-
-    pub(super) fn compose_as(&mut self, ty: Handle<naga::Type>, parts: Vec<Value>) -> Value {
         self.node(Expression::Compose { ty, components: parts.clone() }, &parts)
     }
 
@@ -287,12 +283,7 @@ impl<'s, 'p> Builder<'s, 'p> {
 
     /// Between the types that hold two scalars of one size.
     pub(super) fn bitcast(&mut self, value: Value, to: Scalar) -> Value {
-        let ty = self.shader.ty(&to.into());
-        self.bitcast_as(value, ty)
-    }
-
-    pub(super) fn bitcast_as(&mut self, value: Value, ty: Handle<naga::Type>) -> Value {
-        let expr = self.hidden(value);
+        let (expr, ty) = (self.hidden(value), self.shader.ty(&to.into()));
         self.node(Expression::Bitcast { expr, ty }, &[expr])
     }
 }
