@@ -144,8 +144,8 @@ impl Resolver<'_> {
             path.segments = std::mem::take(&mut path.segments).into_iter().skip(skipped).collect();
             return;
         }
-        let mut item =
-            names.iter().position(|name| is_capitalised(name)).unwrap_or(names.len() - 1);
+        let is_type = |name: &String| is_capitalised(name) || name == "f16";
+        let mut item = names.iter().position(is_type).unwrap_or(names.len() - 1);
         // Two enums are named `Ordering`, and only the variant tells which one this is.
         let variant = names.get(item + 1).filter(|_| names[item] == "Ordering");
         let is_atomic = variant
