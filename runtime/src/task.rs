@@ -12,7 +12,10 @@ type Boxed<'a, T> = Pin<Box<dyn Future<Output = Result<T>> + Send + 'a>>;
 ///
 /// It starts when first polled, and dropping it cancels it.
 #[must_use = "a task does nothing until you `.wait()` for it or `.await` it"]
-pub struct Task<'a, T>(State<'a, T>);
+pub struct Task<'a, T> {
+    state: State<'a, T>,
+    is_one_by_one: bool,
+}
 
 enum State<'a, T> {
     Unstarted(Box<dyn FnOnce(Driver) -> Boxed<'a, T> + Send + 'a>),
@@ -23,7 +26,20 @@ enum State<'a, T> {
 impl<'a, T> Task<'a, T> {
     /// Makes a task of any future, for hand-written kernels.
     pub fn new(future: impl Future<Output = Result<T>> + Send + 'a) -> Self {
-        Self(State::Running(Box::pin(future)))
+        Self::of(State::Running(Box::pin(future)))
+    }
+
+    fn of(state: State<'a, T>) -> Self {
+        Self { state, is_one_by_one: false }
+    }
+
+    /// Marks a batch that only executes its items in turn, so gathering them gains nothing.
+    pub(crate) fn one_by_one(self) -> Self {
+        Self { is_one_by_one: true, ..self }
+    }
+
+    pub(crate) fn is_one_by_one(&self) -> bool {
+        self.is_one_by_one
     }
 
     /// A task that is told, when it starts, whether it may block.
@@ -31,7 +47,7 @@ impl<'a, T> Task<'a, T> {
     where
         F: Future<Output = Result<T>> + Send + 'a,
     {
-        Self(State::Unstarted(Box::new(|driver| Box::pin(start(driver)))))
+        Self::of(State::Unstarted(Box::new(|driver| Box::pin(start(driver)))))
     }
 
     /// Blocks this thread until the work is done.
@@ -56,9 +72,9 @@ impl<'a, T> Task<'a, T> {
 
     /// Runs this as a part of another task.
     pub(crate) fn run(self, driver: Driver) -> Self {
-        match self.0 {
-            State::Unstarted(start) => Self(State::Running(start(driver))),
-            state => Self(state),
+        match self.state {
+            State::Unstarted(start) => Self::of(State::Running(start(driver))),
+            state => Self::of(state),
         }
     }
 }
@@ -67,7 +83,7 @@ impl<T> Future for Task<'_, T> {
     type Output = Result<T>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<T>> {
-        let mut future = match mem::replace(&mut self.0, State::Finished) {
+        let mut future = match mem::replace(&mut self.state, State::Finished) {
             State::Unstarted(start) => start(Driver::Executor),
             State::Running(future) => future,
             State::Finished => {
@@ -77,7 +93,7 @@ impl<T> Future for Task<'_, T> {
         };
         let poll = future.as_mut().poll(context);
         if poll.is_pending() {
-            self.0 = State::Running(future);
+            self.state = State::Running(future);
         }
         poll
     }
@@ -136,10 +152,13 @@ pub(crate) fn block<T>(future: impl Future<Output = T>) -> T {
     }
 }
 
+pub(crate) fn thread_builder(name: &str) -> thread::Builder {
+    // Kernels keep their arrays on the stack, and shader compilers recurse deeply.
+    thread::Builder::new().name(name.into()).stack_size(8 << 20)
+}
+
 /// Starts a detached thread.
 pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
-    // Kernels keep their arrays on the stack, and shader compilers recurse deeply.
-    let builder = thread::Builder::new().name(name.into()).stack_size(8 << 20);
-    let started = builder.spawn(work);
+    let started = thread_builder(name).spawn(work);
     started.map(drop).map_err(|error| Error::Backend(format!("cannot start a thread: {error}")))
 }

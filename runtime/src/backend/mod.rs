@@ -29,7 +29,7 @@ pub(crate) use dispatch::{
 pub(crate) use memory::{Allocation, Download, View};
 pub(crate) use outcome::{FaultSlot, Outcome, Unreported};
 
-use crate::{ComputeDevice, Result, code::KernelCode};
+use crate::{ComputeDevice, Error, Result, code::KernelCode};
 use std::task::{Poll, Waker};
 
 /// A point in a backend's queue. Later points are greater or equal.
@@ -61,6 +61,12 @@ pub(crate) trait Backend: Send + Sync {
 
     /// The views have the same size and different allocations.
     fn copy(&self, from: &View, to: &View) -> Result<()>;
+
+    /// Copies the field at byte `offset` of each element of `from` to the elements of `to`, which
+    /// is as long and in another allocation. Both fit one transfer. A host backend is never asked.
+    fn copy_field(&self, _from: &View, _offset: usize, _to: &View) -> Result<()> {
+        Err(Error::Unsupported(format!("{} cannot copy fields", self.device())))
+    }
 
     /// `Unsupported`, with a reason in the user's terms, if this device can never run the kernel.
     /// It compiles nothing.

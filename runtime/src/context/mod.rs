@@ -8,11 +8,12 @@ mod timings;
 
 pub(crate) use compiled::Compiled;
 pub(crate) use queue::Queue;
+pub(crate) use scratch::Lease;
 pub use select::{cpu_context, gpu_context_with_fallback, losable_gpu_context};
 
 use crate::backend::Backend;
 use crate::{ComputeDevice, Result, Task, code::KernelCode, lock};
-use scratch::{Lease, ScratchPool};
+use scratch::ScratchPool;
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex};

@@ -1,6 +1,6 @@
 //! The trait that all kernels share.
 
-use super::{KernelId, KernelMemoryRequirements, KernelValidationResult};
+use super::{KernelForm, KernelId, KernelMemoryRequirements, KernelValidationResult};
 use crate::{Error, Result, Task};
 use std::{sync::Arc, time::Duration};
 
@@ -58,6 +58,7 @@ pub trait GpuKernel<In, Out>: Send + Sync {
             }
             Ok(outputs)
         })
+        .one_by_one()
     }
 
     /// Like [`execute_batch`](Self::execute_batch), but a fault fails its own item only.
@@ -96,6 +97,11 @@ pub trait GpuKernel<In, Out>: Send + Sync {
     fn estimated_execution_time(&self, _items: usize) -> Duration {
         Duration::ZERO
     }
+
+    #[doc(hidden)]
+    fn __form(&self) -> KernelForm<'_, In, Out> {
+        KernelForm::HandWritten
+    }
 }
 
 /// The body of a `GpuKernel` impl that passes every call on to another kernel.
@@ -116,6 +122,7 @@ macro_rules! __forward_gpu_kernel {
             fn validate_input(input: &$In) -> $crate::KernelValidationResult;
             fn memory_requirements(items: ::core::primitive::usize) -> $crate::KernelMemoryRequirements;
             fn estimated_execution_time(items: ::core::primitive::usize) -> ::core::time::Duration;
+            fn __form() -> $crate::__private::KernelForm<'_, $In, $Out>;
         }
         $crate::__forward_gpu_kernel! {
             @batches $In, $Out, $this, $inner;

@@ -1,7 +1,7 @@
 //! Grid kernels: one call for each thread.
 
 use super::instance::{check_slice, describe_kernel};
-use super::{CancelOnDrop, GpuKernel, Kernel, Uniforms};
+use super::{CancelOnDrop, GpuKernel, Kernel, KernelForm, Uniforms};
 use super::{KernelMemoryRequirements, KernelValidationResult};
 use crate::backend::{Arguments, Cancellation, FaultSlot, Grid, GridDispatch, Pipeline, View};
 use crate::buffer::{History, RawBuffer, Region, RegionMut};
@@ -80,6 +80,10 @@ impl<In: GridInput> GpuKernel<In, In::Output> for GridKernel<In> {
 
     fn memory_requirements(&self, items: usize) -> KernelMemoryRequirements {
         self.kernel.grid_memory(items)
+    }
+
+    fn __form(&self) -> KernelForm<'_, In, In::Output> {
+        KernelForm::Grid
     }
 }
 

@@ -4,6 +4,7 @@
 //! [`MapKernel`] or [`GridKernel`], and those only erase types for code that is compiled once.
 
 mod api;
+mod form;
 mod grid;
 mod instance;
 mod map;
@@ -12,6 +13,7 @@ mod table;
 mod uniforms;
 
 pub use api::GpuKernel;
+pub use form::{KernelForm, MapForm, MapTypes};
 pub use grid::{Argument, GridInput, GridKernel};
 pub use instance::{Instance, Kernel, Uncompiled, program, source};
 pub use map::{InPlace, Items, MapKernel, MapSource, MapSources};

@@ -35,6 +35,12 @@ impl From<&str> for KernelId {
     }
 }
 
+impl From<&Self> for KernelId {
+    fn from(id: &Self) -> Self {
+        id.clone()
+    }
+}
+
 impl From<String> for KernelId {
     fn from(id: String) -> Self {
         Self::new(id)

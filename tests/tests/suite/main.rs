@@ -1,2 +1,3 @@
 //! The suite: one binary, with one module for each topic.
 mod cpu;
+mod pipelines;

@@ -90,6 +90,10 @@ impl Backend for GpuContext {
         self.copy_bytes(from, to)
     }
 
+    fn copy_field(&self, from: &View, offset: usize, to: &View) -> Result<()> {
+        self.copy_field_bytes(from, offset, to)
+    }
+
     fn supports(&self, code: &'static KernelCode) -> Result<()> {
         shader::check_support(&self.gpu, code.program(), &code.gpu)
     }

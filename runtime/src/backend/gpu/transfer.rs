@@ -18,7 +18,7 @@ static SPLICE: LazyLock<GpuCode> = LazyLock::new(|| {
     let buffer = |index| Binding::Buffer { index, element_size: 1, writable: index == 1 };
     let interface = Interface {
         bindings: vec![Binding::Launch, buffer(0), buffer(1)],
-        launch: (0..5).map(LaunchWord::Uniform).collect(),
+        launch: (0..6).map(LaunchWord::Uniform).collect(),
         ..Interface::default()
     };
     GpuCode { interface: interface.into(), ..GpuCode::new(include_str!("splice.wgsl"), &[]) }
@@ -124,43 +124,64 @@ impl GpuContext {
         })
     }
 
+    pub fn copy_field_bytes(&self, from: &View, offset: usize, to: &View) -> Result<()> {
+        let (period, stride) = (to.element_size, from.element_size);
+        let fields = part(from, offset..from.byte_len());
+        let piece = Splice { from: fields, to: to.clone(), period, phase: 0, stride };
+        self.run_splices(&mut *self.recorder()?, &mut [piece].into_iter())
+    }
+
     /// Sets the bytes of `to` from those of `from`, which repeat if they are fewer.
     fn splice(&self, recorder: &mut Recorder, from: &View, to: &View) -> Result<()> {
-        let shader = Shader::get(&self.gpu, "splice", &SPLICE)?;
-        let pipeline = shader.pipeline(&self.gpu, |_| 0)?;
-        let part = |view: &View, range: Range<usize>| {
-            bytes(
-                &view.allocation,
-                view.byte_offset() + range.start..view.byte_offset() + range.end,
-            )
-        };
-        let dispatch = |start: usize| {
+        let piece = |start: usize| {
             let range = start..to.byte_len().min(start + SPLICE_BYTES);
             let (source, phase) = match from.byte_len() < to.byte_len() {
                 true => (0..from.byte_len(), start % from.byte_len()),
                 false => (range.clone(), 0),
             };
-            let (len, period) = (range.len() as u32, source.len() as u32);
-            let (source, source_first) = Window::around(&self.gpu, &part(from, source))?;
-            let (target, first) = Window::around(&self.gpu, &part(to, range))?;
+            let period = source.len();
+            Splice { from: part(from, source), to: part(to, range), period, phase, stride: 0 }
+        };
+        self.run_splices(recorder, &mut (0..to.byte_len()).step_by(SPLICE_BYTES).map(piece))
+    }
+
+    fn run_splices(
+        &self,
+        recorder: &mut Recorder,
+        pieces: &mut dyn Iterator<Item = Splice>,
+    ) -> Result<()> {
+        let shader = Shader::get(&self.gpu, "splice", &SPLICE)?;
+        let pipeline = shader.pipeline(&self.gpu, |_| 0)?;
+        let dispatch = |Splice { from, to, period, phase, stride }| {
+            let (source, source_first) = Window::around(&self.gpu, &from)?;
+            let (target, first) = Window::around(&self.gpu, &part(&to, 0..to.byte_len()))?;
+            let [len, period, phase, stride] =
+                [to.byte_len(), period, phase, stride].map(|bytes| bytes as u32);
             let words = (first % 4 + len).div_ceil(4);
+            let launch = [first, len, source_first, period, phase, stride];
             Ok(Dispatch {
                 pipeline: pipeline.clone(),
                 buffers: vec![Some(source), Some(target)],
-                launch_block: bytemuck::cast_slice(&[
-                    first,
-                    len,
-                    source_first,
-                    period,
-                    phase as u32,
-                ])
-                .into(),
+                launch_block: bytemuck::cast_slice(&launch).into(),
                 groups: [words.div_ceil(SPLICE_GROUP_SIZE as u32), 1, 1],
             })
         };
-        let dispatches = (0..to.byte_len()).step_by(SPLICE_BYTES).map(dispatch);
-        recorder.dispatch(&shader, dispatches.collect::<Result<_>>()?).map(drop)
+        recorder.dispatch(&shader, pieces.map(dispatch).collect::<Result<_>>()?).map(drop)
     }
+}
+
+/// One dispatch of the shader, which takes `period` bytes of `from` at every `stride` bytes.
+struct Splice {
+    from: View,
+    to: View,
+    period: usize,
+    phase: usize,
+    stride: usize,
+}
+
+/// Some of a view's bytes.
+fn part(view: &View, range: Range<usize>) -> View {
+    bytes(&view.allocation, view.byte_offset() + range.start..view.byte_offset() + range.end)
 }
 
 struct StagedDownload {

@@ -1,12 +1,13 @@
 //! Maps over values on the host.
 
-use super::bound::Bound;
+use super::{bound::Bound, follower::Follower};
 use crate::backend::host::{HostBackend, HostMap, Snapshot};
 use crate::backend::{Cancellation, FaultSlot, Source};
 use crate::buffer::{Downloads, History, pieces, upload};
 use crate::element::{BytesMut, Decoder, Encoder, misfit};
-use crate::kernel::{CancelOnDrop, Kernel};
-use crate::{Error, Result, Task, bytes::AlignedBytes, task::Driver};
+use crate::kernel::{CancelOnDrop, Kernel, MapForm};
+use crate::task::{Driver, block};
+use crate::{Error, Result, Task, bytes::AlignedBytes};
 use std::{ops::Range, time::Instant};
 
 /// The most bytes in one piece's inputs and outputs together. Only a few pieces are in flight.
@@ -31,34 +32,39 @@ impl Kernel<'_> {
         })
     }
 
-    /// Gives each item that failed. A backend reports only the lowest fault, so this runs the
-    /// items on either side of it again.
+    /// Gives each item that failed.
     pub(crate) fn each<'a>(
         &'a self,
         columns: &'a Columns<'a>,
         outputs: &'a mut dyn Decoder,
     ) -> Task<'a, Vec<(usize, Error)>> {
         Task::driven(move |driver| async move {
-            let batch = Batch::new(self, columns, outputs.element_size(), driver).await?;
-            let len = columns[0].count();
-            let (mut failures, mut next, mut reach) = (Vec::new(), 0, len);
-            while next < len {
-                let mut items = next..len.min(next.saturating_add(reach));
-                let mut failure = batch.first_misfit(items.clone());
-                loop {
-                    items.end = failure.as_ref().map_or(items.end, |(item, _)| *item);
-                    match batch.run(items.clone(), outputs).await {
-                        Err(Error::Fault(fault)) if items.contains(&fault.index()) => {
-                            failure = Some((fault.index(), fault.into()));
-                        }
-                        result => break result?,
-                    }
-                }
-                next = items.end + usize::from(failure.is_some());
-                reach = if failure.is_some() { RETRY_ITEMS } else { reach.saturating_mul(2) };
-                failures.extend(failure);
+            Batch::new(self, columns, outputs.element_size(), driver).await?.each(outputs).await
+        })
+    }
+
+    /// Like `each`, but it blocks, and the results go on through `followers` with no transfer. If
+    /// there are any, they all run on this kernel's GPU context.
+    pub(crate) fn each_through(
+        &self,
+        followers: &[MapForm<'_>],
+        columns: &Columns<'_>,
+        outputs: &mut dyn Decoder,
+        cancellation: Cancellation,
+    ) -> Result<Vec<(usize, Error)>> {
+        block(async {
+            let last_size = outputs.element_size();
+            let size_before =
+                |next| followers.get(next).map_or(last_size, |f: &MapForm| f.input.size);
+            let mut batch = Batch::new(self, columns, size_before(0), Driver::Blocking).await?;
+            for (index, form) in followers.iter().enumerate() {
+                let follower = Follower { bound: ready(form.kernel, batch.driver).await?, form };
+                let sizes = follower.column_sizes().into_iter().chain([size_before(index + 1)]);
+                follower.bound.check_sizes(sizes)?;
+                batch.followers.push(follower);
             }
-            Ok(failures)
+            batch.cancellation = Some(cancellation);
+            batch.each(outputs).await
         })
     }
 
@@ -76,8 +82,23 @@ impl Kernel<'_> {
     }
 }
 
+/// Binds a kernel, and waits for the work that makes its tables.
+async fn ready<'a>(kernel: &'a Kernel<'_>, driver: Driver) -> Result<Bound<'a>> {
+    let bound = kernel.bind(kernel.target(), driver).await?;
+    // A faulty table fails the whole batch. And the host's tables are read outside the queue.
+    let is_on_host = bound.context.backend().as_host().is_some();
+    if !bound.history.is_clean() || (is_on_host && !bound.tables.is_empty()) {
+        bound.context.queue().finish(driver).await?;
+        bound.history.check()?;
+    }
+    Ok(bound)
+}
+
 struct Batch<'a> {
     bound: Bound<'a>,
+    followers: Vec<Follower<'a>>,
+    /// Lets another thread stop a batch that blocks.
+    cancellation: Option<Cancellation>,
     columns: &'a Columns<'a>,
     driver: Driver,
 }
@@ -89,16 +110,33 @@ impl<'a> Batch<'a> {
         output_size: usize,
         driver: Driver,
     ) -> Result<Self> {
-        let bound = kernel.bind(kernel.target(), driver).await?;
+        let bound = ready(kernel, driver).await?;
         bound
             .check_sizes(columns.iter().map(|column| column.element_size()).chain([output_size]))?;
-        // A faulty table fails the whole batch. And the host's tables are read outside the queue.
-        let is_on_host = bound.context.backend().as_host().is_some();
-        if !bound.history.is_clean() || (is_on_host && !bound.tables.is_empty()) {
-            bound.context.queue().finish(driver).await?;
-            bound.history.check()?;
+        Ok(Self { bound, followers: Vec::new(), cancellation: None, columns, driver })
+    }
+
+    /// A backend reports only the lowest fault, so this runs the items on either side of it again.
+    async fn each(&self, outputs: &mut dyn Decoder) -> Result<Vec<(usize, Error)>> {
+        let len = self.columns[0].count();
+        let (mut failures, mut next, mut reach) = (Vec::new(), 0, len);
+        while next < len {
+            let mut items = next..len.min(next.saturating_add(reach));
+            let mut failure = self.first_misfit(items.clone());
+            loop {
+                items.end = failure.as_ref().map_or(items.end, |(item, _)| *item);
+                match self.run(items.clone(), outputs).await {
+                    Err(Error::Fault(fault)) if items.contains(&fault.index()) => {
+                        failure = Some((fault.index(), fault.into()));
+                    }
+                    result => break result?,
+                }
+            }
+            next = items.end + usize::from(failure.is_some());
+            reach = if failure.is_some() { RETRY_ITEMS } else { reach.saturating_mul(2) };
+            failures.extend(failure);
         }
-        Ok(Self { bound, columns, driver })
+        Ok(failures)
     }
 
     fn first_misfit(&self, items: Range<usize>) -> Option<(usize, Error)> {
@@ -135,7 +173,7 @@ impl<'a> Batch<'a> {
             uniforms: &AlignedBytes::copy_of(self.bound.uniforms),
             tables: &tables.iter().map(Snapshot::table).collect::<Vec<_>>(),
             columns: &self.columns.iter().map(|column| Some(&**column)).collect::<Vec<_>>(),
-            cancellation: &Cancellation::default(),
+            cancellation: &self.cancellation.clone().unwrap_or_default(),
         };
         map.run(items, outputs)
     }
@@ -143,16 +181,19 @@ impl<'a> Batch<'a> {
     /// Converts one piece while the device works on those before it. The queue's order lets them
     /// all use the same device memory.
     async fn run_staged(&self, items: Range<usize>, outputs: &mut dyn Decoder) -> Result<()> {
-        let Self { bound, columns, driver } = self;
+        let Self { bound, followers, columns, driver, .. } = self;
         let (queue, interface) = (bound.context.queue(), bound.code.interface());
-        let item_size = (interface.input_size() + interface.output_size).max(1);
+        let sizes = followers.iter().map(|follower| follower.form.item_bytes);
+        let item_size =
+            sizes.fold(interface.input_size() + interface.output_size, usize::max).max(1);
         let len = queue.transfer_len(item_size, *driver).min(PIECE_BYTES.div_ceil(item_size));
         let scratch = |element_size| bound.context.scratch(len.min(items.len()), element_size);
         let inputs = columns.iter().map(|column| scratch(column.element_size()));
         let (inputs, output) =
             (inputs.collect::<Result<Vec<_>>>()?, scratch(interface.output_size)?);
 
-        let cancellation = CancelOnDrop::new();
+        let guard = CancelOnDrop::new();
+        let cancellation = self.cancellation.as_ref().unwrap_or(&guard.0);
         let mut downloads = Downloads::new(queue, outputs, *driver);
         for piece in pieces(items.clone(), len) {
             self.check_fits(piece.clone())?;
@@ -162,9 +203,21 @@ impl<'a> Batch<'a> {
                 upload(queue, &**column, piece.start, &input, *driver).await?;
                 sources.push(Source::Buffer(input));
             }
-            let output = output.view.slice(0..piece.len());
-            let (slot, outcome) = FaultSlot::new(Vec::new(), piece.start);
-            bound.dispatch(&sources, &output, slot, &cancellation.0)?;
+            let mut output = output.view.slice(0..piece.len());
+            let (slot, mut outcome) = FaultSlot::new(Vec::new(), piece.start);
+            bound.dispatch(&sources, &output, slot, cancellation)?;
+            let mut leases = Vec::new();
+            for follower in followers {
+                // After a fault the output holds anything, on which the next kernel might never end.
+                queue.finish(*driver).await?;
+                if let Err(error) = History::of(outcome).check() {
+                    // An earlier piece may have failed too.
+                    return downloads.finish().await.and(Err(error));
+                }
+                let (lease, next) = follower.dispatch(&output, piece.start, cancellation)?;
+                (output, outcome) = (lease.view.clone(), next);
+                leases.push(lease);
+            }
             downloads.push(&output, piece.start, History::of(outcome)).await?;
         }
         downloads.finish().await

@@ -2,6 +2,7 @@
 
 mod batch;
 mod bound;
+mod follower;
 mod items;
 mod on_device;
 mod sources;
@@ -11,8 +12,9 @@ pub use sources::{InPlace, MapSource, MapSources};
 
 use super::instance::describe_kernel;
 use super::{GpuKernel, Kernel, KernelMemoryRequirements, KernelValidationResult};
+use super::{KernelForm, MapForm, MapTypes};
 use crate::buffer::check_len;
-use crate::element::{blank_vec, misfit};
+use crate::element::{blank_vec, decoder, misfit};
 use crate::{AsBufferMut, Element, Result, Task};
 use std::marker::PhantomData;
 
@@ -94,5 +96,12 @@ impl<I: Items, Out: Element> GpuKernel<I::In, Out> for MapKernel<'_, I, Out> {
 
     fn memory_requirements(&self, items: usize) -> KernelMemoryRequirements {
         self.kernel.map_memory(items)
+    }
+
+    fn __form(&self) -> KernelForm<'_, I::In, Out> {
+        let (input, fields) = (I::In::LAYOUT, I::In::FIELDS);
+        let item_bytes = input.size + Out::LAYOUT.size;
+        let types = MapTypes { columns: I::columns, blank_outputs: blank_vec, decoder };
+        KernelForm::Map(MapForm { kernel: &self.kernel, input, fields, item_bytes }, types)
     }
 }
