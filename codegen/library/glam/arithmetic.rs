@@ -96,11 +96,23 @@ impl<S: Number, V: Vector<Scalar = S>> Div<V> for S {
     }
 }
 
+impl<V: NumberVector> V {
+    /// glam's SIMD types round the quotient down, so their remainder has the divisor's sign.
+    fn component_remainder(a: V::Scalar, b: V::Scalar) -> V::Scalar {
+        if V::IS_SIMD {
+            let whole = rounded_quotient(a as f32, b as f32).floor();
+            (a as f32 - intrinsic::opaque(whole * b as f32)) as V::Scalar
+        } else {
+            a % b
+        }
+    }
+}
+
 impl<V: NumberVector> Rem<V> for V {
     type Output = V;
 
     fn rem(self, other: V) -> V {
-        self.zip(other, |a, b| a % b)
+        self.zip(other, V::component_remainder)
     }
 }
 
@@ -108,7 +120,7 @@ impl<V: NumberVector> Rem<V::Scalar> for V {
     type Output = V;
 
     fn rem(self, other: V::Scalar) -> V {
-        self.map_into(|a| a % other)
+        self % V::splat(other)
     }
 }
 
@@ -116,7 +128,7 @@ impl<S: Number, V: Vector<Scalar = S>> Rem<V> for S {
     type Output = V;
 
     fn rem(self, other: V) -> V {
-        other.map_into(|b| self % b)
+        V::splat(self) % other
     }
 }
 

@@ -129,6 +129,6 @@ impl Definitions {
             .iter()
             .copied()
             .chain(library.filter_map(|(index, _)| self.load(index)));
-        traits.filter_map(|of| self.member(of, name)).collect()
+        traits.filter_map(|of| self.member(of, name)).chain(self.swizzle(name)).collect()
     }
 }

@@ -9,6 +9,7 @@ mod generics;
 mod impls;
 mod library;
 mod queries;
+mod swizzle;
 mod written;
 
 pub(crate) use definition::{Definition, Origin, Syntax, name_of};
