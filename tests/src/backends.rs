@@ -34,7 +34,12 @@ impl Backend {
         }
     }
 
-    pub(crate) fn is_selected(self) -> bool {
+    /// Those that this run tests on, for a test that reports on all of them together.
+    pub fn selected() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|backend| backend.is_selected())
+    }
+
+    fn is_selected(self) -> bool {
         let Ok(names) = std::env::var(FILTER) else { return true };
         let find = |name: &str| {
             let is_named = |backend: &&Self| format!("{backend:?}").eq_ignore_ascii_case(name);

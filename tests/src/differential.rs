@@ -46,14 +46,14 @@ impl Case {
         };
         let mut expected: Vec<_> = inputs.items.iter().map(plain).collect();
         let mut wrapped = vec![None; ITEMS];
-        for backend in Backend::ALL.iter().filter(|backend| backend.is_selected()) {
+        for backend in Backend::selected() {
             let (name, context) = (format!("{backend:?}"), backend.context());
             let results = match (self.kernel)(&context, &inputs).execute_each(&inputs.items).wait()
             {
                 Ok(results) => results,
                 Err(error) => return Some(format!("{name}: {error}").replace('\n', " ")),
             };
-            let is_reference = *backend == Backend::Reference;
+            let is_reference = backend == Backend::Reference;
             for (index, result) in results.into_iter().enumerate() {
                 let actual = match result {
                     Ok(output) => Ok(output),

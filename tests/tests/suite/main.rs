@@ -1,3 +1,4 @@
 //! The suite: one binary, with one module for each topic.
 mod cpu;
+mod numbers;
 mod pipelines;
