@@ -11,8 +11,6 @@ use syn::{FnArg, ReceiverKind, ReturnType};
 pub(crate) struct FunctionType {
     pub(crate) inputs: Vec<Ty>,
     pub(crate) output: Ty,
-    /// Whether the first input is `self`.
-    pub(crate) is_method: bool,
 }
 
 impl Definitions {
@@ -25,7 +23,6 @@ impl Definitions {
             return Rc::new(FunctionType {
                 inputs: Vec::new(),
                 output: Ty::error(),
-                is_method: false,
             });
         };
         let ty = TypeReader::reporting(self, id, |reader| {
@@ -47,7 +44,7 @@ impl Definitions {
                 ReturnType::Type(_, ty) if opaque.0.is_empty() => reader.read(ty),
                 ReturnType::Type(..) => Ty::new(Kind::Opaque(id), self.generics(id).identity()),
             };
-            FunctionType { inputs, output, is_method: signature.receiver().is_some() }
+            FunctionType { inputs, output }
         });
         definition.resolved.function_type.get_or_init(|| Rc::new(ty)).clone()
     }

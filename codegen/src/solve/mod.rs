@@ -53,10 +53,6 @@ impl<'a> Solver<'a> {
         solver
     }
 
-    pub(crate) fn assumptions(&self) -> &[Predicate] {
-        &self.assumptions
-    }
-
     pub(crate) fn fresh_arguments(&mut self, id: DefId) -> Vec<Ty> {
         (0..self.definitions.generics(id).parameters.len()).map(|_| self.fresh(Sort::Any)).collect()
     }
