@@ -58,11 +58,11 @@ fn panic(input: ParseStream, span: Span, default: &str, keep: bool) -> syn::Resu
     Ok(quote_spanned!(span=> ::intrinsic::fault(#message)))
 }
 
-/// A kernel formats nothing, so the message is the format string as written.
+/// A kernel formats nothing, so the placeholders stay in the message.
 fn message(input: ParseStream, span: Span, default: &str, prefix: &str) -> syn::Result<LitStr> {
     input.parse::<Option<Token![,]>>()?;
     let text = match input.parse::<Lit>() {
-        Ok(Lit::Str(format)) => prefix.to_owned() + &format.value(),
+        Ok(Lit::Str(format)) => prefix.to_owned() + &format.value().replace("{{", "{").replace("}}", "}"),
         _ => default.to_owned(),
     };
     input.parse::<TokenStream>()?;

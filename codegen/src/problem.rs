@@ -65,17 +65,19 @@ impl From<syn::Error> for Problem {
     }
 }
 
-/// All refusals, each once. Without any, the first doubt, since the others tend to follow from it.
+/// All refusals, each once. Without any, the first doubt of each line.
 pub(crate) fn report(problems: &[Problem]) -> TokenStream {
     let mut seen = HashSet::new();
     let mut refusals: Vec<_> =
         problems.iter().filter(|problem| !problem.is_doubt).map(|problem| &problem.error).collect();
     refusals.retain(|error| seen.insert((error.span().start(), error.to_string())));
     refusals.sort_by_key(|error| error.span().start());
-    match problems.first() {
-        Some(doubt) if refusals.is_empty() => doubt.after_type_check(),
-        _ => refusals.into_iter().map(syn::Error::to_compile_error).collect(),
+    if refusals.is_empty() {
+        let mut lines = HashSet::new();
+        let doubts = problems.iter().filter(|doubt| lines.insert(doubt.error.span().start().line));
+        return doubts.map(Problem::after_type_check).collect();
     }
+    refusals.into_iter().map(syn::Error::to_compile_error).collect()
 }
 
 pub(crate) fn missing_impl(of: &str, ty: &str) -> String {

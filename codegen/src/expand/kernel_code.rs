@@ -9,7 +9,7 @@ use twinkernel_ir::Program;
 /// `programs` has one for each entry of `instances`, or else just one.
 pub fn kernel_code(signature: &Signature, programs: Vec<Program>) -> syn::Result<TokenStream> {
     let krate = &signature.options.krate;
-    let embed = |(InstanceType { ty, name }, mut program): (InstanceType, Program)| {
+    let embed = |(InstanceType { ty, name, .. }, mut program): (InstanceType, Program)| {
         let ir = Literal::byte_string(&program.to_bytes());
         optimise(&mut program);
         let gpu = gpu::generate(&program, krate).map_err(|error| {

@@ -128,6 +128,8 @@ pub(super) struct InstanceType {
     pub ty: TokenStream,
     /// The function's name with those arguments.
     pub name: String,
+    /// The same as an expression.
+    function: TokenStream,
 }
 
 /// One for each entry of `instances`, or the only one.
@@ -141,12 +143,15 @@ pub(super) fn instances(signature: &Signature) -> impl Iterator<Item = InstanceT
         if !arguments.is_empty() {
             name += &quote!(<#(#arguments),*>).to_string().replace(' ', "").replace(',', ", ");
         }
-        InstanceType { ty: apply(&quiet(&signature.type_name), lifetime.as_ref(), arguments), name }
+        let (ty, function) = (quiet(&signature.type_name), &signature.name);
+        let function = quote!(#function::<#(#arguments),*>);
+        InstanceType { ty: apply(&ty, lifetime.as_ref(), arguments), name, function }
     })
 }
 
-fn instance_impl(signature: &Signature, InstanceType { ty, name }: &InstanceType) -> TokenStream {
-    let krate = &signature.options.krate;
+fn instance_impl(signature: &Signature, instance: &InstanceType) -> TokenStream {
+    let InstanceType { ty, name, function } = instance;
+    let (krate, sizes) = (&signature.options.krate, &signature.options.workgroup_size);
     quote! {
         impl #krate::__private::Instance for #ty {
             const ID: &'static ::core::primitive::str =
@@ -155,6 +160,8 @@ fn instance_impl(signature: &Signature, InstanceType { ty, name }: &InstanceType
 
             fn code() -> ::core::option::Option<&'static #krate::__private::KernelCode> {
                 use #krate::__private::Uncompiled as _;
+                // Whoever uses the kernel uses these, so they are not dead code.
+                let _ = (#function, #(#sizes),*);
                 Self::__twinkernel_code()
             }
         }

@@ -133,22 +133,26 @@ impl Solver<'_> {
                         Predicate::Equals(other, value) if other == projection => Some(value),
                         _ => None,
                     });
-                Some(if subject.kind() == Kind::Error {
-                    subject
-                } else {
-                    value.unwrap_or(projection)
-                })
+                match value {
+                    _ if subject.kind() == Kind::Error => Some(subject),
+                    Some(value) if value != projection => Some(self.normalize_deeper(&value)),
+                    _ => Some(projection),
+                }
             }
             Selection::Impl(block, arguments) => {
                 let value = self
                     .definitions
                     .member(block, &member.name)
                     .map(|value| self.definitions.type_of(value));
-                self.depth += 1;
-                let value = self.normalize(&value.unwrap_or_else(Ty::error).substitute(&arguments));
-                self.depth -= 1;
-                Some(value)
+                Some(self.normalize_deeper(&value.unwrap_or_else(Ty::error).substitute(&arguments)))
             }
         }
+    }
+
+    fn normalize_deeper(&mut self, ty: &Ty) -> Ty {
+        self.depth += 1;
+        let ty = self.normalize(ty);
+        self.depth -= 1;
+        ty
     }
 }

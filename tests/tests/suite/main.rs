@@ -2,3 +2,5 @@
 mod cpu;
 mod numbers;
 mod pipelines;
+mod language;
+mod linking;

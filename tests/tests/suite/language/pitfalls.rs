@@ -73,7 +73,7 @@ fn variables(zero: u32) -> [u32; 9] {
 #[test]
 fn variables_behave_as_in_rust() {
     assert_eq!(variables(0), [2, 4, 12, 1, 55, 89, 10, 8, 103]);
-    check(Variables::new, variables, &[0, 1].map(|_| 0));
+    check(Variables::new, variables, &[0]);
 }
 
 #[gpu_kernel]
