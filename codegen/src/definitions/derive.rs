@@ -1,9 +1,8 @@
 //! Writes the impls that `#[derive]` makes, and those that `core` has for tuples, as library text.
 
 use super::{Definition, Definitions, Head, Origin, library};
+use crate::link::derives;
 use crate::ty::{DefId, Kind};
-use syn::punctuated::Punctuated;
-use syn::{Path, Token};
 
 /// In derived text, the name of a definition is this and its index.
 pub(super) const BY_INDEX: &str = "__definition_";
@@ -39,15 +38,6 @@ impl Shape {
 
 fn join(pieces: impl Iterator<Item = String>) -> String {
     pieces.collect::<Vec<_>>().join(" ")
-}
-
-fn derives(definition: &Definition, name: &str) -> bool {
-    let lists =
-        definition.attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
-    let mut paths = lists
-        .flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
-        .flatten();
-    paths.any(|path| path.segments.last().is_some_and(|last| last.ident == name))
 }
 
 fn shapes_of(definition: &Definition) -> Vec<Shape> {
@@ -135,9 +125,9 @@ impl Definitions {
                     Shape { path: None, fields: vec![String::new(); len], is_default: true };
                 (vec![false; len], vec![shape], false, None)
             }
-            Head::Known(Kind::Adt(id), _) if derives(&self.get(id), of) => {
+            Head::Known(Kind::Adt(id), _) if derives(&self.get(id).attributes, of) => {
                 let (definition, generics) = (self.get(id), self.generics(id));
-                let is_copy = generics.parameters.is_empty() && derives(&definition, "Copy");
+                let is_copy = generics.parameters.is_empty() && derives(&definition.attributes, "Copy");
                 let constants =
                     generics.parameters.iter().map(|parameter| parameter.constant_type.is_some());
                 (

@@ -3,7 +3,8 @@
 use super::known::{Kind, Known};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Generics, ItemImpl, Path};
+use syn::{Generics, Path};
+use twinkernel_ir::Literal;
 
 /// Fails with `message` on `span` unless both expressions have one type. Each function item has a
 /// type of its own, so this also tells functions apart.
@@ -85,19 +86,51 @@ pub(super) fn is_binding(name: &Ident) -> TokenStream {
     item(&quote!(let #name @ _ = ();))
 }
 
-/// No inherent method, which would be unmarked, wins over this method of a trait impl.
-pub(super) fn is_not_shadowed(block: &ItemImpl, trait_path: &Path, method: &Ident) -> TokenStream {
-    let (ty, (generics, _, bounds)) = (&block.self_ty, block.generics.split_for_impl());
-    let message = format!(
-        "an inherent method `{method}` outside this `#[gpu] mod` hides this one; move its `impl` here"
-    );
-    let qualified = quote!(<#ty as #trait_path>::#method);
-    if mentions_self(quote!(#generics #bounds #qualified)) {
-        return TokenStream::new();
+/// `ty` implements the trait at `trait_path`.
+pub(super) struct Implementation {
+    pub(super) generics: Generics,
+    pub(super) ty: TokenStream,
+    pub(super) trait_path: Path,
+}
+
+impl Implementation {
+    fn message(member: &Ident) -> String {
+        format!("an unmarked `{member}` of this type hides the trait's; put the type and that `impl` in one `#[gpu] mod`")
     }
-    let proof = same_type(&quote!(<#ty>::#method), &qualified, &message, method.span());
-    let import = without_arguments(trait_path);
-    item(&quote!(use #import as _; fn proof #generics () #bounds { #proof }))
+
+    /// No inherent method, which would be unmarked, wins over this method of the trait.
+    pub(super) fn method_is_not_hidden(&self, method: &Ident) -> TokenStream {
+        let Self { ty, trait_path, .. } = self;
+        let (generics, _, bounds) = self.generics.split_for_impl();
+        let qualified = quote!(<#ty as #trait_path>::#method);
+        if mentions_self(quote!(#generics #bounds #qualified)) {
+            return TokenStream::new();
+        }
+        let proof = same_type(&quote!(<#ty>::#method), &qualified, &Self::message(method), method.span());
+        let import = without_arguments(trait_path);
+        item(&quote!(use #import as _; fn proof #generics () #bounds { #proof }))
+    }
+
+    /// The same for a number, where only another value matters.
+    pub(super) fn constant_is_not_hidden(&self, constant: &Ident) -> TokenStream {
+        let Self { ty, trait_path, .. } = self;
+        let (import, message) = (without_arguments(trait_path), Self::message(constant));
+        let proof = quote_spanned!(constant.span()=> ::core::assert!(found == marked || marked != marked, #message););
+        let values = quote_spanned!(constant.span()=> (found, marked));
+        item(&quote!(use #import as _; let #values = (<#ty>::#constant, <#ty as #trait_path>::#constant); #proof))
+    }
+}
+
+/// The constant `name` has the value that the compiler computed for kernels.
+pub(crate) fn has_value(name: &Ident, value: Literal) -> TokenStream {
+    let (bits, integer) = (value.bits(), value.integer());
+    let holds = match value.scalar() {
+        scalar if !scalar.is_float() => quote!(#name as ::core::primitive::i128 == #integer),
+        _ if value.float().is_nan() => quote!(#name.is_nan()),
+        _ => quote!(#name.to_bits() as ::core::primitive::u64 == #bits),
+    };
+    let message = format!("`{name}` has another value in a kernel; write its value with marked items alone");
+    item(&quote_spanned!(name.span()=> ::core::assert!(#holds, #message);))
 }
 
 fn mentions_self(tokens: TokenStream) -> bool {

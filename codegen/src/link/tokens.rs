@@ -3,6 +3,8 @@
 use crate::limits::{BRACKET_DEPTH, EXPRESSION_DEPTH};
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree, token_stream};
 use std::iter::Peekable;
+use syn::punctuated::Punctuated;
+use syn::{Path, Token};
 
 /// Reads back the state that one link step wrote for the next.
 pub(crate) struct Reader(Peekable<token_stream::IntoIter>);
@@ -124,4 +126,12 @@ fn is_mark(attribute: &Group) -> bool {
 
 pub(super) fn is_named(path: &syn::Path, name: &str) -> bool {
     path.segments.last().is_some_and(|last| last.ident == name)
+}
+
+pub(crate) fn derives(attributes: &[syn::Attribute], name: &str) -> bool {
+    let lists = attributes.iter().filter(|attribute| attribute.path().is_ident("derive"));
+    let mut paths = lists
+        .flat_map(|list| list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated))
+        .flatten();
+    paths.any(|path| path.segments.last().is_some_and(|last| last.ident == name))
 }

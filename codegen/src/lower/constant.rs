@@ -3,7 +3,7 @@
 use super::frame::{Frame, Mode};
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Session, Stop};
-use crate::definitions::Definitions;
+use crate::definitions::{Definitions, Syntax};
 use crate::limits::{CONSTANT_BYTES, CONSTANT_STEPS};
 use crate::ty::{DefId, Primitive, Ty};
 use crate::typed::{Expr, ExprKind};
@@ -14,6 +14,16 @@ use twinkernel_ir::{ConstantError, FunctionId, Literal, Statement};
 const AT_BUILD_TIME: Mode = Mode { math: None, reports_overflow: true };
 
 impl Session {
+    /// The value of `id`, if it is a constant of a primitive type and has no problem.
+    pub(crate) fn number(&self, definitions: &Definitions, id: DefId) -> Option<Literal> {
+        let definition = definitions.get(id);
+        let is_constant = matches!(definition.syntax, Syntax::Constant { .. });
+        if !is_constant || definitions.has_problems() || definitions.type_of(id).as_primitive().is_none() {
+            return None;
+        }
+        self.evaluate_constant(definitions, id, &[], definition.span).ok()?.first().copied()
+    }
+
     /// The scalars of a constant that holds no reference.
     pub(super) fn evaluate_constant(
         &self,

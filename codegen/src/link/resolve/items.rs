@@ -5,7 +5,7 @@ use super::scope::{Glob, LocalItem, Scope, flatten_use, is_capitalised, name_of}
 use super::{KernelParts, Mentions, Resolver};
 use crate::link::configure::item_attributes;
 use crate::link::tokens::is_named;
-use crate::link::{Content, Entry, Export, ItemId, Role, proofs};
+use crate::link::{Content, Entry, Export, ItemId, Role};
 use crate::signature::ItemOptions;
 use proc_macro2::Ident;
 use quote::{ToTokens, quote};
@@ -16,7 +16,7 @@ use syn::{ImplItem, Item, ItemImpl, Path, TraitItem, Visibility};
 const HOST_TRAITS: &[&str] =
     &["Debug", "Display", "Error", "FromStr", "Hash", "LowerHex", "UpperHex"];
 
-fn declared_name(item: &Item) -> Option<(&Visibility, &Ident)> {
+pub(super) fn declared_name(item: &Item) -> Option<(&Visibility, &Ident)> {
     match item {
         Item::Fn(item) => Some((&item.vis, &item.sig.ident)),
         Item::Const(item) if item.ident != "_" => Some((&item.vis, &item.ident)),
@@ -33,7 +33,7 @@ fn attribute(item: &mut Item, name: &str) -> Option<syn::Attribute> {
     item_attributes(item)?.iter().find(|attribute| is_named(attribute.path(), name)).cloned()
 }
 
-fn member_names(block: &ItemImpl) -> impl Iterator<Item = &Ident> {
+pub(super) fn member_names(block: &ItemImpl) -> impl Iterator<Item = &Ident> {
     block.items.iter().filter_map(|member| match member {
         ImplItem::Fn(function) => Some(&function.sig.ident),
         ImplItem::Const(constant) => Some(&constant.ident),
@@ -45,7 +45,7 @@ impl Resolver<'_> {
     pub(super) fn top_level(&mut self, mut items: Vec<Item>, role: Role) {
         items.retain_mut(|item| attribute(item, "test").is_none());
         self.scopes.push(Scope::default());
-        self.prove_items(&items);
+        self.output.proofs.extend(super::type_proofs::of(&items));
         for (id, mut item) in self.declare(items) {
             // A kernel inside a marked module defines its own macro.
             let is_inner_kernel = attribute(&mut item, "gpu_kernel").is_some();
@@ -77,50 +77,6 @@ impl Resolver<'_> {
                 Err(error) => self.output.errors.push(error),
             }
             self.output.companions.push((kernel, id));
-        }
-    }
-
-    fn prove_items(&mut self, items: &[Item]) {
-        let impls = || {
-            items
-                .iter()
-                .filter_map(|item| if let Item::Impl(block) = item { Some(block) } else { None })
-        };
-        for item in items {
-            if let Item::Struct(syn::ItemStruct { ident, generics, .. })
-            | Item::Enum(syn::ItemEnum { ident, generics, .. }) = item
-                && generics.lifetimes().next().is_some()
-            {
-                self.output.proofs.extend(proofs::has_no_drop(ident, generics));
-            }
-        }
-        for block in impls() {
-            let (Some((trait_path, _)), syn::Type::Path(ty)) = (&block.trait_, &*block.self_ty)
-            else {
-                continue;
-            };
-            let is_local_type = items
-                .iter()
-                .filter_map(declared_name)
-                .any(|(_, name)| is_named(&ty.path, &name.to_string()));
-            if !is_local_type || is_known_module(&names_of(trait_path)) || is_for_host(block) {
-                continue;
-            }
-            let same_type = |other: &&ItemImpl| matches!(&*other.self_ty, syn::Type::Path(other) if names_of(&other.path).last() == names_of(&ty.path).last());
-            for member in &block.items {
-                let ImplItem::Fn(syn::ImplItemFn { sig, .. }) = member else { continue };
-                let namesakes = impls()
-                    .filter(same_type)
-                    .flat_map(member_names)
-                    .filter(|name| **name == sig.ident);
-                let is_generic = !sig.generics.params.is_empty()
-                    || sig.inputs.to_token_stream().to_string().contains("impl ");
-                if namesakes.count() == 1 && !is_generic {
-                    self.output
-                        .proofs
-                        .extend(proofs::is_not_shadowed(block, trait_path, &sig.ident));
-                }
-            }
         }
     }
 
@@ -249,7 +205,7 @@ impl Resolver<'_> {
     }
 }
 
-fn is_for_host(block: &ItemImpl) -> bool {
+pub(super) fn is_for_host(block: &ItemImpl) -> bool {
     block
         .trait_
         .as_ref()

@@ -7,6 +7,7 @@
 mod items;
 mod paths;
 mod scope;
+mod type_proofs;
 mod visit;
 
 use super::{Bundle, Entry, Export, ItemId, Role};

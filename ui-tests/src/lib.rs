@@ -1,1 +1,0 @@
-//! Each refusal with its message.

@@ -1,0 +1,22 @@
+use twinkernel::prelude::*;
+
+#[gpu_kernel]
+fn all_errors_come_in_one_build(n: u32) -> u32 {
+    let mut list = Vec::new();
+    list.push(n);
+    let zeros = vec![0; 4];
+    let boxed = Box::new(n);
+    let evens: [u32; 2] = (0..n).collect::<Vec<_>>().try_into().unwrap();
+    let name = "kernel";
+    let digits = n.to_string().len();
+    println!("{n}");
+    let label = format!("{n}");
+    zeros[0] + *boxed + evens[0] + (name.len() + digits + label.len()) as u32
+}
+
+#[gpu]
+fn parse(text: &str) -> Result<u32, String> {
+    Ok(text.len() as u32)
+}
+
+fn main() {}
