@@ -1,9 +1,11 @@
 //! What the attribute embeds in a user's program for each kernel.
 
-use crate::backend::{cpu::CpuCode, gpu::GpuCode};
+use crate::backend::cpu::CpuCode;
 use crate::interface::Interface;
+use std::borrow::Cow;
+use std::ops::Deref;
 use std::sync::OnceLock;
-use twinkernel_ir::Program;
+use twinkernel_ir::{Program, shader};
 
 /// One kernel, compiled for every backend. It lives in a `static`, whose address identifies it.
 pub struct KernelCode {
@@ -29,5 +31,59 @@ impl KernelCode {
 
     pub(crate) fn interface(&self) -> &Interface {
         self.interface.get_or_init(|| Interface::of(self.program()))
+    }
+}
+
+/// A kernel's WGSL, validated at build time.
+pub struct GpuCode {
+    wgsl: Cow<'static, str>,
+    encoded_interface: &'static [u8],
+    interface: OnceLock<shader::Interface>,
+}
+
+impl GpuCode {
+    /// Both arguments come from the generator.
+    pub const fn new(wgsl: &'static str, interface: &'static [u8]) -> Self {
+        Self { wgsl: Cow::Borrowed(wgsl), encoded_interface: interface, interface: OnceLock::new() }
+    }
+
+    /// A shader that was not embedded. It runs without wgpu's guards, so it must be our own.
+    #[cfg(any(feature = "gpu", feature = "rust-source"))]
+    pub(crate) fn with_interface(wgsl: String, interface: shader::Interface) -> Self {
+        Self { wgsl: wgsl.into(), encoded_interface: &[], interface: interface.into() }
+    }
+
+    /// The shader's text.
+    pub fn wgsl(&self) -> &str {
+        &self.wgsl
+    }
+
+    /// What the shader asks of the code that runs it.
+    pub fn interface(&self) -> &shader::Interface {
+        self.interface.get_or_init(|| {
+            shader::Interface::from_bytes(self.encoded_interface)
+                .expect("the attribute and the runtime have one version")
+        })
+    }
+}
+
+/// Keeps a kernel's code alive.
+#[derive(Clone)]
+pub(crate) enum Code {
+    Embedded(&'static KernelCode),
+    /// Compiled from Rust text while the program runs.
+    #[cfg(feature = "rust-source")]
+    Loaded(std::sync::Arc<KernelCode>),
+}
+
+impl Deref for Code {
+    type Target = KernelCode;
+
+    fn deref(&self) -> &KernelCode {
+        match self {
+            Self::Embedded(code) => code,
+            #[cfg(feature = "rust-source")]
+            Self::Loaded(code) => code,
+        }
     }
 }

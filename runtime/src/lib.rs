@@ -30,8 +30,9 @@ pub mod __private;
 
 pub use atomic::AtomicF32;
 pub use buffer::{AsBuffer, AsBufferMut, Buffer, BufferSlice, BufferSliceMut};
-pub use context::ComputeContext;
-pub use device::{ComputeDevice, DeviceFeatures, DeviceKind, DeviceLimits};
+pub use context::{ComputeContext, ContextOptions, KernelProfile};
+pub use device::{ComputeDevice, DeviceFeature, DeviceFeatures, DeviceKind, DeviceLimits};
+pub use device::{DeviceManager, DeviceMetrics, DeviceSelectionCriteria, DeviceStatus};
 pub use element::{Element, Plain};
 pub use error::{Error, Fault, Result};
 pub use kernel::{GpuKernel, GpuKernel as IGpuKernel, InPlace, IntoTable, MapSource, MapSources};

@@ -2,9 +2,8 @@
 
 pub use crate::__forward_gpu_kernel as forward_gpu_kernel;
 pub use crate::backend::cpu::{CpuCode, CpuMode, prelude as cpu};
-pub use crate::backend::gpu::GpuCode;
-pub use crate::code::KernelCode;
-pub use crate::context::{cpu_context, gpu_context_with_fallback, losable_gpu_context};
+pub use crate::code::{GpuCode, KernelCode};
+pub use crate::context::{cpu_context, gpu_context_with_fallback};
 pub use crate::element::{Decoders, Encoders, Layout, assert_element, blank_vec, decoder, encoder};
 pub use crate::element::{decode_at, encode_at, encode_tag};
 pub use crate::kernel::{Argument, GridInput, GridKernel, Instance, Kernel, KernelForm, MapKernel};

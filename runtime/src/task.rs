@@ -50,6 +50,14 @@ impl<'a, T> Task<'a, T> {
         Self::of(State::Unstarted(Box::new(|driver| Box::pin(start(driver)))))
     }
 
+    /// A task of work that blocks.
+    pub(crate) fn offloaded(work: impl FnOnce() -> Result<T> + Send + 'static) -> Self
+    where
+        T: Send + 'static,
+    {
+        Self::driven(|driver| driver.offload(work))
+    }
+
     /// Blocks this thread until the work is done.
     pub fn wait(self) -> Result<T> {
         pollster::block_on(self.run(Driver::Blocking))
@@ -138,7 +146,7 @@ impl Driver {
             return work();
         }
         let (sender, receiver) = futures_channel::oneshot::channel();
-        spawn("twinkernel-compile", move || drop(sender.send(work())))?;
+        spawn("twinkernel-work", move || drop(sender.send(work())))?;
         receiver.await.map_err(|_| Error::Backend("a worker thread panicked".into()))?
     }
 }

@@ -25,7 +25,7 @@ impl Pipeline {
 /// What maps and grids have in common.
 #[derive(Clone, Copy)]
 pub(crate) struct Arguments<'a> {
-    pub code: &'static KernelCode,
+    pub code: &'a KernelCode,
     /// What `prepare` gave for this code and workgroup.
     pub pipeline: &'a Pipeline,
     /// The program's uniforms, laid out as one `Type::Struct` of them all.
@@ -69,6 +69,10 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
+    pub fn threads(&self) -> usize {
+        self.size.iter().product::<u32>() as usize
+    }
+
     pub fn group_count(&self) -> [u32; 3] {
         std::array::from_fn(|axis| self.size[axis].div_ceil(self.workgroup.size[axis]))
     }

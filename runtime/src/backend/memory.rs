@@ -1,19 +1,26 @@
 //! Device memory and parts of it.
 
+use super::meter::Charge;
 use crate::{Error, Result};
-use std::{any::Any, ops::Range, sync::Arc};
+use std::sync::{Arc, OnceLock};
+use std::{any::Any, ops::Range};
 
 /// A backend's own buffer type, freed with the last clone.
 #[derive(Clone)]
-pub(crate) struct Allocation(Arc<dyn Any + Send + Sync>);
+pub(crate) struct Allocation(Arc<(OnceLock<Charge>, Box<dyn Any + Send + Sync>)>);
 
 impl Allocation {
     pub fn new(buffer: impl Any + Send + Sync) -> Self {
-        Self(Arc::new(buffer))
+        Self(Arc::new((OnceLock::new(), Box::new(buffer))))
+    }
+
+    pub(super) fn with_charge(self, charge: Charge) -> Self {
+        self.0.0.get_or_init(|| charge);
+        self
     }
 
     pub fn get<T: Any>(&self) -> Result<&T> {
-        self.0.downcast_ref().ok_or_else(|| Error::Backend("a buffer of another backend".into()))
+        self.0.1.downcast_ref().ok_or_else(|| Error::Backend("a buffer of another backend".into()))
     }
 }
 

@@ -17,9 +17,12 @@
 
 pub(crate) mod cpu;
 mod dispatch;
+#[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 pub(crate) mod host;
 mod memory;
+mod meter;
+mod metered;
 mod outcome;
 pub(crate) mod reference;
 
@@ -27,14 +30,32 @@ pub(crate) use dispatch::{
     Arguments, Cancellation, Grid, GridDispatch, MapDispatch, Pipeline, Source, Workgroup,
 };
 pub(crate) use memory::{Allocation, Download, View};
+pub(crate) use meter::{Counters, Meter, Totals};
+pub(crate) use metered::Metered;
 pub(crate) use outcome::{FaultSlot, Outcome, Unreported};
 
-use crate::{ComputeDevice, Error, Result, code::KernelCode};
+use crate::code::{Code, KernelCode};
+use crate::{ComputeDevice, Error, Result, device::SharedStatus};
+use std::sync::Arc;
 use std::task::{Poll, Waker};
 
 /// A point in a backend's queue. Later points are greater or equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Ticket(pub u64);
+
+/// A device that contexts can be opened on.
+pub(crate) trait Provider: Send + Sync {
+    fn describe(&self) -> ComputeDevice;
+
+    /// It keeps `listed` up to date with what it learns of the device, until `close`.
+    fn open(&self, meter: &Arc<Meter>, listed: &SharedStatus) -> Result<Arc<dyn Backend>>;
+
+    /// Makes later contexts share nothing with earlier ones.
+    fn close(&self);
+
+    /// The same device, sharing nothing with this.
+    fn apart(&self) -> Box<dyn Provider>;
+}
 
 /// One context's queue on a device. Once the device is lost, everything gives `DeviceLost`.
 ///
@@ -70,10 +91,10 @@ pub(crate) trait Backend: Send + Sync {
 
     /// `Unsupported`, with a reason in the user's terms, if this device can never run the kernel.
     /// It compiles nothing.
-    fn supports(&self, code: &'static KernelCode) -> Result<()>;
+    fn supports(&self, code: &KernelCode) -> Result<()>;
 
     /// Compiles a supported kernel, and may block meanwhile. Only a grid kernel has a workgroup.
-    fn prepare(&self, code: &'static KernelCode, workgroup: Option<Workgroup>) -> Result<Pipeline>;
+    fn prepare(&self, code: &Code, workgroup: Option<Workgroup>) -> Result<Pipeline>;
 
     /// Queues a map. After an error nothing was queued, and the slot is just dropped.
     fn map(&self, dispatch: &MapDispatch<'_>, slot: FaultSlot) -> Result<()>;
@@ -91,6 +112,9 @@ pub(crate) trait Backend: Send + Sync {
 
     /// Blocks until a ticket is reached, if possible with no hand-off to another thread.
     fn wait(&self, ticket: Ticket) -> Result<()>;
+
+    /// Marks the device as lost, ends all waits, and drops the work that has not started.
+    fn lose(&self);
 
     /// The backend itself, if it can work on the caller's memory with no transfer.
     fn as_host(&self) -> Option<&host::HostBackend> {

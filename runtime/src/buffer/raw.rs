@@ -22,7 +22,13 @@ impl RawBuffer {
         element_size: usize,
         driver: Driver,
     ) -> Result<Self> {
-        let buffer = Self::unpaced(context, len, element_size)?;
+        let buffer = match Self::unpaced(context, len, element_size) {
+            Err(Error::OutOfMemory) => {
+                context.reclaim(driver).await?;
+                Self::unpaced(context, len, element_size)?
+            }
+            buffer => buffer?,
+        };
         // Queued work keeps a dropped buffer alive.
         context.queue().pace(buffer.view.byte_len(), driver).await?;
         Ok(buffer)

@@ -137,11 +137,16 @@ impl Region<'_> {
                     copy.region().read_into(&mut &mut values[..], len, driver).await?;
                     Ok(values)
                 }
-                Frozen::Download(context, piece) => {
-                    context.queue().reach(piece.ticket, driver).await?;
+                Frozen::Downloads(context, pieces) => {
+                    for ticket in pieces.iter().map(|piece| piece.ticket).collect::<Vec<_>>() {
+                        context.queue().reach(ticket, driver).await?;
+                    }
                     let decode = move || {
                         let mut values = blank_vec(len)?;
-                        piece.decode(&mut &mut values[..]).map(|()| values)
+                        pieces
+                            .into_iter()
+                            .try_for_each(|piece| piece.decode(&mut &mut values[..]))?;
+                        Ok(values)
                     };
                     let is_quick = len <= context.queue().transfer_len(T::LAYOUT.size, driver);
                     if is_quick { decode() } else { driver.offload(decode).await }
@@ -154,18 +159,26 @@ impl Region<'_> {
     fn freeze(self) -> Result<Frozen> {
         let RawBuffer { context, history, .. } = self.buffer;
         let view = self.view()?;
-        if view.byte_len() <= context.backend().transfer_bytes() {
-            let piece = Piece::start(context.queue(), &view, 0, history.clone())?;
-            return Ok(Frozen::Download(context.clone(), piece));
+        if view.byte_len() > context.backend().transfer_bytes()
+            && let Ok(copy) = RawBuffer::unpaced(context, view.len, view.element_size)
+        {
+            context.backend().copy(&view, &copy.view)?;
+            return Ok(Frozen::Copy(RawBuffer { history: history.clone(), ..copy }));
         }
-        let copy = RawBuffer::unpaced(context, view.len, view.element_size)?;
-        context.backend().copy(&view, &copy.view)?;
-        Ok(Frozen::Copy(RawBuffer { history: history.clone(), ..copy }))
+        let queue = context.queue();
+        let start = |piece: Range<usize>| {
+            let from = view.slice(piece.start..piece.end.min(view.len));
+            Piece::start(queue, &from, piece.start, history.clone())
+        };
+        let len = queue.transfer_len(view.element_size, Driver::Blocking);
+        let started = pieces(0..view.len.max(1), len).map(start).collect::<Result<_>>()?;
+        Ok(Frozen::Downloads(context.clone(), started))
     }
 }
 
 enum Frozen {
-    Download(ComputeContext, Piece),
+    /// Just one, unless the device has no room for a copy.
+    Downloads(ComputeContext, Vec<Piece>),
     /// On the device, since staging memory is bounded.
     Copy(RawBuffer),
 }

@@ -2,7 +2,7 @@
 
 use super::timings::Timings;
 use crate::backend::{Backend, Pipeline, Workgroup};
-use crate::{Result, code::KernelCode, lock, task::Driver};
+use crate::{Result, code::Code, lock, task::Driver};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
@@ -11,18 +11,18 @@ const MAX_PIPELINES: usize = 64;
 
 pub(crate) struct Compiled {
     backend: Arc<dyn Backend>,
-    code: &'static KernelCode,
+    code: Code,
     support: Result<()>,
     pipelines: Mutex<HashMap<Option<Workgroup>, Pipeline>>,
     pub timings: Timings,
 }
 
 impl Compiled {
-    pub(super) fn new(backend: &Arc<dyn Backend>, code: &'static KernelCode) -> Self {
+    pub fn new(backend: &Arc<dyn Backend>, code: Code) -> Self {
         Self {
             backend: Arc::clone(backend),
+            support: backend.supports(&code),
             code,
-            support: backend.supports(code),
             pipelines: Mutex::default(),
             timings: Timings::default(),
         }
@@ -38,8 +38,8 @@ impl Compiled {
             return Ok(pipeline.clone());
         }
         self.support()?;
-        let (backend, code) = (Arc::clone(&self.backend), self.code);
-        let pipeline = driver.offload(move || backend.prepare(code, workgroup)).await?;
+        let (backend, code) = (Arc::clone(&self.backend), self.code.clone());
+        let pipeline = driver.offload(move || backend.prepare(&code, workgroup)).await?;
         let mut pipelines = lock(&self.pipelines);
         if pipelines.len() == MAX_PIPELINES {
             pipelines.clear();

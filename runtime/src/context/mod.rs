@@ -1,18 +1,21 @@
 //! A queue of work on one device, and what is cached for it.
 
 mod compiled;
+mod options;
 mod queue;
 mod scratch;
 mod select;
 mod timings;
 
 pub(crate) use compiled::Compiled;
+pub use options::{ContextOptions, KernelProfile};
 pub(crate) use queue::Queue;
 pub(crate) use scratch::Lease;
-pub use select::{cpu_context, gpu_context_with_fallback, losable_gpu_context};
+pub use select::{cpu_context, gpu_context_with_fallback};
 
-use crate::backend::Backend;
-use crate::{ComputeDevice, Result, Task, code::KernelCode, lock};
+use crate::backend::{Backend, Meter, Metered};
+use crate::code::{Code, KernelCode};
+use crate::{ComputeDevice, Error, Result, Task, lock, task::Driver};
 use scratch::ScratchPool;
 use std::collections::HashMap;
 use std::fmt;
@@ -26,6 +29,7 @@ pub struct ComputeContext(Arc<Shared>);
 
 struct Shared {
     queue: Queue,
+    meter: Arc<Meter>,
     /// Where `execute` runs a kernel that this device cannot.
     fallback: Option<ComputeContext>,
     /// By the address of the kernel's code.
@@ -34,9 +38,14 @@ struct Shared {
 }
 
 impl ComputeContext {
-    fn with_backend(backend: Arc<dyn Backend>, fallback: Option<Self>) -> Self {
+    pub(crate) fn with_backend(
+        backend: Arc<dyn Backend>,
+        meter: Arc<Meter>,
+        fallback: Option<Self>,
+    ) -> Self {
         Self(Arc::new(Shared {
-            queue: Queue::new(backend),
+            queue: Queue::new(Arc::new(Metered { inner: backend, meter: meter.clone() })),
+            meter,
             fallback,
             compiled: Mutex::default(),
             scratch: ScratchPool::default(),
@@ -46,6 +55,26 @@ impl ComputeContext {
     /// The device that this context runs on.
     pub fn device(&self) -> &ComputeDevice {
         self.backend().device()
+    }
+
+    /// The options that this context was made with.
+    pub fn options(&self) -> &ContextOptions {
+        &self.0.meter.options
+    }
+
+    /// Finishes all queued work, and gives the time spent in each kernel so far, the longest first.
+    ///
+    /// It is an error unless the context was made [`with_profiling`](ContextOptions::with_profiling).
+    pub fn profile(&self) -> Task<'static, Vec<KernelProfile>> {
+        let context = self.clone();
+        Task::driven(|driver| async move {
+            if !context.options().profiling() {
+                let reason = "this context keeps no profile: make it with `with_profiling(true)`";
+                return Err(Error::InvalidArgument(reason.into()));
+            }
+            context.queue().finish(driver).await?;
+            Ok(context.meter().profile())
+        })
     }
 
     /// Finishes all queued work.
@@ -63,6 +92,10 @@ impl ComputeContext {
         &self.0.queue
     }
 
+    pub(crate) fn meter(&self) -> &Meter {
+        &self.0.meter
+    }
+
     pub(crate) fn backend(&self) -> &dyn Backend {
         &**self.0.queue.backend()
     }
@@ -78,17 +111,27 @@ impl ComputeContext {
     pub(crate) fn compiled(&self, code: &'static KernelCode) -> Arc<Compiled> {
         let mut cache = lock(&self.0.compiled);
         let entry = cache.entry(std::ptr::from_ref(code).addr());
-        Arc::clone(entry.or_insert_with(|| Arc::new(Compiled::new(self.queue().backend(), code))))
+        let compile = || Arc::new(Compiled::new(self.queue().backend(), Code::Embedded(code)));
+        Arc::clone(entry.or_insert_with(compile))
     }
 
     /// Device memory with any contents, for work that is queued while the lease lasts.
     pub(crate) fn scratch(&self, len: usize, element_size: usize) -> Result<Lease<'_>> {
         self.0.scratch.lease(self.backend(), len, element_size)
     }
+
+    /// Frees what is only kept for reuse or by queued work, before an allocation is tried again.
+    pub(crate) async fn reclaim(&self, driver: Driver) -> Result<()> {
+        self.0.scratch.clear();
+        self.queue().finish(driver).await
+    }
 }
 
 impl fmt::Debug for ComputeContext {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "ComputeContext({})", self.device())
+        match self.options().label() {
+            Some(label) => write!(f, "ComputeContext({label:?} on {})", self.device()),
+            None => write!(f, "ComputeContext({})", self.device()),
+        }
     }
 }

@@ -32,8 +32,18 @@ impl ScratchPool {
             let mut free = lock(&self.0);
             free.iter().rposition(|(size, _)| *size == bytes).and_then(|index| free.remove(index))
         };
-        let allocation = kept.map_or_else(|| backend.allocate(bytes), |(_, kept)| Ok(kept))?;
+        let allocation = match kept {
+            Some((_, kept)) => kept,
+            None => backend.allocate(bytes).or_else(|_| {
+                self.clear();
+                backend.allocate(bytes)
+            })?,
+        };
         Ok(Lease { pool: self, bytes, view: View { allocation, element_size, start: 0, len } })
+    }
+
+    pub fn clear(&self) {
+        lock(&self.0).clear();
     }
 }
 

@@ -96,10 +96,6 @@ struct Launch<'a> {
 }
 
 impl Launch<'_> {
-    fn threads(&self) -> usize {
-        self.grid.size.iter().product::<u32>() as usize
-    }
-
     fn dispatch(
         &self,
         uniforms: &[u8],
@@ -144,7 +140,7 @@ impl Kernel<'_> {
             check_slice(context, parameter, region.window.len())?;
             history.join(&region.buffer.history);
         }
-        if launch.threads() == 0 {
+        if launch.grid.threads() == 0 {
             return Ok(());
         }
         let (slot, outcome) = FaultSlot::new(history.into_outcomes(), 0);
@@ -182,7 +178,7 @@ impl Kernel<'_> {
                 buffers.push(RawBuffer::upload(context, &**values, driver).await?);
             }
             let (cancellation, mut history) = (CancelOnDrop::new(), History::default());
-            if launch.threads() > 0 {
+            if launch.grid.threads() > 0 {
                 let views: Vec<_> = buffers.iter().map(|buffer| buffer.view.clone()).collect();
                 let (slot, outcome) = FaultSlot::new(Vec::new(), 0);
                 launch.dispatch(uniforms.bytes()?, &views, slot, &cancellation.0)?;
@@ -201,7 +197,7 @@ impl Kernel<'_> {
                 }
             }
             history.check()?;
-            context.compiled(launch.code).timings.record(launch.threads(), started.elapsed());
+            context.compiled(launch.code).timings.record(launch.grid.threads(), started.elapsed());
             Ok(())
         })
     }

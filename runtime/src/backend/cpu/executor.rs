@@ -6,7 +6,7 @@ use super::stack::with_stack;
 use super::{grid, map};
 use crate::backend::host::{Executor, GridJob, MapJob};
 use crate::code::KernelCode;
-use crate::{ComputeDevice, DeviceFeatures, DeviceKind, DeviceLimits, Error, Fault, Result};
+use crate::{ComputeDevice, Error, Fault, Result};
 use std::sync::Arc;
 
 /// With fewer threads side by side than this, scalar code is faster than lanes.
@@ -25,18 +25,8 @@ pub enum CpuMode {
 pub(crate) fn executor(mode: CpuMode) -> Arc<dyn Executor> {
     let instruction_set = instruction_set();
     let device = ComputeDevice {
-        name: "CPU".to_owned(),
-        kind: DeviceKind::Cpu,
-        backend: "CPU",
         driver: instruction_set.unwrap_or_default().to_owned(),
-        limits: DeviceLimits {
-            buffer_bytes: isize::MAX as usize,
-            slice_bytes: isize::MAX as usize,
-            local_size: [1024; 3],
-            local_threads: 1024,
-            shared_bytes: 1 << 20,
-        },
-        features: DeviceFeatures { float64: true, int64: true, atomic64: true, subgroups: true },
+        ..ComputeDevice::host("CPU", grid::SUBGROUP_SIZE as u32, 1 << 20)
     };
     Arc::new(CpuExecutor { device, mode, has_vectors: instruction_set.is_some() })
 }

@@ -1,106 +1,99 @@
 //! Finds the adapters, and opens each one once.
 
+use super::describe::{describe, identify};
 use super::{context::GpuContext, device::Gpu, unchecked};
-use crate::backend::Backend;
-use crate::{ComputeDevice, DeviceFeatures, DeviceKind, DeviceLimits, Error, Result, lock};
+use crate::backend::{Backend, Meter, Provider};
+use crate::device::SharedStatus;
+use crate::{ComputeDevice, DeviceStatus, Error, Result, lock};
 use std::sync::{Arc, LazyLock, Mutex};
-use wgpu::{DeviceType, Features};
+use wgpu::{DeviceType, InstanceFlags};
+
+/// An adapter and its description.
+type Found = (wgpu::Adapter, ComputeDevice);
+
+static ADAPTERS: LazyLock<Vec<Found>> = LazyLock::new(|| discover(InstanceFlags::empty()));
+/// Validation layers belong to an instance, so they take a second one.
+static VALIDATING: LazyLock<Vec<Found>> = LazyLock::new(|| discover(InstanceFlags::debugging()));
+
+fn discover(flags: InstanceFlags) -> Vec<Found> {
+    let Some(instance) = unchecked::instance(flags) else { return Vec::new() };
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    adapters.retain(|adapter| {
+        adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+    });
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::Cpu => 2,
+        _ => 1,
+    });
+    let ids = identify(&adapters.iter().map(wgpu::Adapter::get_info).collect::<Vec<_>>());
+    let found = |(adapter, id): (wgpu::Adapter, Option<String>)| {
+        let device = describe(id?, adapter.get_info(), &adapter.limits(), adapter.features());
+        let total_memory = unchecked::memory_bytes(&adapter);
+        Some((adapter, ComputeDevice { total_memory, ..device }))
+    };
+    adapters.into_iter().zip(ids).filter_map(found).collect()
+}
+
+/// The GPUs, best first and software ones last. With no driver there are none.
+pub(crate) fn providers() -> impl Iterator<Item = Box<dyn Provider>> {
+    ADAPTERS.iter().map(Adapter::provider)
+}
 
 struct Adapter {
-    adapter: wgpu::Adapter,
-    description: ComputeDevice,
-    /// Kept open, since a device takes long to make and holds the compiled kernels.
-    gpu: Mutex<Option<Arc<Gpu>>>,
+    found: &'static Found,
+    /// Without and with validation. They are kept open, since a device takes long to make and holds
+    /// the compiled kernels.
+    opened: Mutex<[Option<Arc<Gpu>>; 2]>,
 }
 
-static ADAPTERS: LazyLock<Vec<Adapter>> = LazyLock::new(|| {
-    let Some(instance) = unchecked::instance() else { return Vec::new() };
-    let mut adapters: Vec<_> =
-        pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY))
-            .into_iter()
-            .filter(|adapter| {
-                adapter
-                    .get_downlevel_capabilities()
-                    .flags
-                    .contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-            })
-            .map(|adapter| Adapter {
-                description: describe(&adapter),
-                adapter,
-                gpu: Mutex::new(None),
-            })
-            .collect();
-    adapters.sort_by_key(|adapter| match adapter.description.kind {
-        DeviceKind::Discrete => 0,
-        DeviceKind::Integrated => 1,
-        _ => 2,
-    });
-    adapters
-});
+impl Adapter {
+    fn provider(found: &'static Found) -> Box<dyn Provider> {
+        Box::new(Self { found, opened: Mutex::default() })
+    }
 
-/// The adapters, best first and software ones last. With no driver there are none.
-pub(crate) fn devices() -> Vec<ComputeDevice> {
-    ADAPTERS.iter().map(|adapter| adapter.description.clone()).collect()
+    fn open_device(&self, validates: bool, listed: &SharedStatus) -> Result<Arc<Gpu>> {
+        let (mut adapter, description) = (&self.found.0, &self.found.1);
+        if validates {
+            let same = VALIDATING.iter().find(|(_, other)| other.id == description.id);
+            let refusal =
+                || Error::NoDevice(format!("{description} does not open with validation"));
+            adapter = &same.ok_or_else(refusal)?.0;
+        }
+        let opened = Gpu::open(adapter, description.clone(), validates, listed);
+        listed.set(if opened.is_ok() {
+            DeviceStatus::Available
+        } else {
+            DeviceStatus::Unavailable
+        });
+        opened
+    }
 }
 
-/// A queue on the adapter at `index` in [`devices`].
-pub(crate) fn open(index: usize) -> Result<Arc<dyn Backend>> {
-    let adapter = adapter(index)?;
-    let mut shared = lock(&adapter.gpu);
-    let gpu = match &*shared {
-        Some(gpu) if gpu.health().is_ok() => gpu.clone(),
-        _ => shared.insert(Gpu::open(&adapter.adapter, adapter.description.clone())?).clone(),
-    };
-    Ok(Arc::new(GpuContext::new(gpu)?))
-}
+impl Provider for Adapter {
+    fn describe(&self) -> ComputeDevice {
+        self.found.1.clone()
+    }
 
-/// A queue on a device of its own, and a function that destroys that device.
-pub(crate) fn open_apart(index: usize) -> Result<(Arc<dyn Backend>, impl FnOnce())> {
-    let adapter = adapter(index)?;
-    let gpu = Gpu::open(&adapter.adapter, adapter.description.clone())?;
-    let device = gpu.device.clone();
-    Ok((Arc::new(GpuContext::new(gpu)?), move || device.destroy()))
-}
+    fn open(&self, meter: &Arc<Meter>, listed: &SharedStatus) -> Result<Arc<dyn Backend>> {
+        let validates = meter.options.debug_validation();
+        let kept = &mut lock(&self.opened)[usize::from(validates)];
+        // A loss may only show when the device is next used.
+        if let Some(gpu) = kept {
+            match GpuContext::new(gpu.clone(), meter) {
+                Err(_) if gpu.health().is_err() => gpu.unlist(),
+                context => return Ok(Arc::new(context?)),
+            }
+        }
+        let gpu = kept.insert(self.open_device(validates, listed)?);
+        Ok(Arc::new(GpuContext::new(gpu.clone(), meter)?))
+    }
 
-fn adapter(index: usize) -> Result<&'static Adapter> {
-    ADAPTERS.get(index).ok_or_else(|| Error::NoDevice(format!("there is no GPU {index}")))
-}
+    fn close(&self) {
+        std::mem::take(&mut *lock(&self.opened)).iter().flatten().for_each(|gpu| gpu.unlist());
+    }
 
-fn describe(adapter: &wgpu::Adapter) -> ComputeDevice {
-    let (info, limits, features) = (adapter.get_info(), adapter.limits(), adapter.features());
-    // Shaders compute byte positions in 32 bits.
-    let slice_bytes = limits.max_storage_buffer_binding_size.min(1 << 31) as usize;
-    let buffer_bytes = usize::try_from(limits.max_buffer_size).unwrap_or(usize::MAX);
-    ComputeDevice {
-        name: info.name,
-        kind: match info.device_type {
-            DeviceType::DiscreteGpu => DeviceKind::Discrete,
-            DeviceType::Cpu => DeviceKind::Software,
-            _ => DeviceKind::Integrated,
-        },
-        backend: match info.backend {
-            wgpu::Backend::Vulkan => "Vulkan",
-            wgpu::Backend::Metal => "Metal",
-            wgpu::Backend::Dx12 => "DirectX 12",
-            other => other.to_str(),
-        },
-        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
-        limits: DeviceLimits {
-            buffer_bytes: buffer_bytes / 4 * 4,
-            slice_bytes: slice_bytes / 4 * 4,
-            local_size: [
-                limits.max_compute_workgroup_size_x,
-                limits.max_compute_workgroup_size_y,
-                limits.max_compute_workgroup_size_z,
-            ],
-            local_threads: limits.max_compute_invocations_per_workgroup,
-            shared_bytes: limits.max_compute_workgroup_storage_size as usize,
-        },
-        features: DeviceFeatures {
-            float64: features.contains(Features::SHADER_F64),
-            int64: features.contains(Features::SHADER_INT64),
-            atomic64: features.contains(Features::SHADER_INT64_ATOMIC_ALL_OPS),
-            subgroups: features.contains(Features::SUBGROUP),
-        },
+    fn apart(&self) -> Box<dyn Provider> {
+        Self::provider(self.found)
     }
 }

@@ -2,22 +2,26 @@
 
 use super::buffer::{BindGroups, GpuBuffer};
 use super::launch::{Variant, split_grid, split_map};
-use super::progress::{Launch, Progress};
+use super::progress::Progress;
 use super::recorder::{Dispatch, Recorder};
 use super::{device::Gpu, shader, shader::Shader};
 use crate::backend::{
-    Allocation, Arguments, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Pipeline,
-    Ticket, View, Workgroup,
+    Allocation, Arguments, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter,
+    Pipeline, Ticket, View, Workgroup,
 };
-use crate::{ComputeDevice, Error, Result, code::KernelCode, lock};
+use crate::code::{Code, KernelCode};
+use crate::{ComputeDevice, Error, Result, lock};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
+use wgpu::PollType;
 
 /// Large enough to hide the cost of a submission, and small enough to overlap with the next.
 const TRANSFER_BYTES: usize = 16 << 20;
 /// A small round trip is over before a sleeping thread would have woken.
 const SPIN: Duration = Duration::from_micros(200);
+/// How often a thread that waits for the device looks whether it has been reset.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 pub struct GpuContext {
     pub gpu: Arc<Gpu>,
@@ -27,10 +31,12 @@ pub struct GpuContext {
 }
 
 impl GpuContext {
-    pub fn new(gpu: Arc<Gpu>) -> Result<Self> {
-        let (progress, bind_groups) = (Arc::<Progress>::default(), Arc::<BindGroups>::default());
+    pub fn new(gpu: Arc<Gpu>, meter: &Arc<Meter>) -> Result<Self> {
+        let progress = Arc::new(Progress::new(meter.clone()));
+        let bind_groups = Arc::<BindGroups>::default();
         let recorder = Recorder::new(gpu.clone(), progress.clone(), bind_groups.clone())?.into();
-        gpu.watch(&progress);
+        gpu.failure.probe(&gpu.device);
+        gpu.failure.watch(&progress)?;
         Ok(Self { gpu, recorder, progress, bind_groups })
     }
 
@@ -53,11 +59,7 @@ impl GpuContext {
             return Err(Error::Cancelled);
         }
         let dispatches = split(shader)?;
-        let mut recorder = self.recorder()?;
-        let words = recorder.dispatch(shader, dispatches)?;
-        let (sites, stops) = (&arguments.code.program().sites, &shader.interface.stops);
-        recorder.watch(Launch { slot, name: shader.name, sites, stops, words });
-        Ok(())
+        self.recorder()?.dispatch(shader, dispatches, Some(slot))
     }
 }
 
@@ -94,12 +96,17 @@ impl Backend for GpuContext {
         self.copy_field_bytes(from, offset, to)
     }
 
-    fn supports(&self, code: &'static KernelCode) -> Result<()> {
+    fn supports(&self, code: &KernelCode) -> Result<()> {
         shader::check_support(&self.gpu, code.program(), &code.gpu)
     }
 
-    fn prepare(&self, code: &'static KernelCode, workgroup: Option<Workgroup>) -> Result<Pipeline> {
-        let shader = Shader::get(&self.gpu, &code.program().name, &code.gpu)?;
+    fn prepare(&self, code: &Code, workgroup: Option<Workgroup>) -> Result<Pipeline> {
+        let (name, sites) = (&code.program().name, &code.program().sites);
+        let shader = match code {
+            Code::Embedded(code) => Shader::get(&self.gpu, name, sites, &code.gpu)?,
+            #[cfg(feature = "rust-source")]
+            Code::Loaded(code) => Shader::compile(&self.gpu, name, sites, &code.gpu)?.into(),
+        };
         Variant { workgroup, ..Variant::default() }.pipeline(&self.gpu, &shader)?;
         Ok(Pipeline::new(shader))
     }
@@ -118,8 +125,8 @@ impl Backend for GpuContext {
 
     fn poll(&self, ticket: Ticket, waker: &Waker) -> Poll<Result<()>> {
         let status = self.progress.subscribe(ticket, waker);
-        if let Some(index) = self.progress.running(ticket) {
-            self.gpu.poll_in_background(index);
+        if status.is_pending() {
+            self.gpu.poller.hurry();
         }
         status
     }
@@ -133,20 +140,17 @@ impl Backend for GpuContext {
                 return result;
             }
             if started.elapsed() < spin {
-                self.gpu.poll(None);
-            } else {
-                self.gpu.poll(self.progress.running(ticket));
-                self.progress.pause_for(ticket);
+                self.gpu.poll(PollType::Poll);
+                continue;
             }
+            if let index @ Some(_) = self.progress.running(ticket) {
+                self.gpu.poll(PollType::Wait { submission_index: index, timeout: Some(PATIENCE) });
+            }
+            self.progress.pause_for(ticket);
         }
     }
-}
 
-impl Drop for GpuContext {
-    fn drop(&mut self) {
-        // What running work holds is freed by the poll after its end.
-        if let Some(index) = self.progress.running(lock(&self.recorder).last_ticket()) {
-            self.gpu.poll_in_background(index);
-        }
+    fn lose(&self) {
+        self.gpu.failure.set(Error::DeviceLost);
     }
 }

@@ -6,42 +6,18 @@
 mod adapters;
 mod buffer;
 mod context;
+mod describe;
 mod device;
+mod failure;
+mod handover;
 mod launch;
+mod poller;
 mod progress;
 mod recorder;
 mod shader;
 mod staging;
+mod stopwatch;
 mod transfer;
 mod unchecked;
 
-pub(crate) use adapters::{devices, open, open_apart};
-
-use std::sync::OnceLock;
-use twinkernel_ir::shader::Interface;
-
-/// A kernel's WGSL, validated at build time.
-pub struct GpuCode {
-    wgsl: &'static str,
-    encoded_interface: &'static [u8],
-    interface: OnceLock<Interface>,
-}
-
-impl GpuCode {
-    /// Both arguments come from the generator.
-    pub const fn new(wgsl: &'static str, interface: &'static [u8]) -> Self {
-        Self { wgsl, encoded_interface: interface, interface: OnceLock::new() }
-    }
-
-    /// The shader's text.
-    pub fn wgsl(&self) -> &'static str {
-        self.wgsl
-    }
-
-    fn interface(&self) -> &Interface {
-        self.interface.get_or_init(|| {
-            Interface::from_bytes(self.encoded_interface)
-                .expect("the attribute and the runtime have one version")
-        })
-    }
-}
+pub(crate) use adapters::providers;

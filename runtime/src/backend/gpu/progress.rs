@@ -1,7 +1,7 @@
 //! Follows a context's submissions, and resolves their fault slots in order.
 
-use super::staging::Staging;
-use crate::backend::{FaultSlot, Ticket};
+use super::{staging::Staging, stopwatch::Laps};
+use crate::backend::{FaultSlot, Meter, Ticket, meter::Busy};
 use crate::{Error, Fault, Result, lock};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -16,19 +16,27 @@ const CUT_MESSAGE: &str = "this driver ends a thread's loops after 65,535 rounds
     result would be wrong; use a newer Mesa, a hardware GPU or the CPU";
 const ENDLESS_MESSAGE: &str = "this loop never ends";
 
+/// What it takes to tell of a kernel's faults and times.
+#[derive(Default)]
+pub struct Reporter {
+    pub name: String,
+    pub sites: Vec<Site>,
+    pub stops: Vec<Stop>,
+}
+
 /// A map or a grid whose end is not yet known.
 pub struct Launch {
     pub slot: FaultSlot,
-    pub name: &'static str,
-    pub sites: &'static [Site],
-    pub stops: &'static [Stop],
-    /// Its part of the batch's fault words, one for each of `stops`.
+    pub reporter: Arc<Reporter>,
+    /// Its part of the batch's fault words, one for each of the reporter's stops.
     pub words: Range<usize>,
+    /// Its place among the batch's timestamps.
+    pub lap: Option<u32>,
 }
 
-impl Launch {
+impl Reporter {
     fn outcome(&self, words: &[[u8; 4]]) -> Result<()> {
-        let words = words[self.words.clone()].iter().map(|word| u32::from_le_bytes(*word));
+        let words = words.iter().map(|word| u32::from_le_bytes(*word));
         let stopped = self.stops.iter().zip(words).filter(|(_, word)| *word != 0);
         let first = stopped.min_by_key(|(stop, word)| match stop {
             Stop::Cut(_) => (0, !word),
@@ -51,15 +59,17 @@ impl Launch {
 }
 
 pub struct Submission {
-    pub index: SubmissionIndex,
+    /// Absent until it is with the driver.
+    pub started: Option<(SubmissionIndex, Busy)>,
     pub launches: Vec<Launch>,
     pub fault_words: Option<Arc<Staging>>,
+    pub laps: Option<Laps>,
     /// Its staging buffers that are not mapped yet. That they map shows that the work was done.
     pub unmapped: usize,
 }
 
-#[derive(Default)]
 pub struct Progress {
+    pub meter: Arc<Meter>,
     state: Mutex<State>,
     advanced: Condvar,
 }
@@ -83,24 +93,29 @@ impl State {
         }
     }
 
-    fn position(&self, ticket: Ticket) -> Option<usize> {
-        usize::try_from(ticket.0.checked_sub(self.reached + 1)?).ok()
+    fn submission(&mut self, ticket: Ticket) -> Option<&mut Submission> {
+        self.running.get_mut(usize::try_from(ticket.0.checked_sub(self.reached + 1)?).ok()?)
     }
 
-    fn retire(&mut self) {
+    fn retire(&mut self, meter: &Meter) {
         while self
             .running
             .front()
             .is_some_and(|first| first.unmapped == 0 || self.failure.is_some())
-            && let Some(Submission { launches, fault_words, .. }) = self.running.pop_front()
+            && let Some(Submission { launches, fault_words, laps, started, .. }) =
+                self.running.pop_front()
         {
             self.reached += 1;
+            drop(started);
             for launch in launches {
+                if let Some(time) = laps.as_ref().and_then(|laps| laps.time(launch.lap?)) {
+                    meter.record_time(&launch.reporter.name, time);
+                }
                 let outcome = match (&self.failure, &fault_words) {
                     (Some(error), _) => Err(error.clone()),
-                    (None, Some(words)) if !launch.words.is_empty() => {
-                        words.read(|bytes| launch.outcome(bytes.as_chunks().0)).flatten()
-                    }
+                    (None, Some(words)) if !launch.words.is_empty() => words
+                        .read(|bytes| launch.reporter.outcome(&bytes.as_chunks().0[launch.words]))
+                        .flatten(),
                     _ => Ok(()),
                 };
                 launch.slot.resolve(outcome);
@@ -110,21 +125,28 @@ impl State {
 }
 
 impl Progress {
+    pub fn new(meter: Arc<Meter>) -> Self {
+        Self { meter, state: Mutex::default(), advanced: Condvar::new() }
+    }
+
     pub fn add(&self, submission: Submission) -> Ticket {
         let mut state = lock(&self.state);
         state.running.push_back(submission);
+        // The device may have been lost since the work was recorded.
+        state.retire(&self.meter);
         Ticket(state.reached + state.running.len() as u64)
     }
 
-    /// One of a submission's staging buffers has been mapped, or never will be.
-    pub fn note_mapping(&self, ticket: Ticket, succeeded: bool) {
-        if !succeeded {
-            return self.fail(Error::DeviceLost);
+    pub fn note_start(&self, ticket: Ticket, index: SubmissionIndex, busy: Busy) {
+        if let Some(submission) = lock(&self.state).submission(ticket) {
+            submission.started = Some((index, busy));
         }
+    }
+
+    /// One of a submission's staging buffers has been mapped.
+    pub fn note_mapping(&self, ticket: Ticket) {
         self.update(|state| {
-            if let Some(submission) =
-                state.position(ticket).and_then(|at| state.running.get_mut(at))
-            {
+            if let Some(submission) = state.submission(ticket) {
                 submission.unmapped -= 1;
             }
         });
@@ -137,7 +159,7 @@ impl Progress {
     fn update(&self, change: impl FnOnce(&mut State)) {
         let mut state = lock(&self.state);
         change(&mut state);
-        state.retire();
+        state.retire(&self.meter);
         let (ready, waiting): (Vec<_>, _) = std::mem::take(&mut state.wakers)
             .into_iter()
             .partition(|(ticket, _)| state.check(*ticket).is_ready());
@@ -151,10 +173,9 @@ impl Progress {
         lock(&self.state).check(ticket)
     }
 
-    /// The submission behind a ticket that is not reached yet.
+    /// The submission behind a ticket that is with the driver, and not reached yet.
     pub fn running(&self, ticket: Ticket) -> Option<SubmissionIndex> {
-        let state = lock(&self.state);
-        Some(state.running.get(state.position(ticket)?)?.index.clone())
+        Some(lock(&self.state).submission(ticket)?.started.as_ref()?.0.clone())
     }
 
     /// Like `check`, but wakes `waker` later if the ticket is not reached.

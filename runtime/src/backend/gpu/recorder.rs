@@ -1,10 +1,12 @@
 //! Gathers a context's commands into batches. Dispatches in a row share one pass.
 
 use super::buffer::{BindGroups, STORAGE, Window};
-use super::progress::{Launch, Progress, Submission};
-use super::{device::Gpu, shader::Shader, staging::Staging};
-use crate::backend::Ticket;
-use crate::{Error, Result};
+use super::progress::{Launch, Progress, Reporter, Submission};
+use super::stopwatch::{LAPS, Laps, Stopwatch};
+use super::{device::Gpu, handover::Handover};
+use super::{shader::Shader, staging::Staging};
+use crate::Result;
+use crate::backend::{FaultSlot, Ticket};
 use std::sync::Arc;
 use twinkernel_ir::shader::{Binding, LaunchWord};
 
@@ -19,6 +21,7 @@ pub struct Recorder {
     faults: wgpu::Buffer,
     /// Holds a batch's launch blocks, where they cannot be immediates.
     launch_blocks: wgpu::Buffer,
+    stopwatch: Option<Stopwatch>,
     batch: Option<Batch>,
     last: Ticket,
 }
@@ -28,6 +31,7 @@ struct Batch {
     encoder: wgpu::CommandEncoder,
     launches: Vec<Launch>,
     fault_words: usize,
+    laps: u32,
     launch_blocks: Vec<u8>,
     staging: Vec<Arc<Staging>>,
 }
@@ -48,19 +52,31 @@ impl Recorder {
     ) -> Result<Self> {
         let faults = gpu.create_buffer(ARENA_BYTES, STORAGE)?;
         let launch_blocks = gpu.create_buffer(ARENA_BYTES, STORAGE)?;
-        Ok(Self { gpu, progress, bind_groups, faults, launch_blocks, batch: None, last: Ticket(0) })
-    }
-
-    pub fn last_ticket(&self) -> Ticket {
-        self.last
+        let stopwatch =
+            progress.meter.options.profiling().then(|| Stopwatch::new(&gpu)).transpose()?;
+        Ok(Self {
+            gpu,
+            progress,
+            bind_groups,
+            faults,
+            launch_blocks,
+            stopwatch,
+            batch: None,
+            last: Ticket(0),
+        })
     }
 
     fn batch(&mut self) -> &mut Batch {
+        let label = self.progress.meter.options.label();
         self.batch.get_or_insert_with(|| Batch {
             pass: None,
-            encoder: self.gpu.device.create_command_encoder(&Default::default()),
+            encoder: self
+                .gpu
+                .device
+                .create_command_encoder(&wgpu::CommandEncoderDescriptor { label }),
             launches: Vec::new(),
             fault_words: 0,
+            laps: 0,
             launch_blocks: Vec::new(),
             staging: Vec::new(),
         })
@@ -78,57 +94,79 @@ impl Recorder {
         self.batch().staging.push(staging);
     }
 
-    /// Records all of the dispatches, or none. Gives the words of the fault slot that they share.
+    /// Records all of the dispatches, or none. Our own shaders have no slot, and are not timed.
     pub fn dispatch(
         &mut self,
         shader: &Shader,
         mut dispatches: Vec<Dispatch>,
-    ) -> Result<std::ops::Range<usize>> {
+        slot: Option<FaultSlot>,
+    ) -> Result<()> {
         let alignment = self.gpu.limits.min_storage_buffer_offset_alignment as usize;
         let blocks = dispatches.iter().map(|d| d.launch_block.len().next_multiple_of(alignment));
         let block_bytes = if shader.has_immediates { 0 } else { blocks.sum() };
-        let slot_words = shader.interface.stops.len();
-        self.make_room(slot_words * 4, block_bytes)?;
+        self.make_room(shader.interface.stops.len() * 4, block_bytes + alignment)?;
         let bind_groups: Vec<_> =
             dispatches.iter().map(|d| self.bind_group(shader, d)).collect::<Result<_>>()?;
 
         let slot_member = shader.interface.launch.iter().position(|w| *w == LaunchWord::FaultSlot);
-        let batch = self.batch();
-        let slot = batch.fault_words..batch.fault_words + slot_words;
-        batch.fault_words = slot.end;
-        let pass = batch.pass.get_or_insert_with(|| {
-            batch.encoder.begin_compute_pass(&Default::default()).forget_lifetime()
+        let first_word = self.batch().fault_words as u32;
+        self.record(&shader.reporter, slot, |pass, blocks| {
+            for (dispatch, bind_group) in dispatches.iter_mut().zip(&bind_groups) {
+                if let Some(member) = slot_member {
+                    dispatch.launch_block.as_chunks_mut().0[member] = first_word.to_le_bytes();
+                }
+                pass.set_pipeline(&dispatch.pipeline);
+                if shader.has_immediates {
+                    pass.set_bind_group(0, bind_group, &[]);
+                    pass.set_immediates(0, &dispatch.launch_block);
+                } else {
+                    let offset = append_aligned(blocks, &dispatch.launch_block, alignment);
+                    pass.set_bind_group(0, bind_group, &[offset as u32]);
+                }
+                let [x, y, z] = dispatch.groups;
+                pass.dispatch_workgroups(x, y, z);
+            }
         });
-        for (dispatch, bind_group) in dispatches.iter_mut().zip(&bind_groups) {
-            if let Some(member) = slot_member {
-                dispatch.launch_block.as_chunks_mut().0[member] = (slot.start as u32).to_le_bytes();
-            }
-            pass.set_pipeline(&dispatch.pipeline);
-            if shader.has_immediates {
-                pass.set_bind_group(0, bind_group, &[]);
-                pass.set_immediates(0, &dispatch.launch_block);
-            } else {
-                let blocks = &mut batch.launch_blocks;
-                pass.set_bind_group(0, bind_group, &[blocks.len() as u32]);
-                blocks.extend(&dispatch.launch_block);
-                blocks.resize(blocks.len().next_multiple_of(alignment), 0);
-            }
-            let [x, y, z] = dispatch.groups;
-            pass.dispatch_workgroups(x, y, z);
-        }
-        Ok(slot)
+        Ok(())
     }
 
-    /// Has a launch resolved once the batch has run.
-    pub fn watch(&mut self, launch: Launch) {
-        self.batch().launches.push(launch);
+    /// Gives `commands` the pass and the launch blocks, and has `slot` resolved once they have run.
+    pub fn record(
+        &mut self,
+        reporter: &Arc<Reporter>,
+        slot: Option<FaultSlot>,
+        commands: impl FnOnce(&mut wgpu::ComputePass<'static>, &mut Vec<u8>),
+    ) {
+        self.batch();
+        let Some(batch) = &mut self.batch else { return };
+        let stopwatch = self.stopwatch.as_ref().filter(|_| slot.is_some());
+        let lap = stopwatch.map(|_| batch.laps);
+        // Timestamps are taken at the ends of a pass.
+        batch.pass.take_if(|_| lap.is_some());
+        let pass = batch.pass.get_or_insert_with(|| {
+            let timestamp_writes = stopwatch.map(|stopwatch| stopwatch.around(batch.laps));
+            let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
+            batch.encoder.begin_compute_pass(&descriptor).forget_lifetime()
+        });
+        commands(pass, &mut batch.launch_blocks);
+        batch.pass.take_if(|_| lap.is_some());
+        batch.laps += u32::from(lap.is_some());
+        let words = batch.fault_words..batch.fault_words + reporter.stops.len();
+        batch.fault_words = words.end;
+        batch.launches.extend(slot.map(|slot| Launch {
+            slot,
+            reporter: reporter.clone(),
+            words,
+            lap,
+        }));
     }
 
-    fn make_room(&mut self, fault_bytes: usize, block_bytes: usize) -> Result<()> {
+    pub fn make_room(&mut self, fault_bytes: usize, block_bytes: usize) -> Result<()> {
         let batch = self.batch.as_ref();
         let used = batch.map_or((0, 0), |batch| (batch.fault_words * 4, batch.launch_blocks.len()));
         if (used.0 + fault_bytes) as u64 <= self.faults.size()
             && (used.1 + block_bytes) as u64 <= self.launch_blocks.size()
+            && batch.is_none_or(|batch| batch.laps < LAPS)
         {
             return Ok(());
         }
@@ -164,34 +202,38 @@ impl Recorder {
         // A batch is known to have run when its buffers map, so it needs at least one.
         let fault_bytes = (batch.fault_words * 4).max(usize::from(batch.staging.is_empty()) * 4);
         let fault_words = (fault_bytes > 0).then(|| self.read_faults(fault_bytes)).transpose()?;
+        let laps = self.read_laps()?;
         let Some(Batch { pass, encoder, launches, launch_blocks, staging, .. }) = self.batch.take()
         else {
             return Ok(self.last);
         };
         drop(pass);
 
-        let submitted = self.gpu.capture(|_| {
-            if !launch_blocks.is_empty() {
-                self.gpu.queue.write_buffer(&self.launch_blocks, 0, &launch_blocks);
-            }
-            self.gpu.queue.submit([encoder.finish()])
-        });
-        let index = match submitted.and_then(|index| index.ok_or(Error::DeviceLost)) {
-            Ok(index) => index,
-            Err(error) => {
-                self.progress.fail(error.clone());
-                launches.into_iter().for_each(|launch| launch.slot.resolve(Err(error.clone())));
-                return Err(error);
-            }
-        };
         let unmapped = staging.len();
-        let ticket = self.progress.add(Submission { index, launches, fault_words, unmapped });
-        for buffer in staging {
-            let progress = self.progress.clone();
-            buffer.map(move |succeeded| progress.note_mapping(ticket, succeeded));
-        }
+        let ticket =
+            self.progress.add(Submission { started: None, launches, fault_words, laps, unmapped });
+        let commands = self.gpu.capture(|_| encoder.finish());
+        self.gpu.poller.submit(Handover {
+            commands: commands.inspect_err(|error| self.progress.fail(error.clone()))?,
+            launch_blocks: (self.launch_blocks.clone(), launch_blocks),
+            staging,
+            progress: self.progress.clone(),
+            ticket,
+        });
         self.last = ticket;
         Ok(ticket)
+    }
+
+    fn read_laps(&mut self) -> Result<Option<Laps>> {
+        let (Some(stopwatch), Some(batch @ Batch { laps: 1.., .. })) =
+            (&self.stopwatch, &mut self.batch)
+        else {
+            return Ok(None);
+        };
+        batch.pass = None;
+        let laps = stopwatch.read(&self.gpu, &mut batch.encoder, batch.laps)?;
+        batch.staging.push(laps.staging.clone());
+        Ok(Some(laps))
     }
 
     fn read_faults(&mut self, bytes: usize) -> Result<Arc<Staging>> {
@@ -202,4 +244,12 @@ impl Recorder {
         self.map_afterwards(staging.clone());
         Ok(staging)
     }
+}
+
+/// Gives where `block` starts.
+pub fn append_aligned(blocks: &mut Vec<u8>, block: &[u8], alignment: usize) -> usize {
+    let offset = blocks.len().next_multiple_of(alignment);
+    blocks.resize(offset, 0);
+    blocks.extend(block);
+    offset
 }

@@ -1,16 +1,17 @@
 //! A compiled shader, and its pipeline for each combination of settings.
 
 use super::buffer::STORAGE;
-use super::{GpuCode, device::Gpu, unchecked};
-use crate::{Error, Result, lock};
+use super::progress::Reporter;
+use super::{device::Gpu, unchecked};
+use crate::{Error, Result, code::GpuCode, lock};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use twinkernel_ir::Program;
 use twinkernel_ir::shader::{Binding, Interface, LAUNCH_DECLARATION, Setting};
+use twinkernel_ir::{Program, Site};
 
 pub struct Shader {
-    pub name: &'static str,
-    pub interface: &'static Interface,
+    pub reporter: Arc<Reporter>,
+    pub interface: Interface,
     /// The launch block travels as immediates, and is not among `bindings`.
     pub has_immediates: bool,
     /// Each with what to bind unless a dispatch has something better.
@@ -23,24 +24,24 @@ pub struct Shader {
 
 impl Shader {
     /// Compiles the code on its first use with this device.
-    pub fn get(gpu: &Gpu, name: &'static str, code: &'static GpuCode) -> Result<Arc<Self>> {
+    pub fn get(gpu: &Gpu, name: &str, sites: &[Site], code: &'static GpuCode) -> Result<Arc<Self>> {
         let key = std::ptr::from_ref(code).addr();
         if let Some(known) = lock(&gpu.shaders).get(&key) {
             return Ok(known.clone());
         }
-        let shader = Arc::new(Self::compile(gpu, name, code)?);
+        let shader = Arc::new(Self::compile(gpu, name, sites, code)?);
         Ok(lock(&gpu.shaders).entry(key).or_insert(shader).clone())
     }
 
-    fn compile(gpu: &Gpu, name: &'static str, code: &'static GpuCode) -> Result<Self> {
+    pub fn compile(gpu: &Gpu, name: &str, sites: &[Site], code: &GpuCode) -> Result<Self> {
         let interface = code.interface();
         let has_immediates = fits_immediates(gpu, interface);
         let (wgsl, immediate_size) = match has_immediates {
             true => (
-                code.wgsl.replacen(LAUNCH_DECLARATION, "var<immediate>", 1),
+                code.wgsl().replacen(LAUNCH_DECLARATION, "var<immediate>", 1),
                 interface.launch.len() as u32 * 4,
             ),
-            false => (code.wgsl.into(), 0),
+            false => (code.wgsl().into(), 0),
         };
         let bindings = bound(gpu, interface)
             .map(|binding| Ok((binding, default_buffer(gpu, interface, binding)?)))
@@ -58,13 +59,17 @@ impl Shader {
                 immediate_size,
             });
             Self {
-                name,
-                interface,
+                reporter: Arc::new(Reporter {
+                    name: name.into(),
+                    sites: sites.into(),
+                    stops: interface.stops.clone(),
+                }),
+                interface: interface.clone(),
                 has_immediates,
                 bindings,
                 layout,
                 pipeline_layout,
-                module: unchecked::trusted_module(device, name, &wgsl),
+                module: unchecked::trusted_module(gpu, name, &wgsl),
                 pipelines: Mutex::default(),
             }
         })
@@ -83,7 +88,7 @@ impl Shader {
         let constants: Vec<_> = ids.iter().zip(&values).map(|(id, &v)| (&**id, v.into())).collect();
         let pipeline = gpu.capture(|device| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(self.name),
+                label: Some(&self.reporter.name),
                 layout: Some(&self.pipeline_layout),
                 module: &self.module,
                 entry_point: None,

@@ -1,6 +1,6 @@
 //! Buffers that the host can map, kept for reuse: a fresh one costs far more than its copy.
 
-use super::device::Gpu;
+use super::{device::Gpu, failure::scoped};
 use crate::{Error, Result, lock};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, Weak};
@@ -9,9 +9,17 @@ use wgpu::{BufferUsages, MapMode};
 const SMALLEST: usize = 4096;
 const MOST_IDLE_BYTES: u64 = 128 << 20;
 
-/// The most recently used come last. Those for writing are mapped, and those for reading are not.
-#[derive(Default)]
-pub struct StagingPool(Mutex<Vec<wgpu::Buffer>>);
+pub struct StagingPool {
+    device: wgpu::Device,
+    /// The most recently used come last. Those for writing are mapped, and those for reading are not.
+    idle: Mutex<Vec<wgpu::Buffer>>,
+}
+
+impl StagingPool {
+    pub fn new(device: wgpu::Device) -> Self {
+        Self { device, idle: Mutex::default() }
+    }
+}
 
 /// A buffer on loan from the pool.
 pub struct Staging {
@@ -33,7 +41,7 @@ impl Staging {
         // A piece of a power of two may have a word more, for an edge.
         let size = len.saturating_sub(8).max(SMALLEST).next_power_of_two() as u64 + 8;
         let idle = {
-            let mut idle = lock(&gpu.staging.0);
+            let mut idle = lock(&gpu.staging.idle);
             let found = idle.iter().rposition(|kept| kept.size() == size && kept.usage() == usage);
             found.map(|position| idle.remove(position))
         };
@@ -61,23 +69,22 @@ impl Staging {
     }
 
     /// Fills it and hands it to the device.
-    pub fn write(&self, write: impl FnOnce(&mut [u8])) -> Result<()> {
+    pub fn write(&self, gpu: &Gpu, write: impl FnOnce(&mut [u8])) -> Result<()> {
         let mut view =
             self.buffer.get_mapped_range_mut(..self.len).map_err(|_| Error::DeviceLost)?;
         write(super::unchecked::mapped_bytes(&mut view));
         drop(view);
-        self.buffer.unmap();
-        Ok(())
+        gpu.capture(|_| self.buffer.unmap())
     }
 }
 
 impl Drop for Staging {
     fn drop(&mut self) {
         let Some(pool) = self.pool.upgrade().filter(|_| *self.is_mapped.get_mut()) else { return };
-        if self.mode == MapMode::Read {
-            self.buffer.unmap();
+        if self.mode == MapMode::Read && scoped(&pool.device, |_| self.buffer.unmap()).1.is_some() {
+            return;
         }
-        let mut idle = lock(&pool.0);
+        let mut idle = lock(&pool.idle);
         idle.push(self.buffer.clone());
         let mut bytes: u64 = idle.iter().map(wgpu::Buffer::size).sum();
         while bytes > MOST_IDLE_BYTES {

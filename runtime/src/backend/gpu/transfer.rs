@@ -2,9 +2,9 @@
 
 use super::buffer::{GpuBuffer, Window};
 use super::recorder::{Dispatch, Recorder};
-use super::{GpuCode, context::GpuContext, shader::Shader, staging::Staging};
-use crate::Result;
+use super::{context::GpuContext, shader::Shader, staging::Staging};
 use crate::backend::{Allocation, Backend, Download, View};
+use crate::{Result, code::GpuCode};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 use twinkernel_ir::shader::{Binding, Interface, LaunchWord};
@@ -21,7 +21,7 @@ static SPLICE: LazyLock<GpuCode> = LazyLock::new(|| {
         launch: (0..6).map(LaunchWord::Uniform).collect(),
         ..Interface::default()
     };
-    GpuCode { interface: interface.into(), ..GpuCode::new(include_str!("splice.wgsl"), &[]) }
+    GpuCode::with_interface(include_str!("splice.wgsl").into(), interface)
 });
 
 /// A view's bytes, cut at the edges of words.
@@ -70,7 +70,7 @@ impl GpuContext {
         let origin = to.byte_offset() / 4 * 4;
         let skipped = to.byte_offset() - origin;
         let staging = Staging::new(&self.gpu, MapMode::Write, skipped + to.byte_len())?;
-        staging.write(|memory| encode(&mut memory[skipped..][..to.byte_len()]))?;
+        staging.write(&self.gpu, |memory| encode(&mut memory[skipped..][..to.byte_len()]))?;
 
         let (Cut { words, edges }, target) = (Cut::of(to)?, raw(to)?);
         let mut recorder = self.recorder()?;
@@ -150,7 +150,7 @@ impl GpuContext {
         recorder: &mut Recorder,
         pieces: &mut dyn Iterator<Item = Splice>,
     ) -> Result<()> {
-        let shader = Shader::get(&self.gpu, "splice", &SPLICE)?;
+        let shader = Shader::get(&self.gpu, "splice", &[], &SPLICE)?;
         let pipeline = shader.pipeline(&self.gpu, |_| 0)?;
         let dispatch = |Splice { from, to, period, phase, stride }| {
             let (source, source_first) = Window::around(&self.gpu, &from)?;
@@ -166,7 +166,7 @@ impl GpuContext {
                 groups: [words.div_ceil(SPLICE_GROUP_SIZE as u32), 1, 1],
             })
         };
-        recorder.dispatch(&shader, pieces.map(dispatch).collect::<Result<_>>()?).map(drop)
+        recorder.dispatch(&shader, pieces.map(dispatch).collect::<Result<_>>()?, None)
     }
 }
 

@@ -2,14 +2,19 @@
 
 #![allow(unsafe_code)]
 
-/// Compiles one of this crate's shaders without wgpu's guards.
-pub fn trusted_module(device: &wgpu::Device, name: &str, wgsl: &str) -> wgpu::ShaderModule {
+use super::device::Gpu;
+
+/// Compiles one of this crate's shaders, without wgpu's guards unless the device validates.
+pub fn trusted_module(gpu: &Gpu, name: &str, wgsl: &str) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source };
+    if gpu.validates {
+        return gpu.device.create_shader_module(descriptor);
+    }
     // SAFETY: the generator checks or proves every index and divisor, and gives each loop that is
     // not counted an exit of its own. The lengths that it checks against are those of the bindings.
     unsafe {
-        device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked())
+        gpu.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked())
     }
 }
 
@@ -19,14 +24,33 @@ pub fn mapped_bytes(view: &mut wgpu::BufferViewMut) -> &mut [u8] {
     unsafe { view.slice(..).as_raw_ptr().as_mut() }
 }
 
+/// The largest heap that is local to the device. wgpu itself does not tell.
+#[cfg(any(target_os = "linux", target_os = "windows"))]
+pub fn memory_bytes(adapter: &wgpu::Adapter) -> Option<u64> {
+    const DEVICE_LOCAL: u32 = 1;
+    // SAFETY: the handles are only queried, and the adapter outlives the query.
+    let memory = unsafe {
+        let raw = adapter.as_hal::<wgpu::hal::api::Vulkan>()?;
+        let instance = raw.shared_instance().raw_instance();
+        instance.get_physical_device_memory_properties(raw.raw_physical_device())
+    };
+    let heaps = memory.memory_heaps_as_slice().iter();
+    heaps.filter(|heap| heap.flags.as_raw() & DEVICE_LOCAL != 0).map(|heap| heap.size).max()
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "windows")))]
+pub fn memory_bytes(_: &wgpu::Adapter) -> Option<u64> {
+    None
+}
+
 /// A Vulkan instance that knows of no windows. With those extensions, Mesa connects to the
 /// display to rank the adapters, and complains on standard error if there is none.
 #[cfg(target_os = "linux")]
-pub fn instance() -> Option<wgpu::Instance> {
+pub fn instance(flags: wgpu::InstanceFlags) -> Option<wgpu::Instance> {
     use wgpu::hal::{InstanceDescriptor, api::Vulkan, vulkan};
     let descriptor = InstanceDescriptor {
         name: "twinkernel",
-        flags: wgpu::InstanceFlags::empty().with_env(),
+        flags: flags.with_env(),
         memory_budget_thresholds: Default::default(),
         backend_options: Default::default(),
         telemetry: None,
@@ -45,8 +69,8 @@ pub fn instance() -> Option<wgpu::Instance> {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn instance() -> Option<wgpu::Instance> {
+pub fn instance(flags: wgpu::InstanceFlags) -> Option<wgpu::Instance> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    descriptor.flags = wgpu::InstanceFlags::empty();
+    descriptor.flags = flags;
     Some(wgpu::Instance::new(descriptor.with_env()))
 }

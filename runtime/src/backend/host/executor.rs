@@ -22,7 +22,7 @@ pub(crate) trait Executor: Send + Sync {
 }
 
 pub(crate) struct MapJob<'a> {
-    pub code: &'static KernelCode,
+    pub code: &'a KernelCode,
     /// Laid out as one `Type::Struct` of all the program's uniforms.
     pub uniforms: &'a [u8],
     /// One for each of the program's memories. All are [`HostMemory::Table`].
@@ -44,7 +44,7 @@ pub(crate) enum Column<'a> {
 }
 
 pub(crate) struct GridJob<'a> {
-    pub code: &'static KernelCode,
+    pub code: &'a KernelCode,
     /// Laid out as one `Type::Struct` of all the program's uniforms.
     pub uniforms: &'a [u8],
     /// One for each of the program's memories that is not `Shared`, in order.

@@ -1,16 +1,17 @@
 //! A dispatch that waits in the queue, and so owns its arguments.
 
 use super::memory::{Snapshot, Writer};
-use super::{Executor, GridJob, HostMap};
-use crate::backend::{Arguments, Cancellation, Grid, Source, View};
+use super::{Executor, GridJob, HostBackend, HostMap};
+use crate::backend::{Arguments, Cancellation, Grid, Meter, Source, View};
 use crate::element::{BytesMut, Counting, Encoder};
-use crate::{Result, bytes::AlignedBytes, code::KernelCode};
+use crate::{Result, bytes::AlignedBytes, code::Code, parallel};
 use std::sync::Arc;
 use twinkernel_ir::MemorySpace;
 
 pub(super) struct Job {
     executor: Arc<dyn Executor>,
-    code: &'static KernelCode,
+    meter: Arc<Meter>,
+    code: Code,
     uniforms: AlignedBytes,
     memories: Vec<View>,
     cancellation: Cancellation,
@@ -22,14 +23,20 @@ enum Access<'a> {
 }
 
 impl Job {
-    pub fn new(executor: &Arc<dyn Executor>, arguments: Arguments<'_>) -> Self {
-        Self {
-            executor: Arc::clone(executor),
-            code: arguments.code,
+    pub fn new(host: &HostBackend, arguments: Arguments<'_>) -> Result<Self> {
+        Ok(Self {
+            executor: Arc::clone(&host.executor),
+            meter: Arc::clone(&host.meter),
+            code: arguments.pipeline.get::<Code>()?.clone(),
             uniforms: AlignedBytes::copy_of(arguments.uniforms),
             memories: arguments.memories.to_vec(),
             cancellation: arguments.cancellation.clone(),
-        }
+        })
+    }
+
+    /// Runs and times `map` or `launch`.
+    pub fn run(&self, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
+        self.meter.running(&self.code.program().name, || parallel::catch_panic(|| work(self)))
     }
 
     pub fn map(&self, sources: &[Source], output: &View) -> Result<()> {
@@ -46,7 +53,7 @@ impl Job {
         }
         let map = HostMap {
             executor: &*self.executor,
-            code: self.code,
+            code: &self.code,
             uniforms: &self.uniforms,
             tables: &tables.iter().map(Snapshot::table).collect::<Vec<_>>(),
             columns: &columns.iter().map(Option::as_deref).collect::<Vec<_>>(),
@@ -72,7 +79,7 @@ impl Job {
             Access::Write(writer) => writer.memory(),
         });
         self.executor.launch(GridJob {
-            code: self.code,
+            code: &self.code,
             uniforms: &self.uniforms,
             memories: &mut memories.collect::<Vec<_>>(),
             grid,

@@ -4,16 +4,19 @@ mod executor;
 mod job;
 mod memory;
 mod pieces;
+mod provider;
 mod queue;
 
 pub(crate) use executor::{Column, Executor, GridJob, HostMemory, MapJob};
 pub(crate) use memory::Snapshot;
 pub(crate) use pieces::HostMap;
+pub(crate) use provider::HostProvider;
 
 use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch};
-use super::{Pipeline, Ticket, View, Workgroup};
+use super::{Meter, Pipeline, Ticket, View, Workgroup};
+use crate::code::{Code, KernelCode};
 use crate::element::encode_in_parallel;
-use crate::{ComputeDevice, Result, bytes::AlignedBytes, code::KernelCode, parallel};
+use crate::{ComputeDevice, DeviceStatus, Result, bytes::AlignedBytes, parallel};
 use job::Job;
 use memory::{PendingSnapshot, Writer};
 use queue::JobQueue;
@@ -25,12 +28,13 @@ const FILL_BLOCK: usize = 128 << 10;
 
 pub(crate) struct HostBackend {
     executor: Arc<dyn Executor>,
+    meter: Arc<Meter>,
     queue: JobQueue,
 }
 
 impl HostBackend {
-    pub fn new(executor: Arc<dyn Executor>) -> Self {
-        Self { executor, queue: JobQueue::default() }
+    pub fn new(executor: Arc<dyn Executor>, meter: &Arc<Meter>) -> Self {
+        Self { executor, meter: Arc::clone(meter), queue: JobQueue::default() }
     }
 
     pub fn executor(&self) -> &dyn Executor {
@@ -104,23 +108,23 @@ impl Backend for HostBackend {
         })
     }
 
-    fn supports(&self, _: &'static KernelCode) -> Result<()> {
+    fn supports(&self, _: &KernelCode) -> Result<()> {
         Ok(())
     }
 
-    fn prepare(&self, _: &'static KernelCode, _: Option<Workgroup>) -> Result<Pipeline> {
-        Ok(Pipeline::new(()))
+    fn prepare(&self, code: &Code, _: Option<Workgroup>) -> Result<Pipeline> {
+        Ok(Pipeline::new(code.clone()))
     }
 
     fn map(&self, dispatch: &MapDispatch<'_>, slot: FaultSlot) -> Result<()> {
-        let job = Job::new(&self.executor, dispatch.arguments);
+        let job = Job::new(self, dispatch.arguments)?;
         let (sources, output) = (dispatch.sources.to_vec(), dispatch.output.clone());
-        self.queue.push(move || slot.resolve(parallel::catch_panic(|| job.map(&sources, &output))))
+        self.queue.push(move || slot.resolve(job.run(|job| job.map(&sources, &output))))
     }
 
     fn launch(&self, dispatch: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
-        let (job, grid) = (Job::new(&self.executor, dispatch.arguments), dispatch.grid);
-        self.queue.push(move || slot.resolve(parallel::catch_panic(|| job.launch(grid))))
+        let (job, grid) = (Job::new(self, dispatch.arguments)?, dispatch.grid);
+        self.queue.push(move || slot.resolve(job.run(|job| job.launch(grid))))
     }
 
     fn flush(&self) -> Result<Ticket> {
@@ -134,6 +138,11 @@ impl Backend for HostBackend {
     fn wait(&self, ticket: Ticket) -> Result<()> {
         self.queue.wait(ticket);
         Ok(())
+    }
+
+    fn lose(&self) {
+        self.device().status.set(DeviceStatus::Lost);
+        self.queue.close();
     }
 
     fn as_host(&self) -> Option<&HostBackend> {

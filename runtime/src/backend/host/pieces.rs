@@ -20,7 +20,7 @@ const MAX_COLUMNS: usize = 12;
 /// A map over host memory, be it buffers or the caller's slices.
 pub(crate) struct HostMap<'a> {
     pub executor: &'a dyn Executor,
-    pub code: &'static KernelCode,
+    pub code: &'a KernelCode,
     pub uniforms: &'a [u8],
     pub tables: &'a [HostMemory<'a>],
     /// `None` is the old value of the output.

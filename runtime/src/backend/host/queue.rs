@@ -1,6 +1,6 @@
 //! Runs jobs one after another, on a thread of its own or on one that waits for them.
 
-use crate::{Result, backend::Ticket, lock, task};
+use crate::{Error, Result, backend::Ticket, lock, task};
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
@@ -43,6 +43,9 @@ enum Worker {
 impl JobQueue {
     pub fn push(&self, job: impl FnOnce() + Send + 'static) -> Result<()> {
         let mut state = lock(&self.0.state);
+        if state.closed {
+            return Err(Error::DeviceLost);
+        }
         if state.worker == Worker::Absent {
             let shared = Arc::clone(&self.0);
             task::spawn("twinkernel-queue", move || shared.work())?;
@@ -65,7 +68,7 @@ impl JobQueue {
 
     pub fn poll(&self, ticket: Ticket, waker: &Waker) -> Poll<()> {
         let mut state = lock(&self.0.state);
-        if state.done >= ticket.0 {
+        if state.done >= ticket.0 || state.closed {
             return Poll::Ready(());
         }
         if !state.wakers.iter().any(|known| known.0 == ticket && known.1.will_wake(waker)) {
@@ -83,15 +86,22 @@ impl JobQueue {
         drop(state);
         pollster::block_on(std::future::poll_fn(|context| self.poll(ticket, context.waker())));
     }
+
+    /// Drops the jobs that have not started, and ends all waits.
+    pub fn close(&self) {
+        let mut state = lock(&self.0.state);
+        state.closed = true;
+        let (jobs, wakers) = (std::mem::take(&mut state.jobs), std::mem::take(&mut state.wakers));
+        self.0.has_work.notify_one();
+        drop((state, jobs));
+        wakers.into_iter().for_each(|(_, waker)| waker.wake());
+    }
 }
 
 impl Drop for JobQueue {
     /// Buffers and tasks keep their context alive, so nobody wants what is still queued.
     fn drop(&mut self) {
-        let mut state = lock(&self.0.state);
-        state.closed = true;
-        state.jobs.clear();
-        self.0.has_work.notify_one();
+        self.close();
     }
 }
 

@@ -1,7 +1,7 @@
 //! The reference backend: the interpreter with every check on.
 
 use super::host::{Column, Executor, GridJob, HostMemory, MapJob};
-use crate::{ComputeDevice, DeviceFeatures, DeviceKind, DeviceLimits, Error, Fault, Result};
+use crate::{ComputeDevice, Error, Fault, Result};
 use std::sync::Arc;
 use twinkernel_ir::interpreter::{self, Buffer, Launch, Mapper, Order, Shape};
 use twinkernel_ir::{Program, Type};
@@ -12,17 +12,7 @@ pub(crate) const SUBGROUP_SIZE: u32 = 32;
 pub(crate) fn executor() -> Arc<dyn Executor> {
     Arc::new(Reference(ComputeDevice {
         name: "Reference interpreter".to_owned(),
-        kind: DeviceKind::Cpu,
-        backend: "Reference",
-        driver: String::new(),
-        limits: DeviceLimits {
-            buffer_bytes: isize::MAX as usize,
-            slice_bytes: isize::MAX as usize,
-            local_size: [1024; 3],
-            local_threads: 1024,
-            shared_bytes: 64 << 10,
-        },
-        features: DeviceFeatures { float64: true, int64: true, atomic64: true, subgroups: true },
+        ..ComputeDevice::host("Reference", SUBGROUP_SIZE, 64 << 10)
     }))
 }
 

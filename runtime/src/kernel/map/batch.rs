@@ -12,6 +12,8 @@ use std::{ops::Range, time::Instant};
 
 /// The most bytes in one piece's inputs and outputs together. Only a few pieces are in flight.
 const PIECE_BYTES: usize = 16 << 20;
+/// Under a memory budget, pieces are small enough to leave room for buffers and other batches.
+const BUDGET_SHARES: usize = 16;
 /// How far `execute_each` looks ahead after a failure. It doubles while none follows.
 const RETRY_ITEMS: usize = 64;
 
@@ -175,7 +177,8 @@ impl<'a> Batch<'a> {
             columns: &self.columns.iter().map(|column| Some(&**column)).collect::<Vec<_>>(),
             cancellation: &self.cancellation.clone().unwrap_or_default(),
         };
-        map.run(items, outputs)
+        let (meter, name) = (self.bound.context.meter(), &self.bound.code.program().name);
+        meter.launching(name, items.len(), || meter.running(name, || map.run(items, outputs)))
     }
 
     /// Converts one piece while the device works on those before it. The queue's order lets them
@@ -186,7 +189,9 @@ impl<'a> Batch<'a> {
         let sizes = followers.iter().map(|follower| follower.form.item_bytes);
         let item_size =
             sizes.fold(interface.input_size() + interface.output_size, usize::max).max(1);
-        let len = queue.transfer_len(item_size, *driver).min(PIECE_BYTES.div_ceil(item_size));
+        let budget = bound.context.options().memory_budget().unwrap_or(usize::MAX);
+        let piece_bytes = (budget / BUDGET_SHARES).clamp(1, PIECE_BYTES);
+        let len = queue.transfer_len(item_size, *driver).min(piece_bytes.div_ceil(item_size));
         let scratch = |element_size| bound.context.scratch(len.min(items.len()), element_size);
         let inputs = columns.iter().map(|column| scratch(column.element_size()));
         let (inputs, output) =

@@ -1,0 +1,103 @@
+//! What every backend gets alike: counters, spans, a budget, and no more work once it is lost.
+
+use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter};
+use super::{Pipeline, Ticket, View, Workgroup, host::HostBackend};
+use crate::code::{Code, KernelCode};
+use crate::{ComputeDevice, DeviceStatus, Error, Result};
+use std::sync::Arc;
+use std::task::{Poll, Waker};
+
+pub(crate) struct Metered {
+    pub inner: Arc<dyn Backend>,
+    pub meter: Arc<Meter>,
+}
+
+impl Metered {
+    fn live(&self) -> Result<&dyn Backend> {
+        match self.inner.device().status() {
+            DeviceStatus::Available => Ok(&*self.inner),
+            _ => Err(Error::DeviceLost),
+        }
+    }
+}
+
+impl Backend for Metered {
+    fn device(&self) -> &ComputeDevice {
+        self.inner.device()
+    }
+
+    fn transfer_bytes(&self) -> usize {
+        self.inner.transfer_bytes()
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Allocation> {
+        let backend = self.live()?;
+        let (allocation, charge) = self.meter.charge(bytes, || backend.allocate(bytes))?;
+        Ok(allocation.with_charge(charge))
+    }
+
+    fn upload(&self, to: &View, encode: &mut dyn FnMut(&mut [u8])) -> Result<()> {
+        let _span = self.meter.transferring("upload", to.byte_len());
+        self.live()?.upload(to, encode)?;
+        self.meter.count(|totals| totals.bytes_uploaded += to.byte_len() as u64);
+        Ok(())
+    }
+
+    fn download(&self, from: &View) -> Result<Box<dyn Download>> {
+        let _span = self.meter.transferring("download", from.byte_len());
+        let download = self.live()?.download(from)?;
+        self.meter.count(|totals| totals.bytes_downloaded += from.byte_len() as u64);
+        Ok(download)
+    }
+
+    fn fill(&self, to: &View, element: &[u8]) -> Result<()> {
+        self.live()?.fill(to, element)
+    }
+
+    fn copy(&self, from: &View, to: &View) -> Result<()> {
+        self.live()?.copy(from, to)
+    }
+
+    fn copy_field(&self, from: &View, offset: usize, to: &View) -> Result<()> {
+        self.live()?.copy_field(from, offset, to)
+    }
+
+    fn supports(&self, code: &KernelCode) -> Result<()> {
+        self.inner.supports(code)
+    }
+
+    fn prepare(&self, code: &Code, workgroup: Option<Workgroup>) -> Result<Pipeline> {
+        self.meter.compiling(&code.program().name, || self.live()?.prepare(code, workgroup))
+    }
+
+    fn map(&self, map: &MapDispatch<'_>, slot: FaultSlot) -> Result<()> {
+        let name = &map.arguments.code.program().name;
+        self.meter.launching(name, map.output.len, || self.live()?.map(map, slot))
+    }
+
+    fn launch(&self, launch: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
+        let name = &launch.arguments.code.program().name;
+        self.meter.launching(name, launch.grid.threads(), || self.live()?.launch(launch, slot))
+    }
+
+    fn flush(&self) -> Result<Ticket> {
+        self.live()?.flush()
+    }
+
+    fn poll(&self, ticket: Ticket, waker: &Waker) -> Poll<Result<()>> {
+        self.inner.poll(ticket, waker).map(|reached| self.live().and(reached))
+    }
+
+    fn wait(&self, ticket: Ticket) -> Result<()> {
+        let reached = self.inner.wait(ticket);
+        self.live().and(reached)
+    }
+
+    fn lose(&self) {
+        self.inner.lose();
+    }
+
+    fn as_host(&self) -> Option<&HostBackend> {
+        self.live().ok()?.as_host()
+    }
+}

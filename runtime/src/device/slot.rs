@@ -1,0 +1,117 @@
+//! One device, with the contexts on it and its counters.
+
+use super::{ComputeDevice, DeviceMetrics, DeviceStatus, SharedStatus, sensors};
+use crate::backend::cpu::{self, CpuMode};
+use crate::backend::host::HostProvider;
+use crate::backend::{Backend, Counters, Meter, Provider, reference};
+use crate::{ComputeContext, ContextOptions, Error, Result, lock};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
+use std::time::Instant;
+
+pub(crate) struct Slot {
+    pub device: ComputeDevice,
+    provider: Box<dyn Provider>,
+    counters: Arc<Counters>,
+    /// It is held while the device opens, so a context is made wholly before or after a reset.
+    contexts: Mutex<Vec<Weak<dyn Backend>>>,
+    started: Mutex<Instant>,
+}
+
+static GPUS: LazyLock<Vec<Arc<Slot>>> = LazyLock::new(|| {
+    #[cfg(feature = "gpu")]
+    return crate::backend::gpu::providers().map(Slot::new).collect();
+    #[cfg(not(feature = "gpu"))]
+    Vec::new()
+});
+
+static CPU: LazyLock<Arc<Slot>> =
+    LazyLock::new(|| Slot::new(Box::new(HostProvider(|| cpu::executor(CpuMode::Auto)))));
+
+static REFERENCE: LazyLock<Arc<Slot>> =
+    LazyLock::new(|| Slot::new(Box::new(HostProvider(reference::executor))));
+
+impl Slot {
+    pub fn new(provider: Box<dyn Provider>) -> Arc<Self> {
+        Arc::new(Self {
+            device: ComputeDevice { status: SharedStatus::default(), ..provider.describe() },
+            provider,
+            counters: Arc::default(),
+            contexts: Mutex::default(),
+            started: Instant::now().into(),
+        })
+    }
+
+    /// The listed devices that the whole process shares.
+    pub fn shared() -> impl Iterator<Item = &'static Arc<Self>> {
+        GPUS.iter().chain([&*CPU])
+    }
+
+    /// Best first. The first call loads the drivers.
+    pub fn gpus() -> &'static [Arc<Self>] {
+        &GPUS
+    }
+
+    pub fn cpu() -> &'static Self {
+        &CPU
+    }
+
+    pub fn reference() -> &'static Self {
+        &REFERENCE
+    }
+
+    /// The same hardware, with nothing else in common.
+    pub fn apart(&self) -> Arc<Self> {
+        Self::new(self.provider.apart())
+    }
+
+    pub fn open(
+        &self,
+        options: ContextOptions,
+        fallback: Option<ComputeContext>,
+    ) -> Result<ComputeContext> {
+        if options.profiling() && !self.device.features.profiling {
+            let reason = format!("{} has no timestamps, which profiling needs", self.device);
+            return Err(Error::Unsupported(reason));
+        }
+        let mut contexts = lock(&self.contexts);
+        let meter = Meter::new(options, self.counters.clone());
+        let backend = self.provider.open(&meter, &self.device.status)?;
+        Ok(Self::enlist(&mut contexts, backend, meter, fallback))
+    }
+
+    /// A context with the default options, on a backend that cannot fail to open.
+    pub fn open_with(&self, open: impl FnOnce(&Arc<Meter>) -> Arc<dyn Backend>) -> ComputeContext {
+        let meter = Meter::new(ContextOptions::new(), self.counters.clone());
+        Self::enlist(&mut lock(&self.contexts), open(&meter), meter, None)
+    }
+
+    fn enlist(
+        contexts: &mut Vec<Weak<dyn Backend>>,
+        backend: Arc<dyn Backend>,
+        meter: Arc<Meter>,
+        fallback: Option<ComputeContext>,
+    ) -> ComputeContext {
+        contexts.retain(|context| context.strong_count() > 0);
+        contexts.push(Arc::downgrade(&backend));
+        ComputeContext::with_backend(backend, meter, fallback)
+    }
+
+    pub fn reset(&self) {
+        let mut contexts = lock(&self.contexts);
+        let old = std::mem::take(&mut *contexts);
+        self.provider.close();
+        *lock(&self.started) = Instant::now();
+        self.device.status.set(DeviceStatus::Available);
+        // Losing a context wakes its tasks, and one of those may ask for a new context on the spot.
+        drop(contexts);
+        old.iter().filter_map(Weak::upgrade).for_each(|context| context.lose());
+    }
+
+    pub fn metrics(&self) -> DeviceMetrics {
+        DeviceMetrics {
+            totals: self.counters.totals(),
+            uptime: lock(&self.started).elapsed(),
+            readings: sensors::read(&self.device),
+        }
+    }
+}
