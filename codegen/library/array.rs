@@ -6,7 +6,19 @@ fn array_from_fn<T, const N: usize, F: FnMut(usize) -> T>(make: F) -> [T; N] {
     array
 }
 
+fn array_repeat<T, const N: usize>(value: T) -> [T; N] {
+    array_from_fn(|_| <T as Clone>::clone(&value))
+}
+
 impl<T, const N: usize> [T; N] {
+    pub fn each_ref(&self) -> [&T; N] {
+        array_from_fn(|index| intrinsic::element(self, index))
+    }
+
+    pub fn each_mut(&mut self) -> [&mut T; N] {
+        intrinsic::reborrow(self.each_ref())
+    }
+
     pub fn map<F: FnMut(T) -> U, U>(self, convert: F) -> [U; N] {
         array_from_fn(|index| convert(*intrinsic::element(&self, index)))
     }

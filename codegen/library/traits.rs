@@ -91,3 +91,7 @@ fn mem_drop<T>(_: T) {}
 fn mem_size_of<T>() -> usize {
     intrinsic::size_of::<T>()
 }
+
+fn identity<T>(value: T) -> T {
+    value
+}

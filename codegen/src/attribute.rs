@@ -160,7 +160,9 @@ fn finish(Linked { role, options, header, export, bundle }: Linked) -> TokenStre
         session.check(&definitions, root);
     }
     let mut code = TokenStream::new();
-    if let Some(value) = definitions.linked(bundle.root).and_then(|root| session.number(&definitions, root)) {
+    if let Some(value) =
+        definitions.linked(bundle.root).and_then(|root| session.number(&definitions, root))
+    {
         code = link::has_value(&export.name, value);
     }
     if role == Role::Kernel && !definitions.has_problems() {

@@ -62,7 +62,9 @@ fn panic(input: ParseStream, span: Span, default: &str, keep: bool) -> syn::Resu
 fn message(input: ParseStream, span: Span, default: &str, prefix: &str) -> syn::Result<LitStr> {
     input.parse::<Option<Token![,]>>()?;
     let text = match input.parse::<Lit>() {
-        Ok(Lit::Str(format)) => prefix.to_owned() + &format.value().replace("{{", "{").replace("}}", "}"),
+        Ok(Lit::Str(format)) => {
+            prefix.to_owned() + &format.value().replace("{{", "{").replace("}}", "}")
+        }
         _ => default.to_owned(),
     };
     input.parse::<TokenStream>()?;

@@ -16,8 +16,8 @@ impl<A, B> Iterator for Zip<A, B> {
     fn next_back(&mut self) -> Option<(A::Item, B::Item)> {
         let (first, second) = (A::len(&self.0), B::len(&self.1));
         Some((
-            nth_back(&mut self.0, first.saturating_sub(second))?,
-            nth_back(&mut self.1, second.saturating_sub(first))?,
+            A::nth_back(&mut self.0, first.saturating_sub(second))?,
+            B::nth_back(&mut self.1, second.saturating_sub(first))?,
         ))
     }
 

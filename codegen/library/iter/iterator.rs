@@ -96,6 +96,14 @@ trait Iterator {
         Self::next(self)
     }
 
+    fn nth_back(&mut self, skipped: usize) -> Option<Self::Item> {
+        Rev(self).nth(skipped)
+    }
+
+    fn fuse(self) -> Fuse<Self> {
+        Fuse(Some(self))
+    }
+
     fn map<B, F: FnMut(Self::Item) -> B>(self, convert: F) -> Map<Self, F, B> {
         Map { inner: self, convert }
     }
@@ -354,6 +362,10 @@ trait Iterator {
     fn is_sorted(self) -> bool {
         let mut previous = None;
         Self::all(self, |item| previous.replace(item).is_none_or(|before| before <= item))
+    }
+
+    fn is_sorted_by_key<F: FnMut(Self::Item) -> K, K>(self, key: F) -> bool {
+        Self::map(self, key).is_sorted()
     }
 
     fn eq<U: IntoIterator>(self, other: U) -> bool {

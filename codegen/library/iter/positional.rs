@@ -54,7 +54,7 @@ impl<I> Iterator for Take<I> {
     fn next_back(&mut self) -> Option<I::Item> {
         let count = self.count;
         self.count = count.checked_sub(1)?;
-        nth_back(&mut self.inner, I::len(&self.inner).saturating_sub(count))
+        I::nth_back(&mut self.inner, I::len(&self.inner).saturating_sub(count))
     }
 
     fn len(&self) -> usize {
@@ -136,7 +136,7 @@ impl<I> Iterator for StepBy<I> {
 
     fn next_back(&mut self) -> Option<I::Item> {
         let reach = I::len(&self.inner).checked_sub(self.gap() + 1)?;
-        nth_back(&mut self.inner, reach % self.step)
+        I::nth_back(&mut self.inner, reach % self.step)
     }
 
     fn len(&self) -> usize {
@@ -164,8 +164,19 @@ impl<I> StepBy<I> {
     }
 }
 
-fn nth_back<I>(iterator: &mut I, skipped: usize) -> Option<I::Item> {
-    Rev(iterator).nth(skipped)
+#[derive(Clone)]
+pub struct Fuse<I>(Option<I>);
+
+impl<I> Iterator for Fuse<I> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        let item = I::next(self.0.as_mut()?);
+        if item.is_none() {
+            self.0 = None;
+        }
+        item
+    }
 }
 
 #[derive(Clone)]

@@ -52,7 +52,20 @@ impl<T> IntoIterator for &Option<T> {
     }
 }
 
+impl<T> IntoIterator for &mut Option<T> {
+    type Item = &mut T;
+    type IntoIter = AtMostOne<&mut T>;
+
+    fn into_iter(self) -> AtMostOne<&mut T> {
+        self.iter_mut()
+    }
+}
+
 impl<T> Option<T> {
+    pub fn iter_mut(&mut self) -> AtMostOne<&mut T> {
+        AtMostOne(self.as_mut())
+    }
+
     pub fn iter(&self) -> AtMostOne<&T> {
         AtMostOne(self.as_ref())
     }

@@ -97,6 +97,34 @@ impl<T> [T] {
         self.sort_by_key(key);
     }
 
+    pub fn select_nth_unstable(&mut self, index: usize) -> (&mut [T], &mut T, &mut [T]) {
+        self.sort();
+        self.around(index)
+    }
+
+    pub fn select_nth_unstable_by<F: FnMut(&T, &T) -> Ordering>(
+        &mut self,
+        index: usize,
+        compare: F,
+    ) -> (&mut [T], &mut T, &mut [T]) {
+        self.sort_by(compare);
+        self.around(index)
+    }
+
+    pub fn select_nth_unstable_by_key<K, F: FnMut(&T) -> K>(
+        &mut self,
+        index: usize,
+        key: F,
+    ) -> (&mut [T], &mut T, &mut [T]) {
+        self.sort_by_key(key);
+        self.around(index)
+    }
+
+    fn around(&mut self, index: usize) -> (&mut [T], &mut T, &mut [T]) {
+        let chosen = &mut self[index];
+        (self.between(0, index), chosen, self.between(index + 1, self.len()))
+    }
+
     /// Stable, in place, and the fastest for the few elements that one thread holds.
     fn insertion_sort<F: FnMut(&T, &T) -> bool>(&mut self, is_less: F) {
         for sorted in 1..self.len() {

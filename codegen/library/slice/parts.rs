@@ -5,6 +5,15 @@ impl<T> [T] {
         intrinsic::len(self)
     }
 
+    pub fn as_array<const N: usize>(&self) -> Option<&[T; N]> {
+        if self.len() == N { Some(self.chunk_at(0)) } else { None }
+    }
+
+    pub fn split_last_chunk<const N: usize>(&self) -> Option<(&[T], &[T; N])> {
+        let last = self.last_chunk()?;
+        Some((self.between(0, self.len() - N), last))
+    }
+
     pub fn is_empty(&self) -> bool {
         intrinsic::len(self) == 0
     }
@@ -81,4 +90,14 @@ impl<T> [T] {
     pub fn split_first_chunk_mut<const N: usize>(&mut self) -> Option<(&mut [T; N], &mut [T])> {
         intrinsic::reborrow(self.split_first_chunk::<N>())
     }
+}
+
+impl<T> Default for &[T] {
+    fn default() -> &[T] {
+        &[]
+    }
+}
+
+fn slice_from_ref<T>(item: &T) -> &[T] {
+    &[*item]
 }

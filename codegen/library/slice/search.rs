@@ -25,6 +25,14 @@ impl<T> [T] {
         self.iter().is_sorted()
     }
 
+    pub fn is_sorted_by<F: FnMut(&T, &T) -> bool>(&self, is_in_order: F) -> bool {
+        self.windows(2).all(|pair| is_in_order(&pair[0], &pair[1]))
+    }
+
+    pub fn is_sorted_by_key<F: FnMut(&T) -> K, K>(&self, key: F) -> bool {
+        self.iter().map(key).is_sorted()
+    }
+
     pub fn binary_search(&self, wanted: &T) -> Result<usize, usize> {
         self.binary_search_by(|item| <T as Ord>::cmp(item, wanted))
     }

@@ -127,7 +127,8 @@ impl Definitions {
             }
             Head::Known(Kind::Adt(id), _) if derives(&self.get(id).attributes, of) => {
                 let (definition, generics) = (self.get(id), self.generics(id));
-                let is_copy = generics.parameters.is_empty() && derives(&definition.attributes, "Copy");
+                let is_copy =
+                    generics.parameters.is_empty() && derives(&definition.attributes, "Copy");
                 let constants =
                     generics.parameters.iter().map(|parameter| parameter.constant_type.is_some());
                 (

@@ -20,10 +20,7 @@ impl Definitions {
             return known.clone();
         }
         let Syntax::Function { signature, .. } = &definition.syntax else {
-            return Rc::new(FunctionType {
-                inputs: Vec::new(),
-                output: Ty::error(),
-            });
+            return Rc::new(FunctionType { inputs: Vec::new(), output: Ty::error() });
         };
         let ty = TypeReader::reporting(self, id, |reader| {
             let input = |input: &FnArg| match input {

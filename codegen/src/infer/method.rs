@@ -172,11 +172,26 @@ impl Inference<'_> {
         let member = self.definitions.get(member);
         match (self.origin, member.origin) {
             (Origin::Library, origin) => origin == Origin::Library,
-            (Origin::User { home, .. }, Origin::User { home: other, .. }) => {
-                member.is_public || home == other
-            }
+            (Origin::User { .. }, Origin::User { .. }) => true,
             (Origin::User { .. }, Origin::Library) => member.is_public,
         }
+    }
+
+    /// A private member of another item's impl gives way to a trait's, unless this item is inside
+    /// that module, which a macro cannot know.
+    fn may_be_out_of_reach(&mut self, member: DefId, subject: &Ty) -> bool {
+        let definition = self.definitions.get(member);
+        let (Origin::User { home, .. }, Origin::User { home: other, .. }) =
+            (self.origin, definition.origin)
+        else {
+            return false;
+        };
+        let is_foreign = !definition.is_public && home != other;
+        is_foreign
+            && self
+                .trait_members(&definition.name)
+                .into_iter()
+                .any(|rival| self.applies_to(rival, subject))
     }
 
     fn applies_to(&mut self, member: DefId, subject: &Ty) -> bool {
@@ -193,6 +208,13 @@ impl Inference<'_> {
         name: &Ident,
         written: &PathArguments,
     ) -> Expr {
+        if self.may_be_out_of_reach(member, subject) {
+            let message = format!(
+                "a kernel cannot tell whether this is the type's private `{name}` or the trait's; \
+                 rename one, or write `Trait::{name}`"
+            );
+            return self.refuse(name, message);
+        }
         let inherited = owner_arguments(&mut self.solver, member, subject).unwrap_or_default();
         self.value_item(member, inherited, name.span(), written)
     }

@@ -95,7 +95,9 @@ pub(super) struct Implementation {
 
 impl Implementation {
     fn message(member: &Ident) -> String {
-        format!("an unmarked `{member}` of this type hides the trait's; put the type and that `impl` in one `#[gpu] mod`")
+        format!(
+            "an unmarked `{member}` of this type hides the trait's; put the type and that `impl` in one `#[gpu] mod`"
+        )
     }
 
     /// No inherent method, which would be unmarked, wins over this method of the trait.
@@ -106,7 +108,8 @@ impl Implementation {
         if mentions_self(quote!(#generics #bounds #qualified)) {
             return TokenStream::new();
         }
-        let proof = same_type(&quote!(<#ty>::#method), &qualified, &Self::message(method), method.span());
+        let proof =
+            same_type(&quote!(<#ty>::#method), &qualified, &Self::message(method), method.span());
         let import = without_arguments(trait_path);
         item(&quote!(use #import as _; fn proof #generics () #bounds { #proof }))
     }
@@ -117,7 +120,9 @@ impl Implementation {
         let (import, message) = (without_arguments(trait_path), Self::message(constant));
         let proof = quote_spanned!(constant.span()=> ::core::assert!(found == marked || marked != marked, #message););
         let values = quote_spanned!(constant.span()=> (found, marked));
-        item(&quote!(use #import as _; let #values = (<#ty>::#constant, <#ty as #trait_path>::#constant); #proof))
+        item(
+            &quote!(use #import as _; let #values = (<#ty>::#constant, <#ty as #trait_path>::#constant); #proof),
+        )
     }
 }
 
@@ -129,7 +134,8 @@ pub(crate) fn has_value(name: &Ident, value: Literal) -> TokenStream {
         _ if value.float().is_nan() => quote!(#name.is_nan()),
         _ => quote!(#name.to_bits() as ::core::primitive::u64 == #bits),
     };
-    let message = format!("`{name}` has another value in a kernel; write its value with marked items alone");
+    let message =
+        format!("`{name}` has another value in a kernel; write its value with marked items alone");
     item(&quote_spanned!(name.span()=> ::core::assert!(#holds, #message);))
 }
 

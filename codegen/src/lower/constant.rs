@@ -18,7 +18,10 @@ impl Session {
     pub(crate) fn number(&self, definitions: &Definitions, id: DefId) -> Option<Literal> {
         let definition = definitions.get(id);
         let is_constant = matches!(definition.syntax, Syntax::Constant { .. });
-        if !is_constant || definitions.has_problems() || definitions.type_of(id).as_primitive().is_none() {
+        if !is_constant
+            || definitions.has_problems()
+            || definitions.type_of(id).as_primitive().is_none()
+        {
             return None;
         }
         self.evaluate_constant(definitions, id, &[], definition.span).ok()?.first().copied()

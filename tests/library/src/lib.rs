@@ -2,7 +2,13 @@
 //! strict lints, none of which generated code may trip.
 
 #![forbid(unsafe_code)]
-#![deny(warnings, missing_docs, missing_debug_implementations, unreachable_pub, unused_qualifications)]
+#![deny(
+    warnings,
+    missing_docs,
+    missing_debug_implementations,
+    unreachable_pub,
+    unused_qualifications
+)]
 #![deny(clippy::pedantic)]
 
 use renamed::prelude::*;

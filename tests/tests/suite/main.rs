@@ -5,3 +5,5 @@ mod numbers;
 mod pipelines;
 mod language;
 mod linking;
+mod numbers;
+mod pipelines;

@@ -10,27 +10,39 @@ use quote::{ToTokens, quote};
 use syn::{ImplItem, Item, ItemImpl, Signature, TraitItem, Type};
 
 /// The methods of derived impls whose names a type may well use for its own.
-const DERIVED_METHODS: [(&str, &str, &[&str]); 2] =
-    [("Ord", "::core::cmp::Ord", &["min", "max", "clamp"]), ("Default", "::core::default::Default", &["default"])];
+const DERIVED_METHODS: [(&str, &str, &[&str]); 2] = [
+    ("Ord", "::core::cmp::Ord", &["min", "max", "clamp"]),
+    ("Default", "::core::default::Default", &["default"]),
+];
 
 pub(super) fn of(items: &[Item]) -> TokenStream {
     let proofs_of = |item: &Item| match item {
         Item::Struct(syn::ItemStruct { ident, generics, attrs, .. })
-        | Item::Enum(syn::ItemEnum { ident, generics, attrs, .. }) => of_type(items, ident, generics, attrs),
+        | Item::Enum(syn::ItemEnum { ident, generics, attrs, .. }) => {
+            of_type(items, ident, generics, attrs)
+        }
         Item::Impl(block) => of_impl(items, block).unwrap_or_default(),
         _ => TokenStream::new(),
     };
     items.iter().map(proofs_of).collect()
 }
 
-fn of_type(items: &[Item], name: &Ident, generics: &syn::Generics, attributes: &[syn::Attribute]) -> TokenStream {
+fn of_type(
+    items: &[Item],
+    name: &Ident,
+    generics: &syn::Generics,
+    attributes: &[syn::Attribute],
+) -> TokenStream {
     if generics.lifetimes().next().is_some() {
         return proofs::has_no_drop(name, generics);
     }
     let mut output = TokenStream::new();
     for (derived, path, methods) in DERIVED_METHODS {
-        if let (true, Ok(trait_path)) = (generics.params.is_empty() && derives(attributes, derived), syn::parse_str(path)) {
-            let implementation = Implementation { generics: generics.clone(), ty: quote!(#name), trait_path };
+        if let (true, Ok(trait_path)) =
+            (generics.params.is_empty() && derives(attributes, derived), syn::parse_str(path))
+        {
+            let implementation =
+                Implementation { generics: generics.clone(), ty: quote!(#name), trait_path };
             let methods = methods.iter().map(|method| Ident::new(method, name.span()));
             let unclaimed = methods.filter(|method| marked_members(items, name, method) == 0);
             output.extend(unclaimed.map(|method| implementation.method_is_not_hidden(&method)));
@@ -41,7 +53,8 @@ fn of_type(items: &[Item], name: &Ident, generics: &syn::Generics, attributes: &
 
 fn of_impl(items: &[Item], block: &ItemImpl) -> Option<TokenStream> {
     let (trait_path, name) = (&block.trait_.as_ref()?.0, type_name(block)?);
-    let is_local_type = items.iter().filter_map(declared_name).any(|(_, declared)| declared == name);
+    let is_local_type =
+        items.iter().filter_map(declared_name).any(|(_, declared)| declared == name);
     if !is_local_type || is_known_module(&names_of(trait_path)) || is_for_host(block) {
         return None;
     }
@@ -53,7 +66,9 @@ fn of_impl(items: &[Item], block: &ItemImpl) -> Option<TokenStream> {
     let mut output = TokenStream::new();
     for member in &block.items {
         match member {
-            ImplItem::Fn(method) if is_plain(&method.sig) && marked_members(items, name, &method.sig.ident) == 1 => {
+            ImplItem::Fn(method)
+                if is_plain(&method.sig) && marked_members(items, name, &method.sig.ident) == 1 =>
+            {
                 output.extend(implementation.method_is_not_hidden(&method.sig.ident));
             }
             ImplItem::Const(constant)
@@ -67,7 +82,9 @@ fn of_impl(items: &[Item], block: &ItemImpl) -> Option<TokenStream> {
         }
     }
     let declared = items.iter().filter_map(|item| match item {
-        Item::Trait(declared) if is_named(trait_path, &declared.ident.to_string()) => Some(&declared.items),
+        Item::Trait(declared) if is_named(trait_path, &declared.ident.to_string()) => {
+            Some(&declared.items)
+        }
         _ => None,
     });
     for member in declared.flatten() {
@@ -88,12 +105,19 @@ fn type_name(block: &ItemImpl) -> Option<&Ident> {
 
 /// How many of the marked impls for a type have a member of this name.
 fn marked_members(items: &[Item], ty: &Ident, member: &Ident) -> usize {
-    let impls = items.iter().filter_map(|item| if let Item::Impl(block) = item { Some(block) } else { None });
-    impls.filter(|block| type_name(block) == Some(ty)).flat_map(member_names).filter(|name| *name == member).count()
+    let impls = items
+        .iter()
+        .filter_map(|item| if let Item::Impl(block) = item { Some(block) } else { None });
+    impls
+        .filter(|block| type_name(block) == Some(ty))
+        .flat_map(member_names)
+        .filter(|name| *name == member)
+        .count()
 }
 
 /// Whether a path alone names the method, with no arguments to infer and no bounds to meet.
 fn is_plain(signature: &Signature) -> bool {
-    let has_generics = !signature.generics.params.is_empty() || signature.generics.where_clause.is_some();
+    let has_generics =
+        !signature.generics.params.is_empty() || signature.generics.where_clause.is_some();
     !has_generics && !signature.inputs.to_token_stream().to_string().contains("impl ")
 }

@@ -45,7 +45,15 @@ fn captures(a: u32, b: u32) -> [u32; 7] {
     let counted = first() * 100 + first() * 10 + second();
     let nested = |x: u32| move |y: u32| x * y + b;
     let composed = compose(triple, |x| f64::from(x) / 2.0);
-    [borrowed, calls, frozen() + changing, counted, nested(a)(3), composed(a) as u32, twice(triple, b)]
+    [
+        borrowed,
+        calls,
+        frozen() + changing,
+        counted,
+        nested(a)(3),
+        composed(a) as u32,
+        twice(triple, b),
+    ]
 }
 
 #[test]

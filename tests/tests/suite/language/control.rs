@@ -152,5 +152,9 @@ fn range_ends(from: u8, wide: i64) -> (u32, i64, u32, i32) {
 
 #[test]
 fn ranges_reach_the_ends_of_their_types() {
-    check(RangeEnds::new, range_ends, &pairs(&[0, 55, 127, 128, 255], &[i64::MAX, 0, i64::MIN + 3]));
+    check(
+        RangeEnds::new,
+        range_ends,
+        &pairs(&[0, 55, 127, 128, 255], &[i64::MAX, 0, i64::MIN + 3]),
+    );
 }

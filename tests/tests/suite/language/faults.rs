@@ -57,6 +57,18 @@ fn each_kind_of_panic_names_its_line_and_the_first_item() {
         let inputs = [(0, 1), (7, 2), input, (1, 5), (11, 0)];
         check_fault(|c| Fallible::new(c, &[7, 8, 9]), &inputs, fault(message, code, 2));
     }
-    let fine = [(0, 2), (1, -7), (2, 3), (3, 4), (4, 3), (5, 1), (6, 255), (7, 8), (8, 1), (9, 0), (10, 2)];
+    let fine = [
+        (0, 2),
+        (1, -7),
+        (2, 3),
+        (3, 4),
+        (4, 3),
+        (5, 1),
+        (6, 255),
+        (7, 8),
+        (8, 1),
+        (9, 0),
+        (10, 2),
+    ];
     check(|c| Fallible::new(c, &[7, 8, 9]), |case, x| fallible(case, x, &[7, 8, 9]), &fine);
 }

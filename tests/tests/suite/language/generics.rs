@@ -3,7 +3,10 @@ use std::ops::{Add, Mul};
 use twinkernel_tests::prelude::*;
 
 #[gpu]
-fn dot<T: Copy + Default + Add<Output = T> + Mul<Output = T>, const N: usize>(a: [T; N], b: [T; N]) -> T {
+fn dot<T: Copy + Default + Add<Output = T> + Mul<Output = T>, const N: usize>(
+    a: [T; N],
+    b: [T; N],
+) -> T {
     let mut total = T::default();
     for i in 0..N {
         total = total + a[i] * b[i];
@@ -12,7 +15,9 @@ fn dot<T: Copy + Default + Add<Output = T> + Mul<Output = T>, const N: usize>(a:
 }
 
 #[gpu_kernel(instances(<f32, 2>, <u8, 5>))]
-fn square_length<T: Copy + Default + Add<Output = T> + Mul<Output = T>, const N: usize>(v: [T; N]) -> T {
+fn square_length<T: Copy + Default + Add<Output = T> + Mul<Output = T>, const N: usize>(
+    v: [T; N],
+) -> T {
     dot(v, v)
 }
 
@@ -86,7 +91,13 @@ fn dispatch(a: u32, b: u32) -> [u32; 5] {
     use measures::{Both, Size, absolute};
     let signed = a as i32 - 6;
     let both: Both<bool> = Both(a > b, signed);
-    [signed.abs() as u32, absolute(signed), both.size(), Both(both, true).abs(), <Both<i32, i32> as Size>::UNIT]
+    [
+        signed.abs() as u32,
+        absolute(signed),
+        both.size(),
+        Both(both, true).abs(),
+        <Both<i32, i32> as Size>::UNIT,
+    ]
 }
 
 #[test]

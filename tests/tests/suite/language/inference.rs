@@ -15,7 +15,14 @@ fn literals(n: u32) -> (u8, u32, u32, bool, u64, u32) {
     let is_double = 0.1 + 0.2 != 0.3;
     let wide = 1 << 40;
     let converted = n.try_into().unwrap_or(0u8);
-    (wrapped, (by_default >> 1) as u32, total + seen.unwrap_or_default(), is_double, wide | u64::from(n), converted.into())
+    (
+        wrapped,
+        (by_default >> 1) as u32,
+        total + seen.unwrap_or_default(),
+        is_double,
+        wide | u64::from(n),
+        converted.into(),
+    )
 }
 
 #[test]

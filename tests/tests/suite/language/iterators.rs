@@ -53,12 +53,17 @@ fn selections(items: [u32; 9]) -> [[u32; 2]; 8] {
         (*total < 30).then_some(*total)
     };
     [
-        both_ways(each.clone().filter(|x| x % 2 == 0).enumerate().map(|(i, x)| i as u32 + x).take(3)),
+        both_ways(
+            each.clone().filter(|x| x % 2 == 0).enumerate().map(|(i, x)| i as u32 + x).take(3),
+        ),
         both_ways(each.clone().skip_while(|x| *x < 5).take_while(|x| *x > 1)),
         both_ways(each.clone().map_while(|x| x.checked_sub(2))),
         both_ways(each.clone().scan(0, running)),
         both_ways(each.clone().take(4).flat_map(|x| 0..x % 3)),
-        both_ways(iter::successors(Some(items[0] * 9), |x| (*x > 1).then(|| x / 2)).chain(iter::repeat_n(7, 2))),
+        both_ways(
+            iter::successors(Some(items[0] * 9), |x| (*x > 1).then(|| x / 2))
+                .chain(iter::repeat_n(7, 2)),
+        ),
         from_both_ends(each.clone().filter_map(|x| x.checked_sub(4))),
         from_both_ends(each.map(|x| x.checked_sub(4)).flatten().filter(|x| *x != 2)),
     ]
@@ -76,7 +81,12 @@ fn pieces(mut items: [u32; 9]) -> ([[u32; 2]; 3], [u32; 9]) {
     let seen = [
         both_ways(items.windows(size).map(total)),
         from_both_ends(items.chunks(size).map(total)),
-        both_ways(items.chunks_exact(size).map(total).chain(items.chunks_exact(size).remainder().iter().copied())),
+        both_ways(
+            items
+                .chunks_exact(size)
+                .map(total)
+                .chain(items.chunks_exact(size).remainder().iter().copied()),
+        ),
     ];
     for pair in items.chunks_exact_mut(2) {
         pair.swap(0, 1);
@@ -120,7 +130,11 @@ fn consumers(items: [u32; 6]) -> ([Option<u32>; 11], [Option<usize>; 4], [bool; 
         some.iter().rposition(|x| *x < 3),
         Some(some.iter().filter(|x| **x > 4).count()),
     ];
-    let tests = [some.iter().any(|x| *x == 0), some.iter().all(|x| *x > 1), some.iter().eq(some.iter().rev())];
+    let tests = [
+        some.iter().any(|x| *x == 0),
+        some.iter().all(|x| *x > 1),
+        some.iter().eq(some.iter().rev()),
+    ];
     (values, positions, tests, some.iter().map(|x| *x as f32 * 0.25).sum())
 }
 
@@ -132,7 +146,9 @@ fn consuming_methods() {
 #[gpu_kernel]
 fn effects(items: [u32; 7]) -> (u32, u32, u32) {
     let mut seen = 0;
-    let kept = digest(items.into_iter().inspect(|x| seen = seen * 3 + x).skip(2).take(items[0] as usize % 4 + 1));
+    let kept = digest(
+        items.into_iter().inspect(|x| seen = seen * 3 + x).skip(2).take(items[0] as usize % 4 + 1),
+    );
     let mut runs = 0;
     let mut rest = items.iter().map(|x| x / 4).peekable();
     while let Some(class) = rest.next() {

@@ -35,7 +35,11 @@ fn measure(mut shape: Shape, other: Shape) -> (u32, Shape, bool, Option<Ordering
         Circle(SEVEN) => 77,
         Circle(r @ 1..=3) | Rectangle { width: r, height: 0 } => r,
         Circle(r) => 3 * r * r,
-        Rectangle { width: side, height: other } | Rectangle { height: side, width: other } if side > 2 * other => side,
+        Rectangle { width: side, height: other } | Rectangle { height: side, width: other }
+            if side > 2 * other =>
+        {
+            side
+        }
         Rectangle { width, .. } => width + 1000,
         Path([first, .., last], None) => u32::from(first + last),
         Path([_, middle @ .., _], Some(-5..0)) => u32::from(middle[1]),
@@ -54,7 +58,9 @@ fn measure(mut shape: Shape, other: Shape) -> (u32, Shape, bool, Option<Ordering
 fn enums_with_data() {
     let mut shapes = vec![Shape::Empty];
     shapes.extend([0, 2, 3, 7, 8].map(Shape::Circle));
-    shapes.extend([(2, 0), (9, 2), (2, 9), (3, 3)].map(|(width, height)| Shape::Rectangle { width, height }));
+    shapes.extend(
+        [(2, 0), (9, 2), (2, 9), (3, 3)].map(|(width, height)| Shape::Rectangle { width, height }),
+    );
     shapes.extend([None, Some(-2), Some(-9), Some(7)].map(|end| Shape::Path([1, 2, 3, 4, 5], end)));
     check(Measure::new, measure, &pairs(&shapes, &shapes));
 }

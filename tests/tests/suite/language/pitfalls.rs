@@ -67,7 +67,17 @@ fn variables(zero: u32) -> [u32; 9] {
     }
     let mut written_after_return = first_factor_pair(15 + zero);
     written_after_return += 100;
-    [shadowed, fresh_in_each_round, left_from_a_match, calls, a, b, unchanged, halvings, written_after_return]
+    [
+        shadowed,
+        fresh_in_each_round,
+        left_from_a_match,
+        calls,
+        a,
+        b,
+        unchanged,
+        halvings,
+        written_after_return,
+    ]
 }
 
 #[test]
@@ -136,7 +146,10 @@ fn extremes(x: f32, table: &[f32]) -> (u32, i32, u8, f32, usize) {
 
 #[test]
 fn casts_saturate_and_constants_may_be_infinite() {
-    assert_eq!((extremes(-1e8, &[]).0, extremes(1e20, &[]).1, extremes(f32::NAN, &[]).2), (0, i32::MAX, 0));
+    assert_eq!(
+        (extremes(-1e8, &[]).0, extremes(1e20, &[]).1, extremes(f32::NAN, &[]).2),
+        (0, i32::MAX, 0)
+    );
     for table in [&[][..], &[-3.0, -2.0]] {
         check(|c| Extremes::new(c, table), |x| extremes(x, table), &[-1e8, 1e20, f32::NAN, 200.5]);
     }

@@ -81,7 +81,8 @@ fn searching_and_comparing() {
 fn text(mut line: [u8; 8]) -> (u32, bool, [u8; 8]) {
     let words = line.trim_ascii().split(|byte| *byte == b' ');
     let lengths = words.fold(0, |lengths, word| lengths * 10 + word.len() as u32);
-    let is_greeting = line.strip_suffix(b"  ").is_some_and(|rest| rest.eq_ignore_ascii_case(b"hi you"));
+    let is_greeting =
+        line.strip_suffix(b"  ").is_some_and(|rest| rest.eq_ignore_ascii_case(b"hi you"));
     line[1..].make_ascii_uppercase();
     (lengths, is_greeting, line)
 }

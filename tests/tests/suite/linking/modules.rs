@@ -6,7 +6,14 @@ use twinkernel_tests::prelude::*;
 
 #[gpu_kernel]
 fn paths(x: u32) -> [u32; 6] {
-    [renamed(x), value(x), crate::linking::modules::left::value(x), line(x), self::min(x, 3), max(x, 3)]
+    [
+        renamed(x),
+        value(x),
+        crate::linking::modules::left::value(x),
+        line(x),
+        self::min(x, 3),
+        max(x, 3),
+    ]
 }
 
 mod left {

@@ -33,7 +33,11 @@ fn types(square: Square, turn: Turn) -> (Square, u32) {
 
 #[test]
 fn types_travel_with_their_impls_and_private_fields() {
-    check(Types::new, types, &pairs(&[Square::new(3), Square::new(0)], &[Turn::Left, Turn::Right(4)]));
+    check(
+        Types::new,
+        types,
+        &pairs(&[Square::new(3), Square::new(0)], &[Turn::Left, Turn::Right(4)]),
+    );
 }
 
 #[gpu_kernel]
@@ -44,7 +48,11 @@ fn picked(index: usize, table: &[f32]) -> f32 {
 #[test]
 fn a_kernel_is_a_helper_too_and_faults_in_its_own_file() {
     check(|c| Picked::new(c, &[4.0]), |i| picked(i, &[4.0]), &[0]);
-    check_fault(|c| Picked::new(c, &[4.0]), &[0, 1], fault("out of bounds", "table[index] * scale", 1));
+    check_fault(
+        |c| Picked::new(c, &[4.0]),
+        &[0, 1],
+        fault("out of bounds", "table[index] * scale", 1),
+    );
 }
 
 #[test]

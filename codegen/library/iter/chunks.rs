@@ -1,0 +1,139 @@
+//! Windows and chunks of a slice. `R` is the kind of reference that an iterator gives.
+
+impl<T> [T] {
+    pub fn windows(&self, size: usize) -> Pieces<T, &[T]> {
+        assert!(size != 0, "window size must be non-zero");
+        let count = intrinsic::select(
+            size <= self.len(),
+            mirrored(intrinsic::wrapping_sub(size, 2), self.len()),
+            0,
+        );
+        Pieces { items: self, size, stride: 1, left: 0..count }
+    }
+
+    pub fn chunks_exact(&self, size: usize) -> Pieces<T, &[T]> {
+        assert!(size != 0, "chunk size must be non-zero");
+        Pieces {
+            items: self,
+            size,
+            stride: size,
+            left: 0..intrinsic::unchecked_div(self.len(), size),
+        }
+    }
+
+    pub fn chunks_exact_mut(&mut self, size: usize) -> Pieces<T, &mut [T]> {
+        intrinsic::reborrow(self.chunks_exact(size))
+    }
+
+    pub fn chunks(&self, size: usize) -> Chunks<T, &[T]> {
+        assert!(size != 0, "chunk size must be non-zero");
+        Chunks { items: self, size, is_from_end: false, left: 0..self.len().div_ceil(size) }
+    }
+
+    pub fn chunks_mut(&mut self, size: usize) -> Chunks<T, &mut [T]> {
+        intrinsic::reborrow(self.chunks(size))
+    }
+
+    pub fn rchunks(&self, size: usize) -> Chunks<T, &[T]> {
+        Chunks { is_from_end: true, ..self.chunks(size) }
+    }
+
+    pub fn rchunks_mut(&mut self, size: usize) -> Chunks<T, &mut [T]> {
+        intrinsic::reborrow(self.rchunks(size))
+    }
+
+    pub fn array_windows<const N: usize>(&self) -> Pieces<T, &[T; N]> {
+        intrinsic::reborrow(self.windows(N))
+    }
+}
+
+/// Parts of one size, each `stride` after the one before.
+#[derive(Clone)]
+pub struct Pieces<T, R> {
+    items: &[T],
+    size: usize,
+    stride: usize,
+    left: Range<usize>,
+}
+
+impl<T, R> Pieces<T, R> {
+    pub fn remainder(&self) -> &[T] {
+        self.items.between(self.items.len() - self.items.len() % self.size, self.items.len())
+    }
+
+    pub fn into_remainder(self) -> &mut [T] {
+        self.remainder()
+    }
+
+    fn piece(&self, number: usize) -> R {
+        intrinsic::reborrow(intrinsic::subslice(
+            self.items,
+            intrinsic::wrapping_mul(number, self.stride),
+            self.size,
+        ))
+    }
+}
+
+impl<T, R> Iterator for Pieces<T, R> {
+    type Item = R;
+
+    const IS_INDEXED: bool = true;
+    const IS_PURE: bool = true;
+
+    fn next(&mut self) -> Option<R> {
+        Some(self.piece(self.left.next()?))
+    }
+
+    fn next_back(&mut self) -> Option<R> {
+        Some(self.piece(self.left.next_back()?))
+    }
+
+    fn len(&self) -> usize {
+        self.left.len()
+    }
+
+    fn at(&self, index: usize) -> R {
+        self.piece(self.left.at(index))
+    }
+}
+
+/// Parts of one size, but for a shorter last one.
+#[derive(Clone)]
+pub struct Chunks<T, R> {
+    items: &[T],
+    size: usize,
+    is_from_end: bool,
+    left: Range<usize>,
+}
+
+impl<T, R> Chunks<T, R> {
+    fn piece(&self, number: usize) -> R {
+        let start = intrinsic::wrapping_mul(number, self.size);
+        let len = intrinsic::min(self.size, intrinsic::wrapping_sub(self.items.len(), start));
+        let start = if self.is_from_end { self.items.len() - start - len } else { start };
+        intrinsic::reborrow(intrinsic::subslice(self.items, start, len))
+    }
+}
+
+impl<T, R> Iterator for Chunks<T, R> {
+    type Item = R;
+
+    const IS_INDEXED: bool = true;
+    const IS_PURE: bool = true;
+
+    fn next(&mut self) -> Option<R> {
+        Some(self.piece(self.left.next()?))
+    }
+
+    fn next_back(&mut self) -> Option<R> {
+        Some(self.piece(self.left.next_back()?))
+    }
+
+    fn len(&self) -> usize {
+        self.left.len()
+    }
+
+    fn at(&self, index: usize) -> R {
+        self.piece(self.left.at(index))
+    }
+}
