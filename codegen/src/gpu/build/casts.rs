@@ -25,6 +25,11 @@ impl Builder<'_, '_> {
             self.convert(value, to)
         } else if from.is_float() {
             self.saturate(value, from, to)
+        } else if from.is_signed() && from.size() < to.size() && to.size() == 8 {
+            // Mesa 22 gets a comparison with a constant wrong after its own sign extension.
+            let sign = self.apply_word(Op::ShiftRight, value, 31);
+            let halves = [value, sign].map(|half| self.bitcast(half, Scalar::U32));
+            self.join_halves(halves, to)
         } else {
             // Changing the width and the sign in one step is extended differently by each backend.
             let resized = match (from.is_signed(), to.size()) {

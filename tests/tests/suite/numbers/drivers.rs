@@ -38,6 +38,14 @@ compare! {
     casts: [i64; 3] = [(5e9 as u32).into(), (3e9 as i32).into(), ((y / y) as i32).into()] by equal;
 }
 
+compare! {
+    fn widened_integers_compare_with_constants(x: i32, y: u32) in pairs(&[i32::MIN, -7, -1, 0, 5], &[0, u32::MAX]);
+    comparisons: [bool; 6] = [
+        i64::from(x) <= 2, i64::from(x) >= -2, i64::from(x as i8) < -5, (x as u64) < 1 << 40,
+        i64::from(y) > 3, u64::from(y) < 1 << 31,
+    ] by equal;
+}
+
 #[gpu_kernel(math = "strict")]
 fn compensated_sum(count: u32, terms: &[f32]) -> (f32, f32) {
     let (mut sum, mut lost) = (0.0, 0.0);
