@@ -57,6 +57,7 @@ impl Toolchain {
         fs::write(self.folder.join(SOURCE), source)?;
         let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
         rustc.args([SOURCE, "--edition=2024", "--error-format=short", "-Awarnings"]);
+        rustc.env("TWINKERNEL_TEST_LANES", "1");
         rustc.arg(format!("-Coverflow-checks={overflow_checks}"));
         rustc.arg(format!("-Ldependency={}", self.dependencies.display()));
         for (name, file) in LIBRARIES.iter().zip(&self.libraries) {
