@@ -1,6 +1,6 @@
 //! Host memory for values in device layout.
 
-use crate::{Error, Result};
+use crate::{Error, Result, pages};
 use std::ops::{Deref, DerefMut};
 
 /// A cache line, so that no vector load straddles two.
@@ -27,6 +27,7 @@ impl AlignedBytes {
     }
 
     fn within(mut storage: Vec<u8>) -> Self {
+        pages::prefer_huge(&mut storage);
         let start = storage.as_ptr().addr().wrapping_neg() % ALIGN;
         storage.truncate(storage.len() - ALIGN + start);
         Self { storage, start }

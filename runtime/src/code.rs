@@ -1,6 +1,6 @@
 //! What the attribute embeds in a user's program for each kernel.
 
-use crate::backend::cpu::CpuCode;
+use crate::backend::{cpu::CpuCode, host::Pace};
 use crate::interface::Interface;
 use std::borrow::Cow;
 use std::ops::Deref;
@@ -14,12 +14,20 @@ pub struct KernelCode {
     interface: OnceLock<Interface>,
     pub(crate) gpu: GpuCode,
     pub(crate) cpu: CpuCode,
+    pub(crate) pace: Pace,
 }
 
 impl KernelCode {
     /// `ir` comes from `Program::to_bytes`.
     pub const fn new(ir: &'static [u8], gpu: GpuCode, cpu: CpuCode) -> Self {
-        Self { ir, program: OnceLock::new(), interface: OnceLock::new(), gpu, cpu }
+        Self {
+            ir,
+            program: OnceLock::new(),
+            interface: OnceLock::new(),
+            gpu,
+            cpu,
+            pace: Pace::new(),
+        }
     }
 
     /// The unoptimised program. The generated code has the same parameters and the same sites.

@@ -17,6 +17,7 @@ mod error;
 mod interface;
 mod kernel;
 mod launch;
+mod pages;
 mod parallel;
 mod pipeline;
 mod source;

@@ -5,6 +5,7 @@
 //! | Name | What |
 //! |---|---|
 //! | `_v3`, `_x3`, `_a3` | a value, a local, a temporary |
+//! | `_u3` | the scalar copy of a varying local |
 //! | `_e`, `_t`, `_l` | the uniforms and memories, the thread, the instruction set |
 //! | `_m`, `_w3` | the running lanes, and those that wait at the end of frame `'f3` |
 //! | `_i` | one lane, in a loop over the running ones |

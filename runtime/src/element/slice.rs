@@ -1,7 +1,7 @@
 //! Many elements at once, with no conversion where the host's layout is the device's.
 
 use super::Element;
-use crate::{Error, Result};
+use crate::{Error, Result, pages};
 use std::{alloc, slice};
 
 pub(super) fn as_bytes<T: Element>(values: &[T]) -> Option<&[u8]> {
@@ -63,5 +63,7 @@ pub fn blank_vec<T: Element>(len: usize) -> Result<Vec<T>> {
         return Err(Error::OutOfMemory);
     }
     // SAFETY: the global allocator gave room for exactly `len` values, and zeros are valid ones.
-    Ok(unsafe { Vec::from_raw_parts(start.cast(), len, len) })
+    let mut values = unsafe { Vec::from_raw_parts(start.cast(), len, len) };
+    pages::prefer_huge(&mut values);
+    Ok(values)
 }

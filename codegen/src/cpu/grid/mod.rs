@@ -3,8 +3,10 @@
 mod flatten;
 mod liveness;
 mod phases;
+mod traits;
 
 pub use flatten::flatten;
+pub use traits::traits;
 
 use super::cost::{Cost, time};
 use super::syntax::{Value, tuple, zero};
@@ -13,26 +15,10 @@ use super::writer::{Role, Writer};
 use liveness::{Liveness, is_repeated};
 use phases::Phases;
 use std::collections::HashMap;
-use twinkernel_ir::{MemorySpace, Operation, Scalar, Statement, SubgroupOp, ThreadQuery, walk};
+use twinkernel_ir::{Scalar, Statement, SubgroupOp};
 
 /// A kept local of up to this many scalars is copied for a phase, so that it can be in registers.
 const MOST_COPIED_SCALARS: u32 = 16;
-
-/// The runtime's `GridTraits`.
-pub fn traits(unit: &Unit<'_>) -> String {
-    let program = unit.program;
-    let mut sees_workgroup =
-        program.memories.iter().any(|memory| matches!(memory.space, MemorySpace::Shared { .. }));
-    for function in &program.functions {
-        walk(&function.body, &mut |statement| {
-            if let Statement::Let(_, Operation::Thread(query)) = statement {
-                use ThreadQuery::{GlobalId, GlobalSize, InGrid, Index};
-                sees_workgroup |= !matches!(query, GlobalId(_) | GlobalSize(_) | Index | InGrid);
-            }
-        });
-    }
-    format!("GridTraits{{synchronises:{},sees_workgroup:{sees_workgroup}}}", unit.is_padded)
-}
 
 /// The statements of a routine that works through the workgroups `_w`.
 pub fn routine(unit: &Unit<'_>, functions: &mut Functions, mode: Mode) -> (String, Cost) {

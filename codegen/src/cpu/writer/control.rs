@@ -5,13 +5,7 @@ use super::{Location, Writer};
 use crate::cpu::cost::time;
 use crate::cpu::syntax::{Shape, Value};
 use crate::cpu::{scalar, vector};
-use twinkernel_ir::{
-    BinaryOp, Comparison, Label, Literal, Operand, Operation, Place, Root, Scalar, SiteId,
-    Statement, Step, ValueId, walk,
-};
-
-/// A branch of up to this many statements is cheaper to run than to test for lanes that take it.
-const MOST_UNGUARDED_STATEMENTS: usize = 12;
+use twinkernel_ir::{BinaryOp, Comparison, Label, Literal, Operand, Scalar, SiteId, Statement, ValueId};
 
 impl Writer<'_> {
     pub fn block(&mut self, block: &[Statement]) {
@@ -34,14 +28,12 @@ impl Writer<'_> {
             Statement::Store(place, value) => {
                 let (location, value) = (self.locate(place), self.operand(*value));
                 self.store(&location, &value);
+                if let Some(shadow) = self.shadow(place).filter(|_| value.is_uniform()) {
+                    self.line(format_args!("{shadow}={value};"));
+                }
             }
             Statement::If { condition, then, otherwise, .. } => {
-                let condition = self.operand(*condition);
-                if condition.is_uniform() {
-                    self.uniform_if(&condition, then, otherwise);
-                } else {
-                    self.varying_if(&condition, then, otherwise);
-                }
+self.choose(*condition, then, otherwise);
             }
             Statement::Block { label, body } => {
                 self.framed(End::Block(*label), false, |writer| writer.block(body));
@@ -63,95 +55,6 @@ impl Writer<'_> {
             Statement::Check { condition, site } => self.check(*condition, *site),
             Statement::Barrier(_) => unreachable!("barriers lie between phases"),
         }
-    }
-
-    fn uniform_if(&mut self, condition: &Value, then: &[Statement], otherwise: &[Statement]) {
-        self.charge(time::SCALAR);
-        self.scale(0.5);
-        self.line(format_args!("if {condition}{{"));
-        self.block(then);
-        if !otherwise.is_empty() {
-            self.text.push_str("}else{");
-            self.block(otherwise);
-        }
-        self.text.push('}');
-        self.scale(2.0);
-    }
-
-    fn varying_if(&mut self, condition: &Value, then: &[Statement], otherwise: &[Statement]) {
-        let name = self.fresh();
-        self.charge(2.0 * time::VECTOR);
-        self.line(format_args!("let _s{name}=_m;_m=_m.and({condition});"));
-        let mut has_lost = self.side(then);
-        let others = format!("_s{name}.without({condition})");
-        let rest = if otherwise.is_empty() {
-            others
-        } else {
-            self.line(format_args!("let _w{name}=_m;_m={others};"));
-            has_lost |= self.side(otherwise);
-            format!("_w{name}")
-        };
-        if has_lost {
-            self.line(format_args!("_m=_m.or({rest});"));
-            self.skip_if_none();
-        } else {
-            self.line(format_args!("_m=_s{name};"));
-        }
-    }
-
-    /// Gives whether lanes may leave the branch early.
-    fn side(&mut self, block: &[Statement]) -> bool {
-        if block.is_empty() {
-            return false;
-        }
-        self.branch(|writer| {
-            if writer.is_short_and_harmless(block) {
-                return writer.block(block);
-            }
-            writer.skip_if_none();
-            // Some lane takes a branch more often than one thread does.
-            writer.scale(0.8);
-            writer.block(block);
-            writer.scale(1.0 / 0.8);
-        })
-    }
-
-    /// Whether running the block with no lanes changes nothing and cannot trap.
-    fn is_short_and_harmless(&self, block: &[Statement]) -> bool {
-        if block.len() > MOST_UNGUARDED_STATEMENTS {
-            return false;
-        }
-        let fixed_local = |place: &Place| match place.root {
-            Root::Local(local)
-                if !place.steps.iter().any(|step| matches!(step, Step::Index(_))) =>
-            {
-                Some(self.local(local))
-            }
-            _ => None,
-        };
-        let (mut count, mut is_harmless) = (0, true);
-        walk(block, &mut |statement| {
-            count += 1;
-            is_harmless = is_harmless
-                && count <= MOST_UNGUARDED_STATEMENTS
-                && match statement {
-                    Statement::Let(_, operation) => match operation {
-                        Operation::Binary { op, left, .. } => {
-                            !matches!(op, BinaryOp::Divide | BinaryOp::Remainder)
-                                || self.operand(*left).scalar().is_float()
-                        }
-                        Operation::Load(place) => fixed_local(place).is_some(),
-                        Operation::Call(..) | Operation::Atomic(..) => false,
-                        _ => true,
-                    },
-                    Statement::Store(place, _) => {
-                        fixed_local(place).is_some_and(|x| !x.is_uniform())
-                    }
-                    Statement::If { .. } | Statement::Break(_) | Statement::Continue(_) => true,
-                    _ => false,
-                };
-        });
-        is_harmless
     }
 
     /// `head` writes what starts each round.
@@ -220,10 +123,8 @@ impl Writer<'_> {
             return self.text.push('}');
         }
         self.charge(2.0 * time::VECTOR);
-        let proof = match condition {
-            Operand::Value(id) => self.proofs.get(&id).map(|proof| format!("!({proof})&&")),
-            Operand::Literal(_) => None,
-        };
+let proof = self.proof(condition).filter(|proof| proof.value);
+let proof = proof.map(|proof| format!("!({})&&", proof.test));
         self.line(format_args!("if {}_m.without({holds}).any(){{", proof.unwrap_or_default()));
         if self.unit.retires_lanes(self.mode) {
             self.line(format_args!(

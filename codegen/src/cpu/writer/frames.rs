@@ -34,6 +34,7 @@ impl Writer<'_> {
     /// Starts the outermost frame.
     pub fn open_root(&mut self) {
         self.proofs.clear();
+        self.has_parted = false;
         self.open(End::Root, false, "");
     }
 
@@ -141,8 +142,13 @@ impl Writer<'_> {
 
     /// Ends the phase for the running threads, and makes them due for another, if any.
     pub fn hand_over(&mut self, phase: Option<usize>) {
+        self.has_parted |= self.has_waiting_lanes();
         if let Some(phase) = phase {
-            let lanes = self.running_set();
+            let lanes = match self.mode {
+                Mode::Lanes if self.has_parted => "_m.set()",
+                Mode::Lanes if self.frames[0].has_lost => "_g.survivors(_set,_m)",
+                _ => "_set",
+            };
             self.line(format_args!("_s.due[{phase}].include({lanes});_due[{phase}]=true;"));
             self.has_parked_lanes |= self.has_waiting_lanes();
         }

@@ -3,7 +3,7 @@
 use super::Writer;
 use super::location::{Base, Hop, Location};
 use crate::cpu::cost::time;
-use crate::cpu::syntax::{Shape, Value, vector_name};
+use crate::cpu::syntax::{LANES, Shape, Value, vector_name};
 use crate::cpu::unit::Mode;
 use crate::cpu::{scalar, vector};
 use std::fmt::Write;
@@ -175,10 +175,12 @@ impl Writer<'_> {
                 return self
                     .by_lane(number, |writer| writer.exchange(op, &location.in_lane(), number));
             }
-            _ => self.each_lane(|writer| {
-                let exchange = writer.exchange(op, &location.in_lane(), number);
-                writer.line(format_args!("{exchange};"));
-            }),
+            _ => {
+                self.scale(LANES as f32);
+                let exchange = self.exchange(op, &location.in_lane(), number);
+                self.scale(1.0 / LANES as f32);
+                self.line(format_args!("_m.each(|_i|{{{exchange};}});"));
+            }
         }
         Value::literal(false)
     }

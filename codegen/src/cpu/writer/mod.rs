@@ -2,6 +2,7 @@
 //!
 //! One writer serves both modes: scalar code is lane code in which everything is uniform.
 
+mod branches;
 mod call;
 mod control;
 mod frames;
@@ -16,9 +17,12 @@ use super::cost::{Cost, bytes_of, time};
 use super::syntax::{LANES, Shape, Value, list, type_name, vector_name, zero};
 use super::unit::{Functions, Mode, Unit};
 use frames::Frame;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{Arguments, Display, Write};
-use twinkernel_ir::{Function, FunctionId, LocalId, Operand, Scalar, Statement, Type, ValueId};
+use twinkernel_ir::{
+    Function, FunctionId, LocalId, Operand, Operation, Place, Root, Scalar, Statement, Type,
+    ValueId, walk,
+};
 
 /// What the code is part of, which decides where faults and jumps out of it go.
 #[derive(Clone, Copy)]
@@ -40,6 +44,13 @@ pub struct Variable {
     is_kept: bool,
 }
 
+/// A scalar test which, if it holds, proves that a comparison is `value` in all lanes.
+#[derive(Clone)]
+struct Proof {
+    test: String,
+    value: bool,
+}
+
 pub struct Writer<'a> {
     unit: &'a Unit<'a>,
     functions: &'a mut Functions,
@@ -50,11 +61,15 @@ pub struct Writer<'a> {
     text: String,
     shapes: Vec<Shape>,
     variables: Vec<Option<Variable>>,
-    /// For some comparisons, a scalar test which proves that all lanes are true.
-    proofs: HashMap<ValueId, String>,
+    proofs: HashMap<ValueId, Proof>,
     frames: Vec<Frame>,
     /// Some lanes of a strand may be due for a later phase, so kept locals must keep theirs.
     has_parked_lanes: bool,
+    /// Some lanes may have left this phase before others, other than by a fault.
+    has_parted: bool,
+    /// The varying scalar locals that are sometimes loaded where the running lanes agree on them.
+    /// Each has a scalar copy `_u3` of the last uniform value stored, which saves picking a lane.
+    shadowed: HashSet<LocalId>,
     names: usize,
     cost: Cost,
     /// How often this point is taken to run.
@@ -83,6 +98,8 @@ impl<'a> Writer<'a> {
             proofs: HashMap::new(),
             frames: Vec::new(),
             has_parked_lanes: false,
+            has_parted: false,
+            shadowed: shadowed_locals(unit, id, mode),
             names: 0,
             cost: Cost::default(),
             frequency: 1.0,
@@ -146,6 +163,9 @@ impl<'a> Writer<'a> {
         let value = self.local(local);
         self.line(format_args!("let mut {value}={};", zero(&value.ty, value.shape)));
         self.reserve(&value.ty, value.shape);
+        if self.shadowed.contains(&local) {
+            self.line(format_args!("let mut _u{}={};", local.0, zero(&value.ty, Shape::Uniform)));
+        }
         let variable = Variable { value, depth: self.frames.len(), is_kept: false };
         self.variables[local.index()] = Some(variable);
     }
@@ -154,6 +174,13 @@ impl<'a> Writer<'a> {
     pub fn adopt(&mut self, local: LocalId, value: Value) {
         self.reserve(&value.ty, value.shape);
         self.variables[local.index()] = Some(Variable { value, depth: 0, is_kept: true });
+    }
+
+    /// The scalar copy of a place that is a shadowed local.
+    fn shadow(&self, place: &Place) -> Option<String> {
+        let Root::Local(local) = place.root else { return None };
+        let is_kept = self.variables[local.index()].as_ref()?.is_kept;
+        (self.shadowed.contains(&local) && !is_kept).then(|| format!("_u{}", local.0))
     }
 
     fn shape_of(&self, function: FunctionId, value: ValueId) -> Shape {
@@ -194,4 +221,20 @@ impl<'a> Writer<'a> {
         let text = format!("{}::from_array(_l,{array})", vector_name(scalar));
         Value::new(text, Shape::Varying, scalar)
     }
+}
+
+fn shadowed_locals(unit: &Unit<'_>, id: FunctionId, mode: Mode) -> HashSet<LocalId> {
+    let function = &unit.program.functions[id.index()];
+    let mut locals = HashSet::new();
+    walk(&function.body, &mut |statement| {
+        if let Statement::Let(value, Operation::Load(Place { root: Root::Local(local), .. })) =
+            *statement
+            && function.locals[local.index()].as_scalar().is_some()
+            && unit.shape(mode, |uniformity| uniformity.local(id, local)) == Shape::Varying
+            && unit.shape(mode, |uniformity| uniformity.value(id, value)) == Shape::Uniform
+        {
+            locals.insert(local);
+        }
+    });
+    locals
 }

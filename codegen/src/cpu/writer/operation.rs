@@ -1,10 +1,10 @@
 //! Operations, in the cheapest shape that their operands allow.
 
-use super::{Location, Writer};
+use super::{Location, Proof, Writer};
 use crate::cpu::cost::time;
 use crate::cpu::syntax::{LANES, Shape, Value, list, tuple, zero};
 use crate::cpu::{scalar, vector};
-use twinkernel_ir::{BinaryOp, Comparison, Operation, Scalar, Type, ValueId};
+use twinkernel_ir::{BinaryOp, Comparison, Operand, Operation, Scalar, Type, UnaryOp, ValueId};
 
 impl Writer<'_> {
     pub(super) fn define(&mut self, id: ValueId, operation: &Operation) {
@@ -12,19 +12,39 @@ impl Writer<'_> {
         let mut result = self.operation(operation, ty);
         // The running lanes may be known to agree on what a varying local or a call gives.
         if !result.is_uniform() && self.shape_of(self.id, id) == Shape::Uniform {
-            let lanes = self.temporary(&result, result.shape, ty.clone());
-            result = self.in_lane(&lanes, "_m.first()");
+            if let Operation::Load(place) = operation
+                && let Some(shadow) = self.shadow(place)
+            {
+                result = Value::new(shadow, Shape::Uniform, ty.clone());
+            } else {
+                let lanes = self.temporary(&result, result.shape, ty.clone());
+                result = self.in_lane(&lanes, "_m.first()");
+            }
         }
         self.shapes[id.index()] = result.shape;
         self.reserve(ty, result.shape);
         self.line(format_args!("let _v{}={result};", id.0));
-        if let Operation::Compare(Comparison::Less, left, right) = operation {
-            let (index, len) = (self.operand(*left), self.operand(*right));
-            if index.shape == Shape::Consecutive && len.is_uniform() && len.scalar() == Scalar::U32
-            {
-                self.proofs.insert(id, format!("{index} as u64+{LANES}<={len} as u64"));
+        if let Some(proof) = self.prove(operation) { self.proofs.insert(id, proof); }
+    }
+
+    /// Consecutive indices are all below a length if the last one is.
+    fn prove(&self, operation: &Operation) -> Option<Proof> {
+        let (index, len, value) = match *operation {
+            Operation::Compare(Comparison::Less, index, len) | Operation::Compare(Comparison::Greater, len, index) => (index, len, true),
+            Operation::Compare(Comparison::GreaterOrEqual, index, len) | Operation::Compare(Comparison::LessOrEqual, len, index) => (index, len, false),
+            Operation::Unary(UnaryOp::Not, operand) => {
+                return self.proof(operand).map(|proof| Proof { value: !proof.value, ..proof });
             }
-        }
+            _ => return None,
+        };
+        let (index, len) = (self.operand(index), self.operand(len));
+        (index.shape == Shape::Consecutive && len.is_uniform() && len.scalar() == Scalar::U32)
+            .then(|| Proof { test: format!("{index} as u64+{LANES}<={len} as u64"), value })
+    }
+
+    pub(super) fn proof(&self, condition: Operand) -> Option<Proof> {
+        let Operand::Value(id) = condition else { return None };
+        self.proofs.get(&id).cloned()
     }
 
     pub(super) fn run(&mut self, operation: &Operation) {

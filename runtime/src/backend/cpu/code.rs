@@ -18,6 +18,8 @@ pub struct GridTraits {
     pub synchronises: bool,
     /// It can tell the shape of its workgroup.
     pub sees_workgroup: bool,
+    /// The memories of integers that it only adds to, without looking at them.
+    pub tallies: &'static [usize],
 }
 
 /// The uniforms and the memories of one run.
@@ -143,3 +145,8 @@ pub(super) struct Failure {
 pub fn failed(site: u32) -> u32 {
     site
 }
+
+/// Tells the optimiser that the path is seldom taken.
+#[cold]
+#[inline]
+pub fn seldom() {}

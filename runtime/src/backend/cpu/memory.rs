@@ -47,6 +47,8 @@ pub(super) struct Region<'a> {
     bytes: usize,
     len: u32,
     sharing: Sharing,
+    /// Other threads may change it, so a read and a write must be one operation to be atomic.
+    is_contended: bool,
     borrow: PhantomData<&'a ()>,
 }
 
@@ -59,8 +61,17 @@ impl<'a> Region<'a> {
         Self::new(cells.as_ptr().cast_mut().cast(), size_of_val(cells), len, Sharing::Private)
     }
 
+    /// Stands in for a writable buffer on one thread.
+    pub fn uncontended(bytes: &'a mut [u8], len: u32) -> Self {
+        Self::new(bytes.as_mut_ptr(), bytes.len(), len, Sharing::Racy)
+    }
+
     fn new(start: *mut u8, bytes: usize, len: u32, sharing: Sharing) -> Self {
-        Self { start, bytes, len, sharing, borrow: PhantomData }
+        Self { start, bytes, len, sharing, is_contended: false, borrow: PhantomData }
+    }
+
+    pub fn len(self) -> u32 {
+        self.len
     }
 
     #[inline]
@@ -72,7 +83,8 @@ impl<'a> Region<'a> {
             // No number in an element is larger than this.
             require(self.start.addr().is_multiple_of(1 << SIZE.trailing_zeros().min(3)));
         }
-        Memory { start: self.start, len: self.len, borrow: PhantomData }
+        let Self { start, len, is_contended, .. } = self;
+        Memory { start, len, is_contended, borrow: PhantomData }
     }
 }
 
@@ -89,7 +101,7 @@ impl<'a> Common<'a> {
     }
 
     pub fn racy(bytes: &'a mut [u8], len: u32) -> Self {
-        Self(Region::new(bytes.as_mut_ptr(), bytes.len(), len, Sharing::Racy))
+        Self(Region { is_contended: true, ..Region::uncontended(bytes, len) })
     }
 
     pub fn region(&self) -> Region<'a> {
@@ -102,6 +114,7 @@ impl<'a> Common<'a> {
 pub struct Memory<'a, A, const SIZE: usize> {
     start: *mut u8,
     len: u32,
+    is_contended: bool,
     borrow: PhantomData<&'a A>,
 }
 
@@ -109,7 +122,7 @@ impl<'a, const SIZE: usize> Memory<'a, Table, SIZE> {
     /// One element.
     #[inline]
     pub fn of(bytes: &'a [u8; SIZE]) -> Self {
-        Self { start: bytes.as_ptr().cast_mut(), len: 1, borrow: PhantomData }
+        Self { start: bytes.as_ptr().cast_mut(), len: 1, is_contended: false, borrow: PhantomData }
     }
 }
 
@@ -131,7 +144,7 @@ impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
     pub fn across<T: Number>(self, offset: usize) -> Column<'a, A, T, SIZE> {
         require(offset <= SIZE && size_of::<T>() <= SIZE - offset);
         require((offset | SIZE).is_multiple_of(size_of::<T>()));
-        Column { start: self.start.wrapping_add(offset), len: self.len, borrow: PhantomData }
+        self.column(self.start.wrapping_add(offset), self.len)
     }
 
     /// All of a small memory, as if it held only numbers of this type.
@@ -139,7 +152,7 @@ impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
     pub fn flat<T: Number, const STRIDE: usize>(self) -> Column<'a, A, T, STRIDE> {
         require(STRIDE == size_of::<T>() && A::SHARING != Sharing::Racy);
         let len = (self.len as usize * SIZE / STRIDE) as u32;
-        Column { start: self.start, len, borrow: PhantomData }
+        self.column(self.start, len)
     }
 
     /// `len` numbers inside one element, from `offset` on.
@@ -153,7 +166,12 @@ impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
         let first = self.across::<T>(offset).address(index);
         let span = (len.saturating_sub(1) as usize).saturating_mul(STRIDE);
         require(span <= SIZE - offset - size_of::<T>() && STRIDE.is_multiple_of(size_of::<T>()));
-        Column { start: first.cast(), len, borrow: PhantomData }
+        self.column(first.cast(), len)
+    }
+
+    #[inline]
+    fn column<T, const STRIDE: usize>(self, start: *mut u8, len: u32) -> Column<'a, A, T, STRIDE> {
+        Column { start, len, is_contended: self.is_contended, borrow: PhantomData }
     }
 }
 
@@ -162,6 +180,7 @@ impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
 pub struct Column<'a, A, T, const STRIDE: usize> {
     start: *mut u8,
     len: u32,
+    is_contended: bool,
     borrow: PhantomData<&'a (A, T)>,
 }
 
@@ -189,7 +208,7 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
     /// Atomically replaces a number, and gives the old one.
     #[inline]
     pub fn update(self, index: u32, change: impl Fn(T) -> T) -> T {
-        if Self::IS_RACY {
+        if Self::IS_RACY && self.is_contended {
             return T::update(self.atomic(index), change);
         }
         let old = self.load(index);
@@ -199,10 +218,32 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
 
     #[inline]
     pub fn fetch_add(self, index: u32, value: T) -> T {
-        if Self::IS_RACY {
+        if Self::IS_RACY && self.is_contended {
             return T::fetch_add(self.atomic(index), value);
         }
         self.update(index, |old| old.plus(value))
+    }
+
+    /// A copy to hand to a slow path. Handing over the column itself would have it stored to the
+    /// stack on the fast path too.
+    #[inline]
+    pub(super) fn for_slow_path(self) -> Self {
+        Self { is_contended: true, ..self }
+    }
+
+    /// Asks the cache for what a run at `first` will be followed by. The processor's own
+    /// prefetcher stops at the end of each page.
+    #[inline]
+    pub(super) fn prefetch_after(self, first: u32) {
+        #[cfg(target_arch = "x86_64")]
+        if cfg!(not(debug_assertions)) {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            let ahead = self.offset(first as usize).wrapping_byte_add(2048);
+            // SAFETY: every x86-64 processor has the instruction, and it never faults.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(ahead.cast()) };
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = first;
     }
 
     /// Whether there is a number for every lane from `first` on.
@@ -214,6 +255,7 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn load_run(self, first: u32) -> [T; LANES] {
         require(self.has_run(first));
+        if matches!(A::SHARING, Sharing::Table) { self.prefetch_after(first); }
         let first = self.offset(first as usize);
         if Self::IS_PLAIN_ARRAY {
             // SAFETY: the run is in the column, has no gaps, and no other thread writes it.

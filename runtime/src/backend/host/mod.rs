@@ -3,12 +3,14 @@
 mod executor;
 mod job;
 mod memory;
+mod pace;
 mod pieces;
 mod provider;
 mod queue;
 
 pub(crate) use executor::{Column, Executor, GridJob, HostMemory, MapJob};
 pub(crate) use memory::Snapshot;
+pub(crate) use pace::Pace;
 pub(crate) use pieces::HostMap;
 pub(crate) use provider::HostProvider;
 

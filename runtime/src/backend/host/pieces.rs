@@ -31,11 +31,18 @@ pub(crate) struct HostMap<'a> {
 impl HostMap<'_> {
     /// Maps `items` of the columns to the same items of `output`.
     pub fn run(&self, items: Range<usize>, output: &mut dyn Decoder) -> Result<()> {
-        let even = items.len().div_ceil(parallel::threads() * BLOCKS_PER_THREAD);
+        let pace = &self.code.pace;
+        let shares = if pace.is_worth_sharing(items.len()) {
+            parallel::threads() * BLOCKS_PER_THREAD
+        } else {
+            1
+        };
+        let even = items.len().div_ceil(shares);
         let len = even.next_multiple_of(LANES).clamp(LANES, BLOCK_ITEMS);
         let blocks = items.clone().step_by(len).zip(output.blocks(items.clone(), len));
         parallel::try_for_each(blocks, |(first, mut output)| {
-            self.run_block(first..items.end.min(first + len), &mut *output)
+            let block = first..items.end.min(first + len);
+            pace.measure(block.len(), || self.run_block(block, &mut *output))
         })
     }
 
@@ -45,6 +52,7 @@ impl HostMap<'_> {
         let converted = self.columns.iter().flatten().filter(|column| column.direct().is_none());
         let staged_size = converted.map(|column| column.element_size()).sum::<usize>()
             + if output.direct().is_some() { 0 } else { output_size };
+        
         let fitting = (PIECE_BYTES / staged_size.max(1)).clamp(1, PIECE_ITEMS).min(items.len());
         // A whole number of lanes also keeps each staged column aligned.
         let capacity = fitting.next_multiple_of(LANES);

@@ -1,6 +1,6 @@
 //! The running workgroup, and where a thread is in it.
 
-use super::super::code::Failure;
+use super::super::code::{Failure, seldom};
 use super::super::lanes::{LaneSet, Mask, U32};
 use super::super::memory::{Column, Private};
 use super::super::number::Number;
@@ -22,6 +22,9 @@ pub struct Group<'a> {
     pub count: [u32; 3],
     pub grid_size: [u32; 3],
     origin: [u32; 3],
+    pub(super) first_thread: u32,
+    /// All of its threads are in the grid.
+    is_whole: bool,
     rounds_left: Cell<Option<u32>>,
 }
 
@@ -32,17 +35,35 @@ impl<'a> Group<'a> {
         let id = [index % count[0], row % count[1], row / count[1]];
         let origin = [id[0] * size[0], id[1] * size[1], id[2] * size[2]];
         let rounds_left = Cell::new(None);
-        Self { plan, id, index, size, count, grid_size: plan.grid.size, origin, rounds_left }
-    }
-
-    pub(super) fn first_thread(&self) -> u32 {
-        Thread { group: self, local_id: [0; 3], local_index: 0 }.index()
+        let (grid_size, first_thread) = (plan.grid.size, flat_index(origin, plan.grid.size));
+        let is_whole = (0..3).all(|axis| grid_size[axis] - origin[axis] >= size[axis]);
+        Self {
+            plan,
+            id,
+            index,
+            size,
+            count,
+            grid_size,
+            origin,
+            first_thread,
+            is_whole,
+            rounds_left,
+        }
     }
 
     #[inline]
     pub(super) fn runs_all_threads(&self) -> bool {
-        let fits = |axis: usize| self.grid_size[axis] - self.origin[axis] >= self.size[axis];
-        self.plan.is_padded || (fits(0) && fits(1) && fits(2))
+        self.plan.traits.synchronises || self.is_whole
+    }
+
+    /// Those of a strand's lanes that have not failed. It saves turning a mask back into a set.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn survivors<L: Simd>(&self, entered: LaneSet, running: Mask<L>) -> LaneSet {
+        if self.rounds_left.get().is_none() {
+            return entered;
+        }
+        seldom();
+        running.set()
     }
 
     /// Whether a loop with a barrier may start another round.
@@ -82,6 +103,21 @@ impl<'a> Group<'a> {
         firsts.map(move |first| first..threads.min(first + SUBGROUP_SIZE))
     }
 
+    #[cold]
+    #[inline(never)]
+    fn fail(&self, first: u32, in_grid_count: u32, lanes: LaneSet, site: u32) {
+        let index = |lane| self.padded_index(first.wrapping_add(lane), lane < in_grid_count);
+        if let Some(index) = lanes.map(|lane| index(lane as u32)).min() {
+            self.plan.report(Failure { index, site });
+            self.rounds_left.set(self.rounds_left.get().or(Some(ROUNDS_AFTER_FAULT)));
+        }
+    }
+
+    #[inline]
+    fn padded_index(&self, index: u32, is_in_grid: bool) -> u32 {
+        if is_in_grid { index } else { index.max(self.grid_threads()) }
+    }
+
     #[inline]
     fn grid_threads(&self) -> u32 {
         self.grid_size[0] * self.grid_size[1] * self.grid_size[2]
@@ -94,6 +130,8 @@ pub struct Thread<'a> {
     pub group: &'a Group<'a>,
     pub local_id: [u32; 3],
     pub local_index: u32,
+    /// From the flat index of the workgroup's first thread to this one's.
+    pub(super) offset: u32,
 }
 
 impl Thread<'_> {
@@ -101,6 +139,7 @@ impl Thread<'_> {
     pub fn of_lane(mut self, lane: usize) -> Self {
         self.local_id[0] += lane as u32;
         self.local_index += lane as u32;
+        self.offset = self.offset.wrapping_add(lane as u32);
         self
     }
 
@@ -112,31 +151,33 @@ impl Thread<'_> {
     /// The flat index of a thread that is in the grid.
     #[inline]
     pub fn index(self) -> u32 {
-        let [width, height, _] = self.group.grid_size;
-        let row = self.global_id(1).wrapping_add(height.wrapping_mul(self.global_id(2)));
-        self.global_id(0).wrapping_add(width.wrapping_mul(row))
+        self.group.first_thread.wrapping_add(self.offset)
     }
 
     /// The flat index of a thread that may be padding.
     #[inline]
     pub fn padded_index(self) -> u32 {
-        if self.in_grid_count() > 0 {
-            self.index()
-        } else {
-            self.index().max(self.group.grid_threads())
-        }
+        self.group.padded_index(self.index(), self.in_grid_count() > 0)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn padded_indices<L: Simd>(self, level: L) -> U32<L> {
         let indices = U32::ramp(level, self.index());
+        if self.group.is_whole {
+            return indices;
+        }
+        seldom();
         let padding = indices.max(U32::splat(level, self.group.grid_threads()));
         indices.select(Mask::lowest(level, self.in_grid_count()), padding)
     }
 
-    /// How many threads from this one on along x are in the grid.
+    /// How many threads from this one on along x are in the grid, or more if that is all of them.
     #[inline]
     pub fn in_grid_count(self) -> u32 {
+        if self.group.is_whole {
+            return u32::MAX;
+        }
+        seldom();
         let Group { grid_size, origin, .. } = self.group;
         let room =
             |axis: usize| (grid_size[axis] - origin[axis]).saturating_sub(self.local_id[axis]);
@@ -144,13 +185,14 @@ impl Thread<'_> {
     }
 
     /// Reports that these lanes have failed a check.
-    #[cold]
-    #[inline(never)]
+    #[inline]
     pub fn fail(self, lanes: LaneSet, site: u32) {
-        if let Some(index) = lanes.map(|lane| self.of_lane(lane).padded_index()).min() {
-            self.group.plan.report(Failure { index, site });
-            let left = self.group.rounds_left.get();
-            self.group.rounds_left.set(left.or(Some(ROUNDS_AFTER_FAULT)));
-        }
+        // As an argument, the whole thread would be stored to the stack on the hot path too.
+        self.group.fail(self.index(), self.in_grid_count(), lanes, site);
     }
+}
+
+/// The position in a grid of this size, x fastest, wrapping.
+pub(super) fn flat_index([x, y, z]: [u32; 3], [width, height, _]: [u32; 3]) -> u32 {
+    z.wrapping_mul(height).wrapping_add(y).wrapping_mul(width).wrapping_add(x)
 }

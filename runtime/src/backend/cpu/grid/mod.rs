@@ -2,6 +2,7 @@
 
 mod group;
 mod plan;
+mod tally;
 mod workgroups;
 
 pub use group::{Group, Thread};
@@ -13,12 +14,15 @@ use super::memory::{Common, Region};
 use super::stack::with_stack;
 use crate::backend::Grid;
 use crate::backend::host::{GridJob, HostMemory};
+use crate::code::KernelCode;
 use crate::{Result, parallel};
 use plan::Plan;
 use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
-use twinkernel_ir::{MemorySpace, Program};
+use std::time::Instant;
+use tally::Tally;
+use twinkernel_ir::MemorySpace;
 
 /// Threads in a subgroup, which are consecutive in their workgroup.
 pub const SUBGROUP_SIZE: u32 = 32;
@@ -40,19 +44,20 @@ pub(super) fn run(
     routine: &Routine<Workgroups>,
     width: u32,
 ) -> Result<Option<Failure>> {
-    let program = job.code.program();
+    let threads = job.grid.size.iter().product::<u32>() as usize;
+    let cores = if job.code.pace.is_worth_sharing(threads) { parallel::threads() } else { 1 };
     let buffers = job.memories.iter_mut().map(|memory| match memory {
         HostMemory::Table { bytes, len } => Common::table(bytes, *len),
         HostMemory::Writable { bytes, len } => Common::racy(bytes, *len),
     });
     let buffers: Vec<_> = buffers.collect();
-    let plan = Arc::new(Plan::new(job.grid, traits, width, job.cancellation.clone()));
+    let plan = Arc::new(Plan::new(job.grid, traits, width, cores, job.cancellation.clone()));
     parallel::try_for_each(0..plan.workers, |_| {
         if plan.is_exhausted() {
             return Ok(());
         }
         with_stack(routine.stack_bytes, || {
-            work_through(&plan, program, job.uniforms, &buffers, routine);
+            work_through(&plan, job.code, job.uniforms, &buffers, routine);
         })
     })?;
     Ok(plan.lowest_failure())
@@ -61,12 +66,12 @@ pub(super) fn run(
 /// Runs workgroups on this thread until none is left.
 fn work_through(
     plan: &Arc<Plan>,
-    program: &Program,
+    code: &KernelCode,
     uniforms: &[u8],
     buffers: &[Common<'_>],
     routine: &Routine<Workgroups>,
 ) {
-    let workgroup = plan.grid.workgroup;
+    let (program, workgroup, started) = (code.program(), plan.grid.workgroup, Instant::now());
     let shared_size = |memory: &twinkernel_ir::Memory| {
         let MemorySpace::Shared { len } = memory.space else { return None };
         let len = len.unwrap_or(workgroup.dynamic_shared_len);
@@ -83,6 +88,22 @@ fn work_through(
         None => buffers.next().map(Common::region),
     });
     let memories: Vec<_> = regions.chain([Region::private(&exchange, exchange_len)]).collect();
+    let own_threads = plan.grid.size.iter().product::<u32>() / plan.workers;
+    let tally = |&index: &usize| {
+        let counter_size = program.memories[index].element.size();
+        Some((index, Tally::new(memories[index], counter_size, own_threads)?))
+    };
+    let mut tallies: Vec<_> = plan.traits.tallies.iter().filter_map(tally).collect();
+    let mut memories = memories;
+    for (index, tally) in &mut tallies {
+        memories[*index] = tally.region();
+    }
+
     let bindings = Bindings { uniforms: Region::table(uniforms, 1), memories: &memories };
-    routine.run(&bindings, &mut Workgroups::new(Arc::clone(plan), Rc::clone(&shared)));
+    let mut workgroups = Workgroups::new(Arc::clone(plan), Rc::clone(&shared));
+    routine.run(&bindings, &mut workgroups);
+    tallies.into_iter().for_each(|(_, tally)| tally.add_up());
+    if workgroups.threads_run() > 0 {
+        code.pace.record(workgroups.threads_run(), started);
+    }
 }

@@ -13,7 +13,7 @@ const NO_FAILURE: u64 = u64::MAX;
 pub(super) struct Plan {
     pub grid: Grid,
     pub group_count: [u32; 3],
-    pub is_padded: bool,
+    pub traits: GridTraits,
     /// Threads that run at once.
     pub width: u32,
     pub workers: u32,
@@ -25,15 +25,21 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(grid: Grid, traits: GridTraits, width: u32, cancellation: Cancellation) -> Self {
+    pub fn new(
+        grid: Grid,
+        traits: GridTraits,
+        width: u32,
+        cores: usize,
+        cancellation: Cancellation,
+    ) -> Self {
         let group_count = grid.group_count();
         let groups: u32 = group_count.iter().product();
         Self {
             grid,
             group_count,
-            is_padded: traits.synchronises,
+            traits,
             width,
-            workers: groups.min(crate::parallel::threads() as u32),
+            workers: groups.min(cores as u32),
             cancellation,
             groups,
             claimed: AtomicU64::new(0),

@@ -4,7 +4,7 @@
 //! the workgroup, where a strand is the part of a row that fits the lanes.
 
 use super::super::lanes::LaneSet;
-use super::group::{Group, Thread};
+use super::group::{Group, Thread, flat_index};
 use super::plan::Plan;
 use std::cell::Cell;
 use std::ops::Range;
@@ -15,6 +15,7 @@ pub struct Workgroups {
     plan: Arc<Plan>,
     shared: Rc<[Cell<u64>]>,
     claimed: Range<u32>,
+    started: usize,
 }
 
 /// The state of some threads between phases.
@@ -25,20 +26,26 @@ pub struct Strand<K, const PHASES: usize> {
     pub kept: K,
     local_id: [u32; 3],
     local_index: u32,
-    threads: u32,
+    offset: u32,
+    lanes: LaneSet,
 }
 
 impl<K, const PHASES: usize> Strand<K, PHASES> {
     /// The thread of the first lane.
     #[inline]
     pub fn thread<'a>(&self, group: &'a Group<'a>) -> Thread<'a> {
-        Thread { group, local_id: self.local_id, local_index: self.local_index }
+        let Self { local_id, local_index, offset, .. } = *self;
+        Thread { group, local_id, local_index, offset }
     }
 }
 
 impl Workgroups {
     pub(super) fn new(plan: Arc<Plan>, shared: Rc<[Cell<u64>]>) -> Self {
-        Self { plan, shared, claimed: 0..0 }
+        Self { plan, shared, claimed: 0..0, started: 0 }
+    }
+
+    pub(super) fn threads_run(&self) -> usize {
+        self.started.saturating_mul(self.plan.grid.workgroup.size.iter().product::<u32>() as usize)
     }
 
     pub fn strands<K: Copy, const PHASES: usize>(&self, kept: &K) -> Vec<Strand<K, PHASES>> {
@@ -46,12 +53,15 @@ impl Workgroups {
         let mut strands = Vec::new();
         for row in 0..height * depth {
             for x in (0..width).step_by(self.plan.width as usize) {
+                let (local_id, threads) =
+                    ([x, row % height, row / height], self.plan.width.min(width - x));
                 strands.push(Strand {
                     due: [LaneSet::NONE; PHASES],
                     kept: *kept,
-                    local_id: [x, row % height, row / height],
+                    local_id,
                     local_index: x + width * row,
-                    threads: self.plan.width.min(width - x),
+                    offset: flat_index(local_id, self.plan.grid.size),
+                    lanes: LaneSet::lowest(threads),
                 });
             }
         }
@@ -67,10 +77,12 @@ impl Workgroups {
         let group = self.next_group()?;
         let runs_all = group.runs_all_threads();
         for strand in strands {
-            let running =
-                if runs_all { strand.threads } else { strand.thread(&group).in_grid_count() };
             strand.due = [LaneSet::NONE; PHASES];
-            strand.due[0] = LaneSet::lowest(running.min(strand.threads));
+            strand.due[0] = if runs_all {
+                strand.lanes
+            } else {
+                strand.lanes.among_lowest(strand.thread(&group).in_grid_count())
+            };
         }
         Some(group)
     }
@@ -81,8 +93,9 @@ impl Workgroups {
                 self.claimed = self.plan.claim();
             }
             let group = Group::new(&self.plan, self.claimed.next()?);
-            if self.plan.lowest_failure().is_none_or(|lowest| group.first_thread() < lowest.index) {
+            if self.plan.lowest_failure().is_none_or(|lowest| group.first_thread < lowest.index) {
                 self.shared.iter().for_each(|word| word.set(0));
+                self.started += 1;
                 return Some(group);
             }
         }

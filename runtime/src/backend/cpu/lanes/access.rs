@@ -20,7 +20,7 @@ pub trait Access: Lanes<Scalar: Number> {
         if column.has_run(first) {
             Self::from_array(level, column.load_run(first))
         } else {
-            Self::from_array(level, load_edge(column, first))
+            Self::from_array(level, load_edge(column.for_slow_path(), first))
         }
     }
 
@@ -32,10 +32,11 @@ pub trait Access: Lanes<Scalar: Number> {
         first: u32,
     ) {
         if column.has_run(first) {
+            column.prefetch_after(first);
             column.store_run(first, self.to_array());
         } else {
             let lanes = LaneSet::lowest(column.count().saturating_sub(first));
-            store_some(column, first, self.to_array(), lanes);
+            store_some(column.for_slow_path(), first, self.to_array(), lanes);
         }
     }
 
@@ -50,7 +51,7 @@ pub trait Access: Lanes<Scalar: Number> {
         if running.all() {
             column.store_run(first, self.to_array());
         } else {
-            store_some(column, first, self.to_array(), running.set());
+            store_some(column.for_slow_path(), first, self.to_array(), running.set());
         }
     }
 

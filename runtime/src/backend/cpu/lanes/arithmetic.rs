@@ -47,6 +47,10 @@ macro_rules! number {
                 /// These lanes where `mask` is true, and those of `other` elsewhere.
                 pub fn select(self, mask: Mask<L>, other: Self) -> Self, in self.level() =>
                     Self($registers::from_mask(mask.0).select(self.0, other.0));
+                /// Changes nothing. A plain copy of an array would let the optimiser split the
+                /// vector into scalars on every path that meets this one.
+                fn in_registers(self) -> Self, in self.level() =>
+                    self.select(Mask::splat(self.level(), true), self);
                 /// The bits of the lanes, which are extended for a narrow integer.
                 pub fn bits(self) -> $bits<L>, in self.level() =>
                     $bits(self.0.map(#[inline(always)] |a| a.bitcast()));
@@ -82,7 +86,7 @@ macro_rules! number {
 
             #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_array(level: L, values: [$scalar; LANES]) -> Self {
-                Self($registers::from_array(level, resize(values, <$lane>::from)))
+                Self($registers::from_array(level, resize(values, <$lane>::from))).in_registers()
             }
 
             #[cfg_attr(not(debug_assertions), inline(always))]

@@ -31,6 +31,12 @@ impl<L: Simd> Mask<L> {
         U32::ramp(level, 0).less(U32::splat(level, count))
     }
 
+    /// Calls `visit` for each true lane. It suits a few instructions, which it unrolls.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn each(self, visit: impl FnMut(usize)) {
+        if self.all() { (0..LANES).for_each(visit) } else { self.set().for_each(visit) }
+    }
+
     /// The lowest true lane, or else any.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn first(self) -> usize {
@@ -88,6 +94,11 @@ impl LaneSet {
     #[inline]
     pub fn lowest(count: u32) -> Self {
         Self(((1u32 << count.min(LANES as u32)) - 1) as u16)
+    }
+
+    #[inline]
+    pub fn among_lowest(self, count: u32) -> Self {
+        Self(self.0 & Self::lowest(count).0)
     }
 
     #[inline]
