@@ -53,7 +53,7 @@ impl<'a> Unit<'a> {
         }
         Self {
             program,
-            effects: Effects::of_functions(program),
+            effects: effects(program, is_padded),
             scopes: program.functions.iter().map(Scopes::of).collect(),
             uniformity: Uniformity::of(program),
             uniforms: Type::Struct(program.uniforms.iter().map(|u| u.ty.clone()).collect()),
@@ -128,6 +128,22 @@ impl<'a> Unit<'a> {
         }
         text
     }
+}
+
+/// Where threads meet, an open loop asks its workgroup whether to stop, and stops as a fault does.
+fn effects(program: &Program, is_padded: bool) -> Vec<Effects> {
+    let mut all = Vec::with_capacity(program.functions.len());
+    for function in &program.functions {
+        let mut effects = Effects::default();
+        walk(&function.body, &mut |statement| {
+            effects.add(program, &all, statement);
+            if is_padded && matches!(statement, Statement::Loop { .. }) {
+                (effects.faults, effects.reads_thread) = (true, true);
+            }
+        });
+        all.push(effects);
+    }
+    all
 }
 
 impl Functions {

@@ -11,9 +11,18 @@ const MOST_UNGUARDED_STATEMENTS: usize = 12;
 const MOST_REPEATED_STATEMENTS: usize = 16;
 
 impl Writer<'_> {
-    pub(super) fn choose(&mut self, condition: Operand, then: &[Statement], otherwise: &[Statement]) {
+    pub(super) fn choose(
+        &mut self,
+        condition: Operand,
+        then: &[Statement],
+        otherwise: &[Statement],
+    ) {
         let (proof, condition) = (self.proof(condition), self.operand(condition));
-        if condition.is_uniform() { self.uniform_if(&condition, then, otherwise); } else { self.proved_if(&condition, proof, then, otherwise); }
+        if condition.is_uniform() {
+            self.uniform_if(&condition, then, otherwise);
+        } else {
+            self.proved_if(&condition, proof, then, otherwise);
+        }
     }
 
     fn uniform_if(&mut self, condition: &Value, then: &[Statement], otherwise: &[Statement]) {
@@ -30,7 +39,13 @@ impl Writer<'_> {
     }
 
     /// A guard such as `if i < n` needs no mask in all but the last vector.
-    fn proved_if(&mut self, condition: &Value, proof: Option<Proof>, then: &[Statement], otherwise: &[Statement]) {
+    fn proved_if(
+        &mut self,
+        condition: &Value,
+        proof: Option<Proof>,
+        then: &[Statement],
+        otherwise: &[Statement],
+    ) {
         let Some(Proof { test, value }) = proof else {
             return self.varying_if(condition, then, otherwise);
         };
@@ -124,15 +139,16 @@ impl Writer<'_> {
         });
         is_harmless
     }
-
 }
 
-    /// Whether a block is short and straight, so that a second copy is cheap to build.
-    fn is_worth_repeating(block: &[Statement]) -> bool {
-        block.len() <= MOST_REPEATED_STATEMENTS && block.iter().all(|statement| match statement {
-            Statement::Let(_, operation) | Statement::Run(operation) => !matches!(operation, Operation::Call(..)),
+/// Whether a block is short and straight, so that a second copy is cheap to build.
+fn is_worth_repeating(block: &[Statement]) -> bool {
+    block.len() <= MOST_REPEATED_STATEMENTS
+        && block.iter().all(|statement| match statement {
+            Statement::Let(_, operation) | Statement::Run(operation) => {
+                !matches!(operation, Operation::Call(..))
+            }
             Statement::Store(..) | Statement::Check { .. } => true,
             _ => false,
         })
-    }
-
+}

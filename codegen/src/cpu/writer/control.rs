@@ -5,7 +5,9 @@ use super::{Location, Writer};
 use crate::cpu::cost::time;
 use crate::cpu::syntax::{Shape, Value};
 use crate::cpu::{scalar, vector};
-use twinkernel_ir::{BinaryOp, Comparison, Label, Literal, Operand, Scalar, SiteId, Statement, ValueId};
+use twinkernel_ir::{
+    BinaryOp, Comparison, Label, Literal, Operand, Scalar, SiteId, Statement, ValueId,
+};
 
 impl Writer<'_> {
     pub fn block(&mut self, block: &[Statement]) {
@@ -33,11 +35,12 @@ impl Writer<'_> {
                 }
             }
             Statement::If { condition, then, otherwise, .. } => {
-self.choose(*condition, then, otherwise);
+                self.choose(*condition, then, otherwise);
             }
             Statement::Block { label, body } => {
                 self.framed(End::Block(*label), false, |writer| writer.block(body));
             }
+            Statement::Loop { label, body, .. } if self.unit.is_padded => self.watch(*label, body),
             Statement::Loop { label, body, .. } => self.repeat(*label, body, |_| {}),
             Statement::For { label, counter, start, end, inclusive, body, .. } => {
                 self.count(*label, *counter, [*start, *end], *inclusive, body);
@@ -67,6 +70,16 @@ self.choose(*condition, then, otherwise);
             writer.framed(End::Round(label), false, |writer| writer.block(body));
         });
         self.scale(1.0 / time::ROUNDS);
+    }
+
+    /// A loop that could wait for ever for a value which a faulted thread never stored.
+    fn watch(&mut self, label: Label, body: &[Statement]) {
+        let rounds = self.temporary("0u32", Shape::Uniform, Scalar::U32.into());
+        self.repeat(label, body, |writer| {
+            writer.line(format_args!("if _t.group.is_stuck(&mut {rounds}){{"));
+            writer.fail("ABANDONED");
+            writer.text.push('}');
+        });
     }
 
     fn count(
@@ -123,8 +136,8 @@ self.choose(*condition, then, otherwise);
             return self.text.push('}');
         }
         self.charge(2.0 * time::VECTOR);
-let proof = self.proof(condition).filter(|proof| proof.value);
-let proof = proof.map(|proof| format!("!({})&&", proof.test));
+        let proof = self.proof(condition).filter(|proof| proof.value);
+        let proof = proof.map(|proof| format!("!({})&&", proof.test));
         self.line(format_args!("if {}_m.without({holds}).any(){{", proof.unwrap_or_default()));
         if self.unit.retires_lanes(self.mode) {
             self.line(format_args!(

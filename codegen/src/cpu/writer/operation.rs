@@ -24,14 +24,18 @@ impl Writer<'_> {
         self.shapes[id.index()] = result.shape;
         self.reserve(ty, result.shape);
         self.line(format_args!("let _v{}={result};", id.0));
-        if let Some(proof) = self.prove(operation) { self.proofs.insert(id, proof); }
+        if let Some(proof) = self.prove(operation) {
+            self.proofs.insert(id, proof);
+        }
     }
 
     /// Consecutive indices are all below a length if the last one is.
     fn prove(&self, operation: &Operation) -> Option<Proof> {
         let (index, len, value) = match *operation {
-            Operation::Compare(Comparison::Less, index, len) | Operation::Compare(Comparison::Greater, len, index) => (index, len, true),
-            Operation::Compare(Comparison::GreaterOrEqual, index, len) | Operation::Compare(Comparison::LessOrEqual, len, index) => (index, len, false),
+            Operation::Compare(Comparison::Less, index, len)
+            | Operation::Compare(Comparison::Greater, len, index) => (index, len, true),
+            Operation::Compare(Comparison::GreaterOrEqual, index, len)
+            | Operation::Compare(Comparison::LessOrEqual, len, index) => (index, len, false),
             Operation::Unary(UnaryOp::Not, operand) => {
                 return self.proof(operand).map(|proof| Proof { value: !proof.value, ..proof });
             }

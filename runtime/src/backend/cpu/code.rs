@@ -149,4 +149,4 @@ pub fn failed(site: u32) -> u32 {
 /// Tells the optimiser that the path is seldom taken.
 #[cold]
 #[inline]
-pub fn seldom() {}
+pub(super) fn seldom() {}

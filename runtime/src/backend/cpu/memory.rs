@@ -255,7 +255,9 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn load_run(self, first: u32) -> [T; LANES] {
         require(self.has_run(first));
-        if matches!(A::SHARING, Sharing::Table) { self.prefetch_after(first); }
+        if matches!(A::SHARING, Sharing::Table) {
+            self.prefetch_after(first);
+        }
         let first = self.offset(first as usize);
         if Self::IS_PLAIN_ARRAY {
             // SAFETY: the run is in the column, has no gaps, and no other thread writes it.

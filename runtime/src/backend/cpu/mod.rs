@@ -18,8 +18,8 @@ pub(crate) use executor::executor;
 
 /// All that generated code names. It imports the lot, which also hides users' items of these names.
 pub mod prelude {
-    pub use super::code::{Bindings, CpuCode, GridTraits, Routines, Vectorised, failed, seldom};
-    pub use super::grid::{Group, SUBGROUP_SIZE, Strand, Thread, Workgroups};
+    pub use super::code::{Bindings, CpuCode, GridTraits, Routines, Vectorised, failed};
+    pub use super::grid::{ABANDONED, Group, SUBGROUP_SIZE, Strand, Thread, Workgroups};
     pub use super::lanes::{F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
     pub use super::lanes::{LaneAccess, LaneSet, Lanes, Mask};
     pub use super::map::Items;

@@ -52,7 +52,7 @@ impl HostMap<'_> {
         let converted = self.columns.iter().flatten().filter(|column| column.direct().is_none());
         let staged_size = converted.map(|column| column.element_size()).sum::<usize>()
             + if output.direct().is_some() { 0 } else { output_size };
-        
+
         let fitting = (PIECE_BYTES / staged_size.max(1)).clamp(1, PIECE_ITEMS).min(items.len());
         // A whole number of lanes also keeps each staged column aligned.
         let capacity = fitting.next_multiple_of(LANES);

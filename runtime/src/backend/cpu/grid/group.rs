@@ -14,6 +14,12 @@ use std::ops::Range;
 /// ever for a value from the faulted one, so loops with barriers get only this many more rounds.
 const ROUNDS_AFTER_FAULT: u32 = 1 << 12;
 
+/// And one thread may stay for this many in a loop that has no barrier.
+const OWN_ROUNDS_AFTER_FAULT: u32 = 10_000;
+
+/// In place of a site: the threads stop, but the fault is not theirs.
+pub const ABANDONED: u32 = u32::MAX;
+
 pub struct Group<'a> {
     plan: &'a Plan,
     pub id: [u32; 3],
@@ -74,6 +80,20 @@ impl<'a> Group<'a> {
         left != Some(0) && !self.plan.is_cancelled()
     }
 
+    /// Whether a loop with no barrier is to be abandoned. It starts with `rounds` at zero.
+    #[inline]
+    pub fn is_stuck(&self, rounds: &mut u32) -> bool {
+        let Some(left) = self.rounds_left.get() else { return false };
+        seldom();
+        *rounds += 1;
+        // The other threads are likely to wait for the same value, so they get no rounds at all.
+        let is_stuck = left == 0 || *rounds > OWN_ROUNDS_AFTER_FAULT;
+        if is_stuck {
+            self.rounds_left.set(Some(0));
+        }
+        is_stuck
+    }
+
     /// Replaces each thread's value with those of its subgroup, combined.
     pub fn reduce<T: Number>(&self, values: Column<'_, Private, T, 4>, combine: fn(T, T) -> T) {
         for members in self.subgroups() {
@@ -107,7 +127,9 @@ impl<'a> Group<'a> {
     #[inline(never)]
     fn fail(&self, first: u32, in_grid_count: u32, lanes: LaneSet, site: u32) {
         let index = |lane| self.padded_index(first.wrapping_add(lane), lane < in_grid_count);
-        if let Some(index) = lanes.map(|lane| index(lane as u32)).min() {
+        if site != ABANDONED
+            && let Some(index) = lanes.map(|lane| index(lane as u32)).min()
+        {
             self.plan.report(Failure { index, site });
             self.rounds_left.set(self.rounds_left.get().or(Some(ROUNDS_AFTER_FAULT)));
         }

@@ -5,7 +5,7 @@ mod plan;
 mod tally;
 mod workgroups;
 
-pub use group::{Group, Thread};
+pub use group::{ABANDONED, Group, Thread};
 pub use workgroups::{Strand, Workgroups};
 
 use super::code::{Bindings, Failure, GridTraits, Routine};
