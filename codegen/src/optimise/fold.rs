@@ -7,6 +7,9 @@ use twinkernel_ir::{
 
 /// Gives equal operations one spelling: a literal on the right, and `<` or `<=` for an order.
 pub fn normalise(operation: &mut Operation, definitions: &[Option<Operation>], facts: &Facts) {
+    if let Some(test) = test_of_choice(operation, definitions) {
+        *operation = test;
+    }
     if let Operation::Unary(UnaryOp::Not, Operand::Value(inner)) = *operation
         && let Some(Operation::Compare(comparison, a, b)) = definitions[inner.index()]
         && facts.range(a).is_some()
@@ -40,6 +43,30 @@ pub fn normalise(operation: &mut Operation, definitions: &[Option<Operation>], f
         }
         _ => {}
     }
+}
+
+/// Comparing one of two literals with a third, as matching a fresh `Option` does, only asks again
+/// which of the two it is.
+fn test_of_choice(operation: &Operation, definitions: &[Option<Operation>]) -> Option<Operation> {
+    let Operation::Compare(comparison, left, right) = *operation else { return None };
+    let ((Operand::Value(chosen), Operand::Literal(_))
+    | (Operand::Literal(_), Operand::Value(chosen))) = (left, right)
+    else {
+        return None;
+    };
+    let Some(Operation::Select { condition, then, otherwise }) = definitions[chosen.index()] else {
+        return None;
+    };
+    let holds_for = |choice: Operand| {
+        let side = |side: Operand| side.as_literal().or(choice.as_literal());
+        Some(eval::compare(comparison, side(left)?, side(right)?))
+    };
+    Some(match (holds_for(then)?, holds_for(otherwise)?) {
+        (false, true) => Operation::Unary(UnaryOp::Not, condition),
+        (then, otherwise) => {
+            Operation::Select { condition, then: then.into(), otherwise: otherwise.into() }
+        }
+    })
 }
 
 /// `scalar` is the result's type, unless that is an aggregate.

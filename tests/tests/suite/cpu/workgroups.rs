@@ -1,6 +1,7 @@
 //! Grid kernels whose rows do not fill the lanes, and ones that race.
 
 use super::CPU;
+use std::sync::atomic::{AtomicI32, AtomicU32, Ordering::Relaxed};
 use twinkernel_tests::prelude::*;
 
 /// Passes values round the workgroup, so each phase needs all of the one before.
@@ -97,5 +98,41 @@ fn the_lowest_thread_wins_over_earlier_phases_and_workgroups() {
             FailInTurn::new(context).launch([32, 8], early, late).unwrap();
             fault("late", "t.index() != late", 20).assert(context.synchronize().wait());
         }
+    });
+}
+
+#[gpu_kernel]
+fn count_up_and_down(
+    t: Thread,
+    marks: &[u8],
+    counts: &[AtomicI32],
+    tickets: &[AtomicU32],
+    seen: &mut [u32],
+) {
+    if let Some(&mark) = marks.get(t.index()) {
+        counts[mark as usize].fetch_add(3, Relaxed);
+        counts[0].fetch_sub(1, Relaxed);
+        seen[tickets[0].fetch_add(1, Relaxed) as usize] = 1;
+    }
+}
+
+/// Each core adds to its own copy of `counts`, but not of `tickets`, whose old values matter.
+#[test]
+fn counts_that_cores_keep_apart_add_up() {
+    let marks = random(20_001, |r| r.random_range(0..5));
+    let mut expected = [7; 5];
+    marks.iter().for_each(|&mark| expected[usize::from(mark)] += 3);
+    expected[0] -= marks.len() as i32;
+    on_backends(CPU, |context| {
+        let input = CountUpAndDownInput {
+            launch: 20_100.into(),
+            marks: marks.clone(),
+            counts: vec![7; 5],
+            tickets: vec![1],
+            seen: vec![0; marks.len() + 1],
+        };
+        let output = CountUpAndDown::new(context).execute(input).wait().unwrap();
+        assert_eq!(output.counts, expected);
+        assert_eq!(output.seen.iter().rposition(|&seen| seen == 0), Some(0));
     });
 }
