@@ -9,6 +9,7 @@ mod bundle;
 mod chain;
 mod configure;
 mod known;
+mod module;
 mod prepare;
 mod proofs;
 mod resolve;
@@ -17,11 +18,12 @@ mod tokens;
 
 pub(crate) use bundle::{Bundle, Content, Entry, ItemId};
 pub(crate) use chain::{Export, Linked};
+pub(crate) use module::mark_module;
 pub(crate) use prepare::{Preparation, Role};
 pub(crate) use proofs::has_value;
 pub(crate) use resolve::{INFERRED_FLOAT, KernelParts, REFUSED, Settings};
 pub(crate) use standalone::{combined, link_file};
-pub(crate) use tokens::{Reader, check_nesting, derives, mark_module};
+pub(crate) use tokens::{Reader, check_nesting, derives};
 
 /// What the hidden macro was called to go on with.
 pub(crate) enum Step {

@@ -85,8 +85,8 @@ impl Preparation {
         settings: &resolve::Settings,
         finish: impl Fn(Linked) -> TokenStream,
     ) -> TokenStream {
-        let krate = &settings.krate;
-        let mut file = match syn::parse2::<syn::File>(self.tokens.clone()) {
+        let (krate, items, scope) = (&settings.krate, &self.tokens, &settings.scope);
+        let mut file = match syn::parse2::<syn::File>(quote!(#items #scope)) {
             Ok(file) => file,
             Err(error) => return error.into_compile_error(),
         };
@@ -100,7 +100,7 @@ impl Preparation {
             }
         };
         let header = match &file.items[..] {
-            [Item::Fn(kernel)] if self.role == Role::Kernel => {
+            [Item::Fn(kernel), ..] if self.role == Role::Kernel => {
                 let syn::ItemFn { vis, sig, .. } = kernel;
                 quote!(#vis #sig {})
             }

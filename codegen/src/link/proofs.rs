@@ -9,13 +9,13 @@ use twinkernel_ir::Literal;
 /// Fails with `message` on `span` unless both expressions have one type. Each function item has a
 /// type of its own, so this also tells functions apart.
 fn same_type(left: &TokenStream, right: &TokenStream, message: &str, span: Span) -> TokenStream {
-    let call = quote_spanned!(span=> same(&#left, &#right););
+    let call = quote_spanned!(span=> same(&(#left, #right)););
     quote! {
         #[diagnostic::on_unimplemented(message = #message, label = "not the item that the kernel would use")]
-        trait Same<T> {}
+        trait Same {}
         #[diagnostic::do_not_recommend]
-        impl<T> Same<T> for T {}
-        const fn same<A: Same<B>, B>(_: &A, _: &B) {}
+        impl<T> Same for (T, T) {}
+        const fn same<Pair: Same>(_: &Pair) {}
         #call
     }
 }

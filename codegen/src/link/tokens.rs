@@ -1,7 +1,7 @@
 //! Work on raw tokens, for where a trip through `syn` would change the user's code.
 
 use crate::limits::{BRACKET_DEPTH, EXPRESSION_DEPTH};
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree, token_stream};
+use proc_macro2::{Ident, TokenStream, TokenTree, token_stream};
 use std::iter::Peekable;
 use syn::punctuated::Punctuated;
 use syn::{Path, Token};
@@ -65,63 +65,6 @@ pub(crate) fn check_nesting(tokens: &TokenStream) -> syn::Result<()> {
         }
     }
     Ok(())
-}
-
-pub(super) fn regroup(group: &Group, stream: TokenStream) -> TokenTree {
-    let mut changed = Group::new(group.delimiter(), stream);
-    changed.set_span(group.span());
-    changed.into()
-}
-
-/// Rewrites a `#[gpu] mod`. `link` is given the contents of it and of each module inside it, apart
-/// from `skipped`, and its result is appended there.
-pub(crate) fn mark_module(
-    module: TokenStream,
-    skipped: &[Ident],
-    link: &mut impl FnMut(TokenStream) -> TokenStream,
-) -> TokenStream {
-    without_inner_marks(append_links(module, skipped, link))
-}
-
-fn append_links(
-    items: TokenStream,
-    skipped: &[Ident],
-    link: &mut impl FnMut(TokenStream) -> TokenStream,
-) -> TokenStream {
-    let mut tokens: Vec<_> = items.into_iter().collect();
-    for end in 2..tokens.len() {
-        if let [TokenTree::Ident(keyword), TokenTree::Ident(name), TokenTree::Group(body)] =
-            &tokens[end - 2..=end]
-            && keyword == "mod"
-            && !skipped.contains(name)
-        {
-            let mut contents = append_links(body.stream(), skipped, link);
-            contents.extend(link(body.stream()));
-            tokens[end] = regroup(body, contents);
-        }
-    }
-    tokens.into_iter().collect()
-}
-
-/// Drops each `#[gpu]` inside a marked module, which would define its item's macro twice.
-fn without_inner_marks(stream: TokenStream) -> TokenStream {
-    let mut kept: Vec<TokenTree> = Vec::new();
-    for token in stream {
-        let after = |mark| matches!(kept.last(), Some(TokenTree::Punct(p)) if p.as_char() == mark);
-        match token {
-            TokenTree::Group(group) if after('#') && is_mark(&group) => drop(kept.pop()),
-            // A macro's input, our own link steps included, stays as it is.
-            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && !after('!') => {
-                kept.push(regroup(&group, without_inner_marks(group.stream())));
-            }
-            token => kept.push(token),
-        }
-    }
-    kept.into_iter().collect()
-}
-
-fn is_mark(attribute: &Group) -> bool {
-    syn::parse2::<syn::Meta>(attribute.stream()).is_ok_and(|meta| is_named(meta.path(), "gpu"))
 }
 
 pub(super) fn is_named(path: &syn::Path, name: &str) -> bool {

@@ -1,9 +1,12 @@
 //! The arguments of `#[gpu_kernel(..)]` and `#[gpu(..)]`.
 
-use proc_macro2::Span;
+use proc_macro2::{Group, Span, TokenStream};
 use syn::parse::{Parse, ParseStream};
 use syn::{AngleBracketedGenericArguments, Error, Expr, GenericArgument, Ident, LitStr, Path};
 use syn::{Token, ext::IdentExt, parenthesized, spanned::Spanned};
+
+/// The option in which a marked module passes its `use` declarations to a kernel inside it.
+pub const SCOPE_OPTION: &str = "__scope";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Math {
@@ -29,6 +32,7 @@ pub struct KernelOptions {
     pub instances: Vec<Instance>,
     /// One to three sizes, or none if the option is absent.
     pub workgroup_size: Vec<Expr>,
+    pub scope: TokenStream,
 }
 
 /// One entry of `instances`. A bare constant's name parses as a type.
@@ -47,7 +51,7 @@ impl Default for ItemOptions {
 impl Default for KernelOptions {
     fn default() -> Self {
         let ItemOptions { math, krate } = ItemOptions::default();
-        Self { math, krate, name: None, instances: Vec::new(), workgroup_size: Vec::new() }
+        Self { math, krate, name: None, instances: Vec::new(), workgroup_size: Vec::new(), scope: TokenStream::new() }
     }
 }
 
@@ -94,7 +98,7 @@ fn parse_options(
     while !input.is_empty() {
         let key = Ident::parse_any(input)?;
         let name = key.to_string();
-        if !known.contains(&name.as_str()) {
+        if !known.contains(&name.as_str()) && name != SCOPE_OPTION {
             let known = known.join("`, `");
             let message = format!("`#[{attribute}]` has no option `{key}`: it takes `{known}`");
             return Err(Error::new(key.span(), message));
@@ -105,6 +109,7 @@ fn parse_options(
         match name.as_str() {
             "math" => options.math = Some(math(&value(input)?)?),
             "crate" => options.krate = value(input)?,
+            SCOPE_OPTION => options.scope = input.parse::<Group>()?.stream(),
             "name" => options.name = Some(value(input)?),
             "instances" => options.instances = list(input, &key, "instances(<f32>, <u32>)")?,
             _ => options.workgroup_size = list(input, &key, "workgroup_size(16, 16)")?,

@@ -16,7 +16,7 @@ use syn::{ImplItem, Item, ItemImpl, Path, TraitItem, Visibility};
 const HOST_TRAITS: &[&str] =
     &["Debug", "Display", "Error", "FromStr", "Hash", "LowerHex", "UpperHex"];
 
-pub(super) fn declared_name(item: &Item) -> Option<(&Visibility, &Ident)> {
+pub(crate) fn declared_name(item: &Item) -> Option<(&Visibility, &Ident)> {
     match item {
         Item::Fn(item) => Some((&item.vis, &item.sig.ident)),
         Item::Const(item) if item.ident != "_" => Some((&item.vis, &item.ident)),

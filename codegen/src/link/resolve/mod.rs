@@ -10,6 +10,8 @@ mod scope;
 mod type_proofs;
 mod visit;
 
+pub(super) use items::declared_name;
+
 use super::{Bundle, Entry, Export, ItemId, Role};
 use crate::signature::{KernelOptions, Math};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -34,6 +36,8 @@ pub(crate) struct Settings {
     pub(crate) workgroup_size: Vec<syn::Expr>,
     /// The generic arguments of each instance, without brackets.
     pub(crate) instances: Vec<TokenStream>,
+    /// The `use` declarations of the marked module around a kernel.
+    pub(crate) scope: TokenStream,
 }
 
 impl Settings {
@@ -42,6 +46,7 @@ impl Settings {
         Self {
             krate: options.krate.clone(),
             math: options.math,
+scope: options.scope.clone(),
             workgroup_size: options.workgroup_size.clone(),
             instances: lists.map(|arguments| quote::quote!(#(#arguments),*)).collect(),
         }
