@@ -3,6 +3,7 @@
 mod bench;
 mod comparison;
 mod export;
+mod heap;
 mod options;
 mod raw_gpu;
 mod report;
@@ -39,6 +40,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("launch", runtime::launch::run),
     ("round-trip", runtime::transfer::round_trip),
     ("transfer", runtime::transfer::large_batch),
+    ("pipeline", runtime::pipeline::throughput),
+    ("stream-memory", runtime::pipeline::memory),
     ("first-call", runtime::first_call::run),
     ("estimate", runtime::estimate::run),
 ];

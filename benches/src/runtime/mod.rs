@@ -3,6 +3,7 @@
 pub mod estimate;
 pub mod first_call;
 pub mod launch;
+pub mod pipeline;
 pub mod transfer;
 
 use crate::bench::random;

@@ -1,0 +1,107 @@
+//! Reads the rows, and turns them into contracts.
+
+use crate::black_scholes::{Contract, Kind};
+use csv::{ByteRecord, ReaderBuilder, Terminator};
+use std::io::Read;
+use std::ops::RangeInclusive;
+
+const NAMES: [&str; 6] = ["kind", "spot", "strike", "years", "rate", "volatility"];
+const OPEN_QUOTE: &str = "a quote is never closed, so the rest of the input cannot be read";
+
+pub struct Row {
+    /// A quoted field can span several.
+    lines: RangeInclusive<u64>,
+    pub fields: ByteRecord,
+    has_open_quote: bool,
+}
+
+impl Row {
+    pub fn place(&self) -> String {
+        match (self.lines.start(), self.lines.end()) {
+            (first, last) if first == last => format!("line {first}"),
+            (first, last) => format!("lines {first} to {last}"),
+        }
+    }
+}
+
+/// The rows that are not blank.
+pub fn rows(input: impl Read, delimiter: u8) -> impl Iterator<Item = csv::Result<Row>> {
+    // A record's own position is too low after a blank line or a CRLF. But if every record ends in
+    // a line feed, the reader's position after it is exact. Only an open quote reads past the first
+    // line feed that is added here.
+    let mut reader = ReaderBuilder::new()
+        .delimiter(delimiter)
+        .terminator(Terminator::Any(b'\n'))
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(input.chain(&b"\n"[..]).chain(&b"\n"[..]));
+    let mut record = ByteRecord::new();
+    let rows = std::iter::from_fn(move || {
+        let row = reader.read_byte_record(&mut record).map(|has_row| {
+            let breaks = record.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
+            let has_open_quote = reader.get_ref().get_ref().1.is_empty();
+            let first = reader.position().line() - breaks - u64::from(!has_open_quote);
+            let last = if has_open_quote { first } else { first + breaks };
+            let fields = record.iter().map(<[u8]>::trim_ascii).collect();
+            has_row.then(|| Row { lines: first..=last, fields, has_open_quote })
+        });
+        row.transpose()
+    });
+    rows.filter(|row| !row.as_ref().is_ok_and(|row| row.fields.as_slice().is_empty()))
+}
+
+/// Where the header has each of [`NAMES`].
+pub struct Columns {
+    positions: [usize; 6],
+    count: usize,
+}
+
+impl Columns {
+    pub fn find(header: &Row) -> Result<Self, String> {
+        let names = Vec::from_iter(header.fields.iter().map(String::from_utf8_lossy));
+        let refuse = |problem: &str| format!("{}: {problem}", header.place());
+        if names.iter().any(|name| name.contains(['\0', '\r'])) {
+            return Err(refuse("save the file as UTF-8, with LF or CRLF line ends"));
+        }
+        if header.has_open_quote {
+            return Err(refuse(OPEN_QUOTE));
+        }
+        let mut positions = [0; 6];
+        for (position, wanted) in positions.iter_mut().zip(NAMES) {
+            let mut found = (0..names.len()).filter(|&at| names[at].eq_ignore_ascii_case(wanted));
+            *position = found.next().ok_or_else(|| {
+                refuse(&format!(
+                    "there is no column `{wanted}` among {names:?}. The first row must name the \
+                     columns {}. If they are not separated by commas, use --delimiter",
+                    NAMES.join(", ")
+                ))
+            })?;
+            if found.next().is_some() {
+                return Err(refuse(&format!("there are two columns `{wanted}`")));
+            }
+        }
+        Ok(Self { positions, count: names.len() })
+    }
+
+    pub fn contract(&self, Row { fields, has_open_quote, .. }: &Row) -> Result<Contract, String> {
+        if *has_open_quote {
+            return Err(OPEN_QUOTE.into());
+        }
+        if fields.len() != self.count {
+            return Err(format!("{} fields, but the header has {}", fields.len(), self.count));
+        }
+        let text = |column: usize| String::from_utf8_lossy(&fields[self.positions[column]]);
+        let number = |column: usize| {
+            let (name, text) = (NAMES[column], text(column));
+            let number = text.parse().ok().filter(|number: &f64| number.is_finite());
+            number.ok_or_else(|| format!("`{name}` is {text:?}, not a number such as 1234.5"))
+        };
+        let kind = match text(0) {
+            kind if kind.eq_ignore_ascii_case("call") => Kind::Call,
+            kind if kind.eq_ignore_ascii_case("put") => Kind::Put,
+            kind => return Err(format!("`kind` is {kind:?}, not call or put")),
+        };
+        let (spot, strike, years) = (number(1)?, number(2)?, number(3)?);
+        Ok(Contract { kind, spot, strike, years, rate: number(4)?, volatility: number(5)? })
+    }
+}
