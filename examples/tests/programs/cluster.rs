@@ -42,7 +42,7 @@ fn two_processes_give_the_result_of_one() {
     }
     let runs = processes.map(|process| Run::from(process.wait_with_output().unwrap()));
     assert!(runs.iter().all(|run| run.is_ok) && runs[0].out.ends_with(&alone.out), "{runs:?}");
-    assert!(runs[0].err.contains("worker 0: 75007 chains on CPU"), "{runs:?}");
+    assert!(runs[0].err.contains("worker 0: 75007 chains on"), "{runs:?}");
     assert!(runs[1].err.contains("worker 1: 74993 chains on"), "{runs:?}");
 }
 

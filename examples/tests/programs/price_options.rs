@@ -75,7 +75,7 @@ fn bad_rows_are_reported_and_the_rest_go_on() {
 fn a_spreadsheet_export_is_read() {
     let file = "\u{feff}Volatility; Rate ;YEARS;Strike;Spot;Kind;Note\r\n;;;;;;\r\n\
                 0.2;0.05;1;100;\"100\";Call;\"a;b\"\r\n";
-    let run = price("cpu", &["--delimiter", ";", "-"], file);
+    let run = price("cpu", &["-"], file);
     assert!(
         run.is_ok && run.out.ends_with("\n0.2;0.05;1;100;100;Call;\"a;b\";10.4506\n"),
         "{run:?}"
@@ -86,7 +86,7 @@ fn a_spreadsheet_export_is_read() {
 fn a_file_that_cannot_be_read_names_the_cause() {
     let utf_16 = Vec::from_iter(HEADER.encode_utf16().flat_map(u16::to_le_bytes));
     let cases = [
-        (HEADER.replace(',', ";").into_bytes(), "--delimiter"),
+        (format!("Report\n{HEADER}").into_bytes(), "line 1: there is no column `kind`"),
         (HEADER.replace("rate", "interest").into(), "no column `rate`"),
         (format!("{HEADER},Spot").into(), "two columns `spot`"),
         (format!("{HEADER},id\r{CALL},1\r").into(), "line ends"),

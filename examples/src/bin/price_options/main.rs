@@ -15,7 +15,7 @@ use std::{env, error::Error, fs::File, path::PathBuf, process::ExitCode, thread}
 use table::{Columns, Row};
 use twinkernel::{ComputeContext, GpuPipeline};
 
-const USAGE: &str = "usage: price_options [--delimiter CHARACTER] [FILE]
+const USAGE: &str = "usage: price_options [FILE]
 
 Reads European options from the CSV file FILE, or else from standard input, and prints each row
 with its Black-Scholes price. The first row names the columns, in any order and among any others:
@@ -25,7 +25,8 @@ with its Black-Scholes price. The first row names the columns, in any order and 
   years             the time to expiry
   rate, volatility  for a year, as fractions: 0.05 is 5%
 
-A bad row is reported with its line and left out, and the exit status is then 1.";
+Fields are separated by commas, semicolons or tabs. A bad row is reported with its line and left
+out, and the exit status is then 1.";
 
 /// Rows that are read ahead of the pipeline, and written at a time.
 const ROWS: usize = 4096;
@@ -49,24 +50,18 @@ fn main() -> ExitCode {
 
 /// Gives the number of bad rows.
 fn run() -> Result<usize> {
-    let (mut arguments, mut path, mut delimiter) = (env::args_os().skip(1), None, b',');
-    while let Some(argument) = arguments.next() {
-        match argument.to_str() {
-            Some("-h" | "--help") => return Ok(writeln!(io::stdout(), "{USAGE}").map(|()| 0)?),
-            Some("--delimiter") => match arguments.next().unwrap_or_default().as_encoded_bytes() {
-                [character] => delimiter = *character,
-                b"\\t" => delimiter = b'\t',
-                _ => return Err("--delimiter takes one character, such as ';' or '\\t'".into()),
-            },
-            Some(option) if option.starts_with("--") => {
-                return Err(format!("there is no option {option}\n{USAGE}").into());
-            }
-            _ if path.is_some() => return Err(format!("too many files\n{USAGE}").into()),
-            _ => path = Some(PathBuf::from(argument)),
+    let path = match &Vec::from_iter(env::args_os().skip(1))[..] {
+        [option] if option == "-h" || option == "--help" => {
+            writeln!(io::stdout(), "{USAGE}")?;
+            return Ok(0);
         }
-    }
-    let (input, bar) = open(path.filter(|path| path.as_os_str() != "-"))?;
-    pollster::block_on(price(table::rows(bar.wrap_read(input), delimiter), delimiter, &bar))
+        [] => None,
+        [path] => (path != "-").then(|| PathBuf::from(path)),
+        _ => return Err(format!("too many arguments\n{USAGE}").into()),
+    };
+    let (input, bar) = open(path)?;
+    let (delimiter, input) = table::delimiter(bar.wrap_read(input))?;
+    pollster::block_on(price(table::rows(input, delimiter), delimiter, &bar))
 }
 
 /// The bar only shows on a terminal.

@@ -2,7 +2,7 @@
 
 use crate::black_scholes::{Contract, Kind};
 use csv::{ByteRecord, ReaderBuilder, Terminator};
-use std::io::Read;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::ops::RangeInclusive;
 
 const NAMES: [&str; 6] = ["kind", "spot", "strike", "years", "rate", "volatility"];
@@ -22,6 +22,15 @@ impl Row {
             (first, last) => format!("lines {first} to {last}"),
         }
     }
+}
+
+/// Whichever of comma, semicolon and tab the header has most of, and the whole input again.
+pub fn delimiter<R: Read>(input: R) -> io::Result<(u8, impl Read)> {
+    let (mut input, mut header) = (BufReader::new(input), Vec::new());
+    while header.trim_ascii().is_empty() && input.read_until(b'\n', &mut header)? > 0 {}
+    let count = |delimiter: &u8| header.iter().filter(|&byte| byte == delimiter).count();
+    let delimiter = [b'\t', b';', b','].into_iter().max_by_key(count).unwrap_or(b',');
+    Ok((delimiter, Cursor::new(header).chain(input)))
 }
 
 /// The rows that are not blank.
@@ -72,7 +81,7 @@ impl Columns {
             *position = found.next().ok_or_else(|| {
                 refuse(&format!(
                     "there is no column `{wanted}` among {names:?}. The first row must name the \
-                     columns {}. If they are not separated by commas, use --delimiter",
+                     columns {}",
                     NAMES.join(", ")
                 ))
             })?;

@@ -23,10 +23,13 @@ fn call_at_once(pipeline: &Pipeline<u32, u32>) -> Vec<Result<Option<u32>>> {
 
 #[test]
 fn a_thousand_calls_share_a_few_dispatches() {
-    on_every_backend(|context| {
-        let pipeline = GpuPipeline::new().add_kernel(Scramble::new(context, BAD)).build();
+    for own in Own::both() {
+        let pipeline = GpuPipeline::new().add_kernel(Scramble::new(&own.context(), BAD)).build();
         assert_own_results(call_at_once(&pipeline));
-    });
+        let dispatches = own.metrics().kernels_run();
+        println!("{dispatches} dispatches");
+        assert!(dispatches <= 20);
+    }
 }
 
 #[test]

@@ -2,7 +2,6 @@
 
 use super::*;
 use futures_util::stream;
-use twinkernel::__private::losable_gpu_context;
 use twinkernel::{Error, GpuPipeline};
 
 #[test]
@@ -19,6 +18,29 @@ fn process_many_gives_the_first_fault() {
         let pipeline = GpuPipeline::new().add_kernel(Scramble::new(context, 5000)).build();
         fault("a bad item", "x % bad", 4999).assert(pipeline.process_many(1..).wait());
     });
+}
+
+#[test]
+fn adjacent_kernels_move_no_bytes_between_them() {
+    let (own, items) = (Own::gpu(), 1..=20_000);
+    let (context, bytes) = (own.context(), 4 * 20_000);
+    let start = || GpuPipeline::new().add_kernel(Scramble::new(&context, NEVER));
+    let moved = |builder: GpuPipeline<u32>, model: fn(u32) -> u32| {
+        let before = own.metrics();
+        let outputs = builder.build().process_many(items.clone()).wait().unwrap();
+        assert!(outputs.into_iter().eq(scrambled(items.clone()).into_iter().map(model)));
+        let after = own.metrics();
+        let uploaded = after.bytes_uploaded() - before.bytes_uploaded();
+        [uploaded, after.bytes_downloaded() - before.bytes_downloaded()]
+    };
+    let (again, twice) = (Scramble::new(&context, NEVER), |x| scramble(x, NEVER));
+    assert_eq!(moved(start().add_kernel(again.clone()), twice), [bytes; 2]);
+    assert_eq!(moved(start().tap(|_| {}).add_kernel(again), twice), [2 * bytes; 2]);
+
+    // A tuple is cut into the next kernel's parameters there too, also through a pointer.
+    let merging: Arc<dyn GpuKernel<_, _>> = Arc::new(Merge::new(&context));
+    let tuples = start().add_kernel(Split::new(&context)).add_kernel(merging);
+    assert_eq!(moved(tuples, split_and_merge), [bytes; 2]);
 }
 
 #[gpu_kernel]
@@ -72,10 +94,11 @@ fn a_grid_kernel_takes_one_launch_for_each_item() {
 
 #[test]
 fn a_lost_device_fails_each_item() {
-    let (context, lose) = losable_gpu_context().unwrap();
+    let own = Own::gpu();
+    let context = own.context();
     let pipeline = GpuPipeline::new().add_kernel(Scramble::new(&context, NEVER)).build();
     assert_eq!(pipeline.process(1).wait().unwrap(), Some(scramble(1, NEVER)));
-    lose();
+    own.reset();
     let outputs = drain(pipeline.process_stream(stream::iter(1..4)));
     let [Err(Error::DeviceLost), Err(Error::DeviceLost), Err(Error::DeviceLost)] = outputs[..]
     else {

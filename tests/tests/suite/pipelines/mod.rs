@@ -8,6 +8,7 @@ mod model;
 mod spread;
 mod stages;
 
+use crate::devices::Own;
 use futures_util::future::BoxFuture;
 use futures_util::{Stream, StreamExt};
 use std::future::poll_fn;
@@ -36,6 +37,11 @@ fn split(x: u32) -> (u8, u32, u16) {
 #[gpu_kernel]
 fn merge(low: u8, high: u32, middle: u16) -> u32 {
     (high << 8 | low as u32) ^ (middle as u32) << 3
+}
+
+fn split_and_merge(x: u32) -> u32 {
+    let (low, high, middle) = split(x);
+    merge(low, high, middle)
 }
 
 type Work = dyn Fn(Vec<u32>) -> BoxFuture<'static, Result<Vec<u32>>> + Send + Sync;

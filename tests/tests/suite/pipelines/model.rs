@@ -130,10 +130,7 @@ impl Stage {
                 0 => Err(format!("fault {index}")),
                 _ => Ok(scramble(x, bad)),
             }),
-            Self::SplitAndMerge => each(&|_, x| {
-                let (low, high, middle) = split(x);
-                Ok(merge(low, high, middle))
-            }),
+            Self::SplitAndMerge => each(&|_, x| Ok(split_and_merge(x))),
         }
     }
 }

@@ -62,6 +62,40 @@ fn a_kernel_that_is_stuck_gets_no_more_than_its_share() {
 }
 
 #[test]
+fn a_reset_in_the_middle_loses_and_repeats_nothing() {
+    let items = Vec::from_iter(1..=20_000);
+    for (doomed, is_awaited) in [(Own::gpu(), false), (Own::gpu(), true), (Own::cpu(), false)] {
+        let (doomed, finished) = (Arc::new(doomed), Arc::new(Mutex::new(Vec::new())));
+        let (batches, losses) = (Counter::default(), Counter::default());
+        let kernel = |own: Arc<Own>, is_doomed: bool| {
+            let kernel = Arc::new(Scramble::new(&own.context(), NEVER));
+            let shared = (own, kernel, batches.clone(), losses.clone(), Arc::clone(&finished));
+            Batched::new(move |items| {
+                let (own, kernel, batches, losses, finished) = shared.clone();
+                async move {
+                    // The other waits, or it might be done before the reset.
+                    while !is_doomed && losses.get() == 0 {
+                        Delay::new(Duration::from_millis(1)).await;
+                    }
+                    if is_doomed && batches.add() == 5 {
+                        own.manager.reset_device(&own.device).await?;
+                    }
+                    let outputs = kernel.execute_batch(&items).await.inspect_err(|_| _ = losses.add())?;
+                    finished.lock().unwrap().extend(items);
+                    Ok(outputs)
+                }
+            })
+        };
+        let kernels = [kernel(doomed, true), kernel(Arc::new(Own::gpu()), false)];
+        let task = GpuPipeline::for_kernel(kernels).with_batch_size(500).execute(&items);
+        let outputs = if is_awaited { pollster::block_on(task) } else { task.wait() };
+        assert!(outputs.unwrap() == scrambled(items.clone()));
+        finished.lock().unwrap().sort_unstable();
+        assert!(*finished.lock().unwrap() == items && losses.get() > 0);
+    }
+}
+
+#[test]
 fn no_more_batches_run_at_once_than_allowed() {
     let kernels = [(); 2].map(|()| Batched::new(|_| std::future::pending()));
     let spread =
