@@ -12,6 +12,8 @@ mod lift;
 mod range;
 mod select;
 mod simplify;
+#[cfg(test)]
+mod tests;
 
 use crate::analysis::{Effects, divergent_barriers};
 use context::Context;
