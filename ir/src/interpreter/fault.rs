@@ -113,8 +113,9 @@ impl Race {
             format!("and no barrier can order workgroups {first} and {second}")
         };
         let shared = if memory.space == MemorySpace::Writable { "" } else { "shared " };
+        let what = if memory.atomic { "the results depend on a race" } else { "data race" };
         format!(
-            "data race on {shared}`{}[{}]`: {} and {}, {reason}",
+            "{what} on {shared}`{}[{}]`: {} and {}, {reason}",
             memory.name,
             self.element,
             describe(self.first),

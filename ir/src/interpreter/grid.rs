@@ -1,5 +1,6 @@
 //! Runs a grid kernel, a workgroup at a time.
 
+use super::atomic_order::AtomicOrder;
 use super::fault::{Cause, Fault};
 use super::flatten::flatten;
 use super::instruction::{Code, Instruction};
@@ -13,7 +14,7 @@ use std::ops::Range;
 
 /// After a fault, the other threads may wait for ever for a value that the faulted one would have
 /// stored. They go on only in case a lower thread faults too, for about this many steps.
-const STEPS_AFTER_FAULT: u64 = 1 << 24;
+const STEPS_AFTER_FAULT: u64 = 1 << 22;
 
 /// One run of a grid kernel.
 #[derive(Clone, Copy)]
@@ -25,6 +26,8 @@ pub struct Launch<'a> {
     /// Elements in the shared memory that has no length of its own.
     pub dynamic_shared_len: u32,
     pub order: Order,
+    /// A shared atomic that is loaded or stored while another thread changes it counts as a race.
+    pub watches_atomics: bool,
     pub is_cancelled: &'a dyn Fn() -> bool,
 }
 
@@ -53,6 +56,9 @@ pub fn launch(launch: Launch, buffers: Vec<Buffer>) -> Result<Vec<Fault>, Cancel
         .any(|it| matches!(it, Instruction::Barrier(_) | Instruction::Subgroup(_)));
     let mut outside = Surroundings::new(program, buffers, launch.dynamic_shared_len);
     outside.shape = shape;
+    if launch.watches_atomics {
+        outside.atomic_order = AtomicOrder::new(program, &code);
+    }
     let group_len = shape.workgroup.iter().product();
     let new_member = |_| Member { thread: Thread::new(&code), pause: Pause::OutOfSteps };
     let mut grid = Grid {
@@ -69,7 +75,7 @@ pub fn launch(launch: Launch, buffers: Vec<Buffer>) -> Result<Vec<Fault>, Cancel
         grid.outside.start_workgroup();
         if cooperates { grid.run_together()? } else { grid.run_apart(group_len)? }
     }
-    let races = grid.outside.races.found.into_iter().map(|race| Fault {
+    let races = grid.outside.races.found.into_iter().chain(grid.outside.atomic_order.found).map(|race| Fault {
         index: shape.index(race.second.thread) as usize,
         site: Some(race.second.site),
         cause: Cause::Race(race, shape),
@@ -201,6 +207,7 @@ impl Grid<'_, '_> {
         }
         self.members.iter_mut().for_each(Member::release);
         self.outside.races.pass_barrier();
+        self.outside.atomic_order.pass_barrier();
         true
     }
 

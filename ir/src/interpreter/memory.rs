@@ -1,5 +1,6 @@
 //! What lies outside a thread.
 
+use super::atomic_order::AtomicOrder;
 use super::fault::AccessKind;
 use super::instruction::{Element, Register};
 use super::race::RaceDetector;
@@ -50,6 +51,7 @@ pub(super) struct Surroundings<'a> {
     /// The thread that is running.
     pub thread: ThreadId,
     pub races: RaceDetector,
+    pub atomic_order: AtomicOrder,
 }
 
 impl<'a> Surroundings<'a> {
@@ -81,6 +83,7 @@ impl<'a> Surroundings<'a> {
             }
         }
         self.races.start_workgroup();
+        self.atomic_order.pass_barrier();
     }
 
     pub fn len(&self, memory: MemoryId) -> u32 {
@@ -126,6 +129,7 @@ impl<'a> Surroundings<'a> {
         [value, expected]: [Literal; 2],
     ) -> Option<Literal> {
         let start = self.locate(element, registers)?;
+        self.atomic_order.record(self.thread, op, element, registers[element.index].bits() as u32);
         let bytes = &mut self.memories[element.memory.index()].bytes_mut()?[start..];
         let leaf = element.leaves[0];
         let old = leaf.read(bytes);

@@ -4,6 +4,7 @@
 //! function has registers of its own, and a thread is just its registers and its position. That
 //! lets one host thread run a whole workgroup, pausing each thread at a barrier.
 
+mod atomic_order;
 mod constant;
 mod fault;
 mod flatten;

@@ -6,13 +6,12 @@ use super::launch::Case;
 use super::plain::PlainFunction;
 use super::values::Values;
 use super::{Finding, Report, Tolerance};
-use crate::backend::reference::SUBGROUP_SIZE;
 use crate::element::{Decoder, Encoder};
 use crate::kernel::{CancelOnDrop, GridInput, GridKernel, Kernel, Uniforms};
 use crate::{Error, KernelLaunchParameters, Result, Task, task::Driver};
 use std::sync::Arc;
-use twinkernel_ir::interpreter::Order;
 
+#[doc(hidden)]
 impl<In: GridInput> GridKernel<In> {
     pub fn verify<'a>(
         &'a self,
@@ -70,7 +69,7 @@ impl Kernel<'_> {
         }
         let checked = Arc::clone(&case);
         let (reference, faults) =
-            driver.offload(move || checked.interpret(SUBGROUP_SIZE, Order::Forward)).await?;
+            driver.offload(move || checked.check()).await?;
         if !faults.is_empty() {
             case.report_faults(&faults, &mut report);
             return Ok(report);

@@ -46,7 +46,20 @@ impl Case {
         self.written().map(|(_, values)| values.clone()).collect()
     }
 
-    pub fn interpret(&self, subgroup: u32, order: Order) -> Result<(Written, Vec<Fault>)> {
+    /// Runs the reference checks. Atomics make a finding only if their order changes the results.
+    pub fn check(&self) -> Result<(Written, Vec<Fault>)> {
+        let (outputs, mut faults) = self.interpret(SUBGROUP_SIZE, Order::Forward, false)?;
+        let is_shared_atomic = |it: &Memory| it.atomic && it.space != MemorySpace::Writable;
+        if faults.is_empty() && self.code.program().memories.iter().any(is_shared_atomic) {
+            let (others, doubts) = self.interpret(SUBGROUP_SIZE, Order::Backward, true)?;
+            if !self.agree(&outputs, &others) {
+                faults = doubts;
+            }
+        }
+        Ok((outputs, faults))
+    }
+
+    fn interpret(&self, subgroup: u32, order: Order, watches_atomics: bool) -> Result<(Written, Vec<Fault>)> {
         let mut outputs = self.fresh_outputs();
         let mut writable = outputs.iter_mut().map(Values::as_writable);
         let buffers = self.parameters().zip(&self.slices).filter_map(|(memory, values)| {
@@ -62,6 +75,7 @@ impl Case {
             shape: self.shape(subgroup),
             dynamic_shared_len: self.grid.workgroup.dynamic_shared_len,
             order,
+            watches_atomics,
             is_cancelled: &|| self.cancellation.is_cancelled(),
         };
         let faults = interpreter::launch(launch, buffers.collect())?;
@@ -116,7 +130,7 @@ impl Case {
         }
 
         let rerun = |subgroup, order| -> Result<Option<Written>> {
-            let (mut outputs, faults) = self.interpret(subgroup, order)?;
+            let (mut outputs, faults) = self.interpret(subgroup, order, false)?;
             normalize(&mut outputs, &plain.normalizers);
             Ok(faults.is_empty().then_some(outputs))
         };

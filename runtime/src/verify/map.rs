@@ -19,6 +19,7 @@ use twinkernel_ir::{Item, KernelForm, Type};
 /// Items that one core interprets at a time.
 const BLOCK_ITEMS: usize = 1024;
 
+#[doc(hidden)]
 impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
     pub fn verify<'a>(
         &'a self,

@@ -65,6 +65,7 @@ impl Executor for Reference {
             },
             dynamic_shared_len: workgroup.dynamic_shared_len,
             order: Order::Forward,
+            watches_atomics: false,
             is_cancelled: &|| job.cancellation.is_cancelled(),
         };
         let found = interpreter::launch(launch, buffers.collect())?;
