@@ -60,6 +60,12 @@ pub fn compile(program: &Program) -> Result<(String, Interface), Error> {
         let size = format!("@workgroup_size({})", build::GROUP_SIZE_NAMES.join(", "));
         wgsl = wgsl.replacen("@workgroup_size(1, 1, 1)", &size, 1);
     }
+    // It also drops the element type of an array whose length is an override.
+    if let Some(start) = wgsl.find(&format!("var<workgroup> {}:", build::DYNAMIC_SHARED_NAME))
+        && let Some(len) = wgsl[start..].find("1>;")
+    {
+        wgsl.replace_range(start + len..=start + len, build::SHARED_SLOTS_NAME);
+    }
     let parsed =
         naga::front::wgsl::parse_str(&wgsl).map_err(|error| Error(error.emit_to_string(&wgsl)))?;
     validate(&parsed, ValidationFlags::all())?;

@@ -8,6 +8,7 @@ use twinkernel_ir::shader::{Binding, LaunchWord, Setting};
 use twinkernel_ir::{Axis, Scalar, Type};
 
 pub const GROUP_SIZE_NAMES: [&str; 3] = ["GROUP_SIZE_X", "GROUP_SIZE_Y", "GROUP_SIZE_Z"];
+pub const SHARED_SLOTS_NAME: &str = "SHARED_SLOTS";
 
 impl Shader<'_> {
     /// All the uniforms, as they are laid out.
@@ -27,7 +28,7 @@ impl Shader<'_> {
                 (GROUP_SIZE_NAMES[axis as usize].into(), number(size))
             }
             Setting::SharedLen => ("SHARED_LEN".into(), number(0)),
-            Setting::SharedSlots { .. } => ("SHARED_SLOTS".into(), number(1)),
+            Setting::SharedSlots { .. } => (SHARED_SLOTS_NAME.into(), number(1)),
             Setting::HasOffsets => ("HAS_OFFSETS".into(), off),
             Setting::IsRange(index) => (format!("{}_IS_RANGE", item(index)), off),
             Setting::IsInPlace(index) => (format!("{}_IS_IN_PLACE", item(index)), off),

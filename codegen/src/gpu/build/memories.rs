@@ -10,6 +10,9 @@ use twinkernel_ir::{
     KernelForm, Literal, MemoryId, MemorySpace, Root, Scalar, Statement, Step, Type, walk,
 };
 
+/// The array that a launch sizes. It is declared with one element, and resized in the text.
+pub const DYNAMIC_SHARED_NAME: &str = "DYNAMIC_SHARED";
+
 /// An array outside the thread.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Array {
@@ -22,6 +25,8 @@ pub enum Array {
 pub struct Declared {
     global: Global,
     packing: Packing,
+    /// The bytes in each element of the variable.
+    slot_size: u32,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -113,7 +118,8 @@ impl<'p> Shader<'p> {
                 fixed_size(len.saturating_mul(element_size).div_ceil(slot_size))
             }
             MemorySpace::Shared { len: None } => {
-                ArraySize::Pending(self.setting(Setting::SharedSlots { element_size, slot_size }))
+                self.setting(Setting::SharedSlots { element_size, slot_size });
+                fixed_size(1)
             }
             _ => ArraySize::Dynamic,
         };
@@ -126,8 +132,12 @@ impl<'p> Shader<'p> {
             }
             None => self.declare(details.map_or("", |m| &m.name), AddressSpace::WorkGroup, ty),
         };
-        self.arrays.insert(array, Declared { global, packing });
-        Declared { global, packing }
+        if self.space(array) == (MemorySpace::Shared { len: None }) {
+            self.module.global_variables[global].name = Some(DYNAMIC_SHARED_NAME.into());
+        }
+        let declared = Declared { global, packing, slot_size };
+        self.arrays.insert(array, declared);
+        declared
     }
 
     fn stores_part_of_a_word(&self, id: MemoryId) -> bool {
@@ -246,15 +256,13 @@ impl Builder<'_, '_> {
     /// Each of a workgroup's `threads` clears its share. wgpu would leave it all to one of them
     /// on some devices.
     pub fn clear_shared(&mut self, array: Array, thread: Value, threads: Value) {
-        let Declared { global, packing } = self.shader.declared(array);
-        let ty = self.shader.module.global_variables[global].ty;
-        let naga::TypeInner::Array { size, .. } = self.shader.module.types[ty].inner else {
-            return;
-        };
-        let slots = match size {
-            ArraySize::Constant(slots) => self.word(slots.get()),
-            ArraySize::Pending(slots) => self.leaf(Expression::Override(slots)),
-            ArraySize::Dynamic => return,
+        let Declared { packing, slot_size, .. } = self.shader.declared(array);
+        let element_size = self.shader.element_type(array).size();
+        let slots = match self.shader.space(array) {
+            MemorySpace::Shared { len: Some(len) } => {
+                self.word(len.saturating_mul(element_size).div_ceil(slot_size))
+            }
+            _ => self.setting(Setting::SharedSlots { element_size, slot_size }),
         };
         let is_atomic =
             matches!(array, Array::Memory(id) if self.shader.program.memories[id.index()].atomic);

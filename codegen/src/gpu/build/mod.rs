@@ -17,8 +17,8 @@ mod words;
 pub use atomics::Update;
 pub use expressions::Builder;
 pub use globals::{Shader, Variable};
-pub use launch::GROUP_SIZE_NAMES;
-pub use memories::{Array, Location};
+pub use launch::{GROUP_SIZE_NAMES, SHARED_SLOTS_NAME};
+pub use memories::{Array, DYNAMIC_SHARED_NAME, Location};
 pub use words::{Address, Words};
 
 /// An expression of the function that is being built.

@@ -3,8 +3,11 @@
 use super::Kernel;
 use super::report::report;
 use crate::gpu::build::{Array, Builder, Shader, Value, Variable};
-use naga::{BuiltIn, Handle};
-use twinkernel_ir::{MemoryId, MemorySpace, Scalar, SubgroupOp, ThreadQuery};
+use naga::{BinaryOperator as Op, BuiltIn, Handle};
+use twinkernel_ir::shader::{LaunchWord, Setting};
+use twinkernel_ir::{Axis, KernelForm, MemoryId, MemorySpace, Scalar, SubgroupOp, ThreadQuery};
+
+const WIDEST_SOFTWARE_VECTOR: u32 = 16;
 
 pub fn entry_point(
     shader: &mut Shader,
@@ -15,8 +18,36 @@ pub fn entry_point(
     b.at_start(read_builtins);
     // Every axis needs its override, for the workgroup size.
     let threads = b.product(ThreadQuery::GroupSize);
-    clear_workgroup_memory(&mut b, threads);
+    let is_thread = is_real_lane(&mut b);
+    let mut work = |b: &mut Builder| {
+        clear_workgroup_memory(b, threads);
+        run_thread(b, kernel, body);
+    };
+    match is_thread {
+        Some(is_thread) => b.when(is_thread, work),
+        None => work(&mut b),
+    }
+    b.finish()
+}
 
+/// Old lavapipe fills up each row of a workgroup with lanes that read zeros and yet keep loops
+/// going, which puts the rows' barriers out of step. It is `None` if no row can have such lanes.
+fn is_real_lane(b: &mut Builder) -> Option<Value> {
+    if let KernelForm::Grid { workgroup_size: Some([width, ..]) } = b.shader.program.form
+        && width.is_multiple_of(WIDEST_SOFTWARE_VECTOR)
+    {
+        return None;
+    }
+    let [own, width] = [ThreadQuery::LocalId, ThreadQuery::GroupSize].map(|query| b.thread(query(Axis::X), false));
+    // Without the zero, the driver knows the answer.
+    let zero = b.launch_word(LaunchWord::Zero);
+    let width = b.apply(Op::Add, zero, width);
+    let (is_inside, always) = (b.apply(Op::Less, own, width), b.literal(true.into()));
+    let is_software = b.setting(Setting::CutsLoops);
+    Some(b.select(is_software, is_inside, always))
+}
+
+fn run_thread(b: &mut Builder, kernel: &mut Kernel, body: Handle<naga::Function>) {
     let is_padded = kernel.synchronises;
     let mut run = |b: &mut Builder| {
         b.call(body, Vec::new());
@@ -25,12 +56,11 @@ pub fn entry_point(
         kernel.report_cut(b, index);
     };
     if is_padded {
-        run(&mut b);
+        run(b);
     } else {
         let in_grid = b.thread(ThreadQuery::InGrid, true);
         b.when(in_grid, run);
     }
-    b.finish()
 }
 
 fn read_builtins(b: &mut Builder) {
