@@ -37,7 +37,7 @@ pub use device::{DeviceManager, DeviceMetrics, DeviceSelectionCriteria, DeviceSt
 pub use element::{Element, Plain};
 pub use error::{Error, Fault, Result};
 pub use kernel::{GpuKernel, GpuKernel as IGpuKernel, InPlace, IntoTable, MapSource, MapSources};
-pub use kernel::{KernelId, KernelMemoryRequirements, KernelValidationResult};
+pub use kernel::{KernelId, KernelMemoryRequirements, KernelValidationResult, Summable};
 pub use launch::{GridSize, KernelLaunchParameters};
 pub use pipeline::{GpuPipeline, KernelCatalog, KernelSpread, Pipeline};
 pub use source::{KernelLanguage, KernelSource};

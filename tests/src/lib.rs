@@ -30,3 +30,7 @@ pub mod prelude {
     pub use rand::Rng as _;
     pub use twinkernel::prelude::*;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/runtime.md")]
+struct RuntimeGuide;

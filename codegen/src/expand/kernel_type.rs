@@ -159,6 +159,7 @@ fn instance_impl(signature: &Signature, instance: &InstanceType) -> TokenStream 
             const NAME: &'static ::core::primitive::str = #name;
 
             fn code() -> ::core::option::Option<&'static #krate::__private::KernelCode> {
+                #[allow(unused_imports)]
                 use #krate::__private::Uncompiled as _;
                 // Whoever uses the kernel uses these, so they are not dead code.
                 let _ = (#function, #(#sizes),*);

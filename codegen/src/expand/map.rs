@@ -27,7 +27,8 @@ pub(super) fn parts(signature: &Signature, output: &Type) -> FormParts {
         with_role(role).enumerate().map(|(index, parameter)| setter(krate, index, parameter))
     });
 
-    let [inputs, outputs, sources, buffer] = ["inputs", "outputs", "sources", "output"].map(local);
+    let [inputs, outputs, sources, buffer, total] =
+        ["inputs", "outputs", "sources", "output", "total"].map(local);
     let methods = quote! {
         #(#setters)*
 
@@ -54,6 +55,23 @@ pub(super) fn parts(signature: &Signature, output: &Type) -> FormParts {
             #buffer: &mut impl #krate::AsBufferMut<#output>,
         ) -> #krate::Result<()> {
             self.inner.map(#sources, #buffer)
+        }
+
+        /// Like `map`, but adds the results into the one element of `total`, pairwise and the same
+        /// in every run.
+        ///
+        /// # Errors
+        ///
+        /// As for `map`, or if `total` does not have one element.
+        pub fn map_sum(
+            &self,
+            #sources: impl #krate::MapSources<#items, #krate::__private::NoOutput>,
+            #total: &mut impl #krate::AsBufferMut<#output>,
+        ) -> #krate::Result<()>
+        where
+            for<'__any> #output: #krate::Summable,
+        {
+            self.inner.map_sum(#sources, #total)
         }
     };
     let elements = signature.parameters.iter().map(|parameter| &parameter.element).chain([output]);

@@ -1,7 +1,7 @@
 //! Device memory that batches and sums borrow, kept so that small calls allocate nothing.
 
 use crate::backend::{Allocation, Backend, View};
-use crate::{Result, lock};
+use crate::{Error, Result, lock};
 use std::collections::VecDeque;
 use std::sync::Mutex;
 
@@ -27,7 +27,10 @@ impl ScratchPool {
         len: usize,
         element_size: usize,
     ) -> Result<Lease<'_>> {
-        let bytes = (len * element_size).max(SMALLEST_BYTES).next_power_of_two();
+        let bytes =
+            len.saturating_mul(element_size).max(SMALLEST_BYTES).checked_next_power_of_two();
+        let limit = backend.device().limits().buffer_bytes;
+        let bytes = bytes.filter(|&bytes| bytes <= limit).ok_or(Error::OutOfMemory)?;
         let kept = {
             let mut free = lock(&self.0);
             free.iter().rposition(|(size, _)| *size == bytes).and_then(|index| free.remove(index))

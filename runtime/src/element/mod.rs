@@ -66,6 +66,7 @@ pub unsafe trait Element: Copy + Send + Sync + 'static {
 )]
 pub trait Plain: Element {}
 
+#[doc(hidden)]
 pub const fn assert_element<T: Element>() {}
 
 /// Encodes one field of a value.

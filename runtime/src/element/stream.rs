@@ -39,13 +39,17 @@ pub trait Decoder: Send {
     fn blocks(&mut self, items: Range<usize>, len: usize) -> Vec<Box<dyn Decoder + '_>>;
 }
 
+#[doc(hidden)]
 pub type Encoders<'a> = Vec<Box<dyn Encoder + 'a>>;
+#[doc(hidden)]
 pub type Decoders<'a> = Vec<Box<dyn Decoder + 'a>>;
 
+#[doc(hidden)]
 pub fn encoder<T: Element>(values: &[T]) -> Box<dyn Encoder + '_> {
     Box::new(values)
 }
 
+#[doc(hidden)]
 pub fn decoder<T: Element>(values: &mut [T]) -> Box<dyn Decoder + '_> {
     Box::new(values)
 }

@@ -4,6 +4,7 @@ use super::Kernel;
 use crate::Result;
 use crate::element::{Decoder, Encoders, Layout};
 
+#[doc(hidden)]
 pub enum KernelForm<'a, In, Out> {
     Map(MapForm<'a>, MapTypes<In, Out>),
     Grid,

@@ -11,6 +11,7 @@ use crate::{ComputeContext, KernelLaunchParameters, Result, Task, code::KernelCo
 use std::{marker::PhantomData, time::Instant};
 
 /// A buffer given to `launch`.
+#[doc(hidden)]
 pub enum Argument<'a> {
     Read(Region<'a>),
     Write(RegionMut<'a>),
@@ -26,6 +27,7 @@ impl Argument<'_> {
 }
 
 /// A grid kernel's generated input struct.
+#[doc(hidden)]
 pub trait GridInput: Send + Sync + 'static {
     type Output: Send + 'static;
 
@@ -42,6 +44,7 @@ pub trait GridInput: Send + Sync + 'static {
 }
 
 /// A grid kernel whose input struct is `In`.
+#[doc(hidden)]
 pub struct GridKernel<In> {
     pub kernel: Kernel<'static>,
     input: PhantomData<fn(In)>,
@@ -111,6 +114,7 @@ impl Launch<'_> {
     }
 }
 
+#[doc(hidden)]
 impl Kernel<'_> {
     async fn prepare_launch<'a>(
         &self,

@@ -13,6 +13,7 @@ use std::{fmt, time::Duration};
     message = "`{Self}` was not compiled",
     note = "add its generic arguments to `instances(..)` in `#[gpu_kernel]`"
 )]
+#[doc(hidden)]
 pub trait Instance {
     const ID: &'static str;
     const NAME: &'static str;
@@ -22,6 +23,7 @@ pub trait Instance {
 
 /// Gives a kernel type no code until an inherent function of this name does. So the type compiles
 /// even when its kernel did not, and the build reports just the reason for that.
+#[doc(hidden)]
 pub trait Uncompiled {
     fn __twinkernel_code() -> Option<&'static KernelCode> {
         None
@@ -30,15 +32,18 @@ pub trait Uncompiled {
 
 impl<T> Uncompiled for T {}
 
+#[doc(hidden)]
 pub fn program<K: Instance>() -> Option<&'static twinkernel_ir::Program> {
     K::code().map(KernelCode::program)
 }
 
+#[doc(hidden)]
 pub fn source<K: Instance>() -> KernelSource {
     let wgsl = K::code().map_or("", |code| code.gpu.wgsl());
     KernelSource::new(K::NAME, wgsl, KernelLanguage::Wgsl).with_entry_point("main")
 }
 
+#[doc(hidden)]
 pub struct Kernel<'t> {
     pub(crate) context: ComputeContext,
     pub(super) id: KernelId,
@@ -50,6 +55,7 @@ pub struct Kernel<'t> {
     initialized: AtomicBool,
 }
 
+#[doc(hidden)]
 impl<'t> Kernel<'t> {
     pub fn new<K: Instance>(
         context: &ComputeContext,

@@ -16,7 +16,7 @@ pub use api::GpuKernel;
 pub use form::{KernelForm, MapForm, MapTypes};
 pub use grid::{Argument, GridInput, GridKernel};
 pub use instance::{Instance, Kernel, Uncompiled, program, source};
-pub use map::{InPlace, Items, MapKernel, MapSource, MapSources};
+pub use map::{InPlace, Items, MapKernel, MapSource, MapSources, NoOutput, Summable};
 pub use reports::{KernelId, KernelMemoryRequirements, KernelValidationResult};
 pub use table::{IntoTable, Table};
 pub use uniforms::Uniforms;

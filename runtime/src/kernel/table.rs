@@ -60,7 +60,7 @@ impl Table<'_> {
         Self { shared, borrow: PhantomData }
     }
 
-    fn on_device(region: Region<'_>, owner: Option<Arc<dyn Any + Send + Sync>>) -> Self {
+    pub(super) fn on_device(region: Region<'_>, owner: Option<Arc<dyn Any + Send + Sync>>) -> Self {
         let Region { buffer, window } = region;
         Self::new(Contents::Device { buffer: buffer.clone(), window, _owner: owner })
     }

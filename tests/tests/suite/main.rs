@@ -1,4 +1,6 @@
 //! The suite: one binary, with one module for each topic.
+
+mod checking;
 mod cpu;
 mod devices;
 mod language;
@@ -7,3 +9,6 @@ mod numbers;
 mod numbers;
 mod pipelines;
 mod pipelines;
+mod grid;
+mod pipelines;
+mod runtime;

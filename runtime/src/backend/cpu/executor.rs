@@ -67,7 +67,11 @@ impl Executor for CpuExecutor {
         let code = job.code;
         let CpuCode::Map(routines) = &code.cpu else { return Err(wrong_form()) };
         let scalar = self.scalar(routines);
-        let lanes = self.lanes(routines, job.len.min(LANES) as u32)?;
+        let lanes = match self.lanes(routines, job.len.min(LANES) as u32) {
+            // This crate's own kernels have no lanes in a debug build, not even for the tests.
+            Err(_) if code.program().name.starts_with("twinkernel_") => None,
+            lanes => lanes?,
+        };
         let stack_bytes = scalar.stack_bytes.max(lanes.map_or(0, |lanes| lanes.stack_bytes));
         outcome(code, with_stack(stack_bytes, || map::run(job, scalar, lanes))?)
     }

@@ -5,10 +5,14 @@ mod bound;
 mod follower;
 mod items;
 mod on_device;
+mod partial_sums;
 mod sources;
+mod sum;
+mod summable;
 
 pub use items::Items;
-pub use sources::{InPlace, MapSource, MapSources};
+pub use sources::{InPlace, MapSource, MapSources, NoOutput};
+pub use summable::Summable;
 
 use super::instance::describe_kernel;
 use super::{GpuKernel, Kernel, KernelMemoryRequirements, KernelValidationResult};
@@ -19,6 +23,7 @@ use crate::{AsBufferMut, Element, Result, Task};
 use std::marker::PhantomData;
 
 /// A map kernel whose per-item parameters are the tuple `I`.
+#[doc(hidden)]
 pub struct MapKernel<'t, I, Out> {
     pub kernel: Kernel<'t>,
     types: PhantomData<fn(I) -> Out>,
@@ -30,6 +35,7 @@ impl<'t, I, Out> From<Kernel<'t>> for MapKernel<'t, I, Out> {
     }
 }
 
+#[doc(hidden)]
 impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
     pub fn execute_batch_into<'a>(
         &'a self,
@@ -48,6 +54,17 @@ impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
         output: &mut impl AsBufferMut<Out>,
     ) -> Result<()> {
         self.kernel.map(&sources.erase(), output.region_mut())
+    }
+
+    pub fn map_sum(
+        &self,
+        sources: impl MapSources<I, NoOutput>,
+        total: &mut impl AsBufferMut<Out>,
+    ) -> Result<()>
+    where
+        Out: Summable,
+    {
+        self.kernel.map_sum(&sources.erase(), total.region_mut(), Out::ADDER)
     }
 }
 

@@ -7,6 +7,9 @@ use std::ops::{Range, RangeInclusive};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct InPlace;
 
+/// Stands for the output of `map_sum`, which has no old values for [`InPlace`] to give.
+pub enum NoOutput {}
+
 /// A source of `T` items for a kernel that gives `Out`: a `&Buffer<T>` or a view, a range of
 /// integers, or [`InPlace`] if `T` is `Out`.
 #[diagnostic::on_unimplemented(

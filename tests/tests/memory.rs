@@ -1,0 +1,97 @@
+//! Memory stays flat. This has a binary of its own, since it counts the whole process's heap.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use twinkernel_tests::prelude::*;
+
+static LIVE: AtomicUsize = AtomicUsize::new(0);
+static PEAK: AtomicUsize = AtomicUsize::new(0);
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: it passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        PEAK.fetch_max(LIVE.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
+        // SAFETY: our caller keeps the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, start: *mut u8, layout: Layout) {
+        LIVE.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: our caller keeps the same contract.
+        unsafe { System.dealloc(start, layout) }
+    }
+}
+
+#[gpu_kernel]
+fn step(t: Thread, from: &[u32], to: &mut [u32]) {
+    to[t.index()] = from[t.index()] + 1;
+}
+
+#[gpu_kernel]
+fn look_up(index: u32, table: &[u32]) -> u32 {
+    table[index as usize]
+}
+
+/// How far the heap rises while `work` runs.
+fn growth(work: impl FnOnce()) -> usize {
+    let before = LIVE.load(Relaxed);
+    PEAK.store(before, Relaxed);
+    work();
+    PEAK.load(Relaxed) - before
+}
+
+/// A full queue fits, but not even a few words for each launch.
+const SLACK: usize = 2 << 20;
+
+fn swapping_launches(context: &ComputeContext) {
+    let kernel = Step::new(context);
+    let (mut a, mut b) = (context.zeros(4).unwrap(), context.zeros(4).unwrap());
+    let mut launch = |count| {
+        for _ in 0..count {
+            kernel.launch(4, &a, &mut b).unwrap();
+            std::mem::swap(&mut a, &mut b);
+        }
+    };
+    launch(5_000);
+    let rise = growth(|| launch(100_000));
+    assert!(rise < SLACK, "100,000 launches took {rise} bytes");
+    assert_eq!(a.read().wait().unwrap(), [105_000; 4]);
+}
+
+fn kernels_and_buffers_come_and_go(context: &ComputeContext) {
+    let cycle = |count| {
+        for _ in 0..count {
+            let mut output = context.zeros(1).unwrap();
+            LookUp::new(context, vec![1; 1000]).map(0..1, &mut output).unwrap();
+        }
+        context.synchronize().wait().unwrap();
+        LIVE.load(Relaxed)
+    };
+    let (before, after) = (cycle(1_000), cycle(3_000));
+    assert!(after < before + SLACK / 8, "the heap went from {before} to {after} bytes");
+}
+
+fn a_batch_is_not_copied_whole(context: &ComputeContext) {
+    let (inputs, mut outputs) = (vec![0; 12 << 20], vec![0; 12 << 20]);
+    let kernel = LookUp::new(context, &[9]);
+    let waited = growth(|| kernel.execute_batch_into(&inputs, &mut outputs).wait().unwrap());
+    let awaited =
+        growth(|| pollster::block_on(kernel.execute_batch_into(&inputs, &mut outputs)).unwrap());
+    assert!(waited < SLACK && awaited < 24 << 20, "a batch took {waited} and {awaited} bytes");
+    assert!(outputs == vec![9; inputs.len()]);
+}
+
+#[test]
+fn memory_stays_flat() {
+    on_backends(&[Backend::Scalar, Backend::Gpu], |context| {
+        swapping_launches(context);
+        kernels_and_buffers_come_and_go(context);
+        a_batch_is_not_copied_whole(context);
+    });
+}
