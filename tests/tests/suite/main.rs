@@ -3,12 +3,9 @@
 mod checking;
 mod cpu;
 mod devices;
+mod grid;
 mod language;
 mod linking;
 mod numbers;
-mod numbers;
-mod pipelines;
-mod pipelines;
-mod grid;
 mod pipelines;
 mod runtime;
