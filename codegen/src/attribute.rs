@@ -136,7 +136,13 @@ fn modules_left_alone(module: &syn::ItemMod) -> Vec<syn::Ident> {
 fn settings(role: Role, options: TokenStream) -> syn::Result<Settings> {
     if role != Role::Kernel {
         let ItemOptions { math, krate } = syn::parse2(options)?;
-        return Ok(Settings { krate, math, workgroup_size: Vec::new(), instances: Vec::new(), scope: TokenStream::new() });
+        return Ok(Settings {
+            krate,
+            math,
+            workgroup_size: Vec::new(),
+            instances: Vec::new(),
+            scope: TokenStream::new(),
+        });
     }
     Ok(Settings::of_kernel(&syn::parse2(options)?))
 }

@@ -35,7 +35,8 @@ fn append_links(
             && keyword == "mod"
             && !skipped.contains(name)
         {
-            let mut contents = tell_kernels_their_scope(append_links(body.stream(), skipped, link), body.stream());
+            let mut contents =
+                tell_kernels_their_scope(append_links(body.stream(), skipped, link), body.stream());
             contents.extend(link(body.stream()));
             tokens[end] = regroup(body, contents);
         }
@@ -64,17 +65,23 @@ fn is_mark(attribute: &Group) -> bool {
     syn::parse2::<syn::Meta>(attribute.stream()).is_ok_and(|meta| is_named(meta.path(), "gpu"))
 }
 
-
 /// A kernel in the module is expanded by its own attribute, which would take the module's own
 /// `Vec3` or `min` for the known one. So it is told what the module defines and imports.
 fn tell_kernels_their_scope(items: TokenStream, written: TokenStream) -> TokenStream {
     let mut scope = None;
     let tell = |token: TokenTree| {
         let TokenTree::Group(group) = &token else { return token };
-        let attribute = (group.delimiter() == Delimiter::Bracket).then(|| syn::parse2::<Meta>(group.stream()).ok());
-        let Some(meta) = attribute.flatten().filter(|meta| is_named(meta.path(), "gpu_kernel")) else { return token };
+        let attribute = (group.delimiter() == Delimiter::Bracket)
+            .then(|| syn::parse2::<Meta>(group.stream()).ok());
+        let Some(meta) = attribute.flatten().filter(|meta| is_named(meta.path(), "gpu_kernel"))
+        else {
+            return token;
+        };
         let (path, options) = (meta.path(), meta.require_list().ok().map(|list| &list.tokens));
-        let (key, scope) = (Ident::new(SCOPE_OPTION, group.span()), scope.get_or_insert_with(|| imports(written.clone())));
+        let (key, scope) = (
+            Ident::new(SCOPE_OPTION, group.span()),
+            scope.get_or_insert_with(|| imports(written.clone())),
+        );
         regroup(group, quote!(#path(#key { #scope }, #options)))
     };
     items.into_iter().map(tell).collect()
@@ -86,5 +93,9 @@ fn imports(items: TokenStream) -> TokenStream {
         Item::Use(import) => Some(import.to_token_stream()),
         _ => declared_name(&item).map(|(_, name)| quote!(use self::#name;)),
     };
-    syn::parse2::<syn::File>(items).into_iter().flat_map(|file| file.items).filter_map(import).collect()
+    syn::parse2::<syn::File>(items)
+        .into_iter()
+        .flat_map(|file| file.items)
+        .filter_map(import)
+        .collect()
 }

@@ -51,7 +51,14 @@ impl Default for ItemOptions {
 impl Default for KernelOptions {
     fn default() -> Self {
         let ItemOptions { math, krate } = ItemOptions::default();
-        Self { math, krate, name: None, instances: Vec::new(), workgroup_size: Vec::new(), scope: TokenStream::new() }
+        Self {
+            math,
+            krate,
+            name: None,
+            instances: Vec::new(),
+            workgroup_size: Vec::new(),
+            scope: TokenStream::new(),
+        }
     }
 }
 

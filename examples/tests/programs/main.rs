@@ -1,6 +1,7 @@
 //! Runs the examples as a user would. One binary, with a module for each.
 
 mod cluster;
+mod photo;
 mod price_options;
 
 use std::fs;
@@ -20,8 +21,7 @@ fn folder(name: &str) -> PathBuf {
 
 fn command(program: &str, device: &str) -> Command {
     let mut command = Command::new(program);
-    // Without the variable, Mesa prints a line about it.
-    command.env("TWINKERNEL_DEVICE", device).env("XDG_RUNTIME_DIR", env!("CARGO_TARGET_TMPDIR"));
+    command.env("TWINKERNEL_DEVICE", device);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }

@@ -34,8 +34,9 @@ impl AtomicOrder {
             })
         };
         let memories = (0..).map(MemoryId).zip(&program.memories);
-        let watched = memories
-            .filter(|(id, it)| matches!(it.space, MemorySpace::Shared { .. }) && !is_exchanged(*id));
+        let watched = memories.filter(|(id, it)| {
+            matches!(it.space, MemorySpace::Shared { .. }) && !is_exchanged(*id)
+        });
         Self { watched: watched.map(|(id, _)| id).collect(), ..Self::default() }
     }
 
@@ -54,7 +55,8 @@ impl AtomicOrder {
             _ => (Use::Update, AccessKind::Write),
         };
         let second = Access { kind, thread, site };
-        for other in [Use::Load, Use::Store, Use::Update].into_iter().filter(|other| *other != own) {
+        for other in [Use::Load, Use::Store, Use::Update].into_iter().filter(|other| *other != own)
+        {
             let earlier = self.uses.get(&(memory, index, other)).into_iter().flatten();
             for &first in earlier.filter(|first| first.thread != thread) {
                 let sites = |race: &Race| [race.first.site, race.second.site];

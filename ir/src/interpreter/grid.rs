@@ -75,11 +75,14 @@ pub fn launch(launch: Launch, buffers: Vec<Buffer>) -> Result<Vec<Fault>, Cancel
         grid.outside.start_workgroup();
         if cooperates { grid.run_together()? } else { grid.run_apart(group_len)? }
     }
-    let races = grid.outside.races.found.into_iter().chain(grid.outside.atomic_order.found).map(|race| Fault {
-        index: shape.index(race.second.thread) as usize,
-        site: Some(race.second.site),
-        cause: Cause::Race(race, shape),
-    });
+    let races =
+        grid.outside.races.found.into_iter().chain(grid.outside.atomic_order.found).map(|race| {
+            Fault {
+                index: shape.index(race.second.thread) as usize,
+                site: Some(race.second.site),
+                cause: Cause::Race(race, shape),
+            }
+        });
     let mut faults: Vec<_> = grid.faults.into_values().collect();
     faults.sort_by_key(|fault| fault.index);
     Ok(races.chain(faults).collect())

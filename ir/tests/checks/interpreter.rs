@@ -15,7 +15,15 @@ fn run(program: &Program, is_cancelled: bool) -> Result<Vec<Fault>, Cancelled> {
     let shape = Shape { size: [4, 1, 1], workgroup: [4, 1, 1], subgroup: 4 };
     let (order, is_cancelled) = (Order::Forward, &|| is_cancelled);
     launch(
-        Launch { program, uniforms: &[], shape, dynamic_shared_len: 0, order, watches_atomics: false, is_cancelled },
+        Launch {
+            program,
+            uniforms: &[],
+            shape,
+            dynamic_shared_len: 0,
+            order,
+            watches_atomics: false,
+            is_cancelled,
+        },
         Vec::new(),
     )
 }

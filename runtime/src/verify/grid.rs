@@ -68,8 +68,7 @@ impl Kernel<'_> {
             return Ok(report);
         }
         let checked = Arc::clone(&case);
-        let (reference, faults) =
-            driver.offload(move || checked.check()).await?;
+        let (reference, faults) = driver.offload(move || checked.check()).await?;
         if !faults.is_empty() {
             case.report_faults(&faults, &mut report);
             return Ok(report);

@@ -59,7 +59,12 @@ impl Case {
         Ok((outputs, faults))
     }
 
-    fn interpret(&self, subgroup: u32, order: Order, watches_atomics: bool) -> Result<(Written, Vec<Fault>)> {
+    fn interpret(
+        &self,
+        subgroup: u32,
+        order: Order,
+        watches_atomics: bool,
+    ) -> Result<(Written, Vec<Fault>)> {
         let mut outputs = self.fresh_outputs();
         let mut writable = outputs.iter_mut().map(Values::as_writable);
         let buffers = self.parameters().zip(&self.slices).filter_map(|(memory, values)| {

@@ -38,7 +38,8 @@ fn is_real_lane(b: &mut Builder) -> Option<Value> {
     {
         return None;
     }
-    let [own, width] = [ThreadQuery::LocalId, ThreadQuery::GroupSize].map(|query| b.thread(query(Axis::X), false));
+    let [own, width] =
+        [ThreadQuery::LocalId, ThreadQuery::GroupSize].map(|query| b.thread(query(Axis::X), false));
     // Without the zero, the driver knows the answer.
     let zero = b.launch_word(LaunchWord::Zero);
     let width = b.apply(Op::Add, zero, width);

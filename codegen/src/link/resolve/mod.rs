@@ -46,7 +46,7 @@ impl Settings {
         Self {
             krate: options.krate.clone(),
             math: options.math,
-scope: options.scope.clone(),
+            scope: options.scope.clone(),
             workgroup_size: options.workgroup_size.clone(),
             instances: lists.map(|arguments| quote::quote!(#(#arguments),*)).collect(),
         }

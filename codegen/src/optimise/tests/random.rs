@@ -109,7 +109,9 @@ impl Writer {
     }
 
     fn word(&mut self, depth: u32) -> Operand {
-        use BinaryOp::{Add, And, Divide, Multiply, Or, Remainder, ShiftLeft, ShiftRight, Subtract};
+        use BinaryOp::{
+            Add, And, Divide, Multiply, Or, Remainder, ShiftLeft, ShiftRight, Subtract,
+        };
         let word = match self.below(if depth == 0 { 6 } else { 13 }) {
             0 => return self.pick(&[0, 1, 1, 2, 3, 7, 11, 12, 1 << 31, u32::MAX]).into(),
             1..=4 => {
@@ -127,7 +129,8 @@ impl Writer {
             }
             kind => {
                 let ops = [Add, Add, Add, Subtract, Multiply, Divide, Remainder, And, Or];
-                let op = if kind == 7 { self.pick(&[ShiftLeft, ShiftRight]) } else { self.pick(&ops) };
+                let op =
+                    if kind == 7 { self.pick(&[ShiftLeft, ShiftRight]) } else { self.pick(&ops) };
                 let scalar = match self.below(4) {
                     0 => self.pick(&[Scalar::I32, Scalar::U8, Scalar::I8, Scalar::I64]),
                     _ => Scalar::U32,
@@ -135,7 +138,8 @@ impl Writer {
                 let left = self.number(scalar, depth - 1);
                 let right = self.number(if kind == 7 { Scalar::U32 } else { scalar }, depth - 1);
                 if matches!(op, Divide | Remainder) {
-                    let divides = self.compare(Comparison::Greater, right, Literal::zero(scalar).into());
+                    let divides =
+                        self.compare(Comparison::Greater, right, Literal::zero(scalar).into());
                     self.check(divides);
                 }
                 let result = self.binary(scalar, op, left, right);
@@ -221,10 +225,12 @@ impl Writer {
         let (start, count) = (self.word(0), self.word(1));
         let count = self.binary(Scalar::U32, BinaryOp::Remainder, count, 6_u32.into());
         let end = self.binary(Scalar::U32, BinaryOp::Add, start, count);
-        let (site, jumps) = (self.site(), vec![Statement::Break(label), Statement::Continue(label)]);
+        let (site, jumps) =
+            (self.site(), vec![Statement::Break(label), Statement::Continue(label)]);
         if !is_while {
             let (counter, inclusive) = (self.value(Scalar::U32), self.below(3) == 0);
-            let body = self.block(depth, jumps, |this| this.words.extend([Operand::Value(counter); 3]));
+            let body =
+                self.block(depth, jumps, |this| this.words.extend([Operand::Value(counter); 3]));
             return self.push(Statement::For { label, counter, start, end, inclusive, body, site });
         }
         let counter = Root::Local(LocalId::new(self.function.locals.len()));

@@ -29,7 +29,8 @@ fn assert_races(report: &Report, races: &[(&str, &str, &str)]) {
     assert_eq!(report.findings().len(), races.len(), "{report}");
     for &(memory, one, other) in races {
         let is_found = report.findings().iter().filter_map(Finding::race).any(|race| {
-            let [first, second] = race.accesses().each_ref().map(|it| source_line(it.file(), it.line()));
+            let [first, second] =
+                race.accesses().each_ref().map(|it| source_line(it.file(), it.line()));
             let are_at = |one, other| first.contains(one) && second.contains(other);
             race.memory() == memory && (are_at(one, other) || are_at(other, one))
         });

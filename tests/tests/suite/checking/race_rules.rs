@@ -86,7 +86,8 @@ fn a_race_is_found_exactly_where_two_accesses_conflict() {
     let mut racy = 0;
     let plans = random(400, |random| {
         let local_size = [1, 2, 4][random.random_range(0..3)];
-        let mut step = || steps.get(random.random_range(0..16)).copied().unwrap_or((Idle, false, 0));
+        let mut step =
+            || steps.get(random.random_range(0..16)).copied().unwrap_or((Idle, false, 0));
         (local_size, [(); 4].map(|()| [step(), step()]))
     });
     for (local_size, plan) in &plans {
@@ -98,7 +99,10 @@ fn a_race_is_found_exactly_where_two_accesses_conflict() {
         });
         let report = verify_plan(*local_size, &plan.map(|phases| phases.map(|step| step.0)));
         let found = report.findings().iter().map(|finding| finding.race().unwrap().element());
-        assert!(found.clone().all(|element| element == 1) && (found.count() > 0) == races, "{report}");
+        assert!(
+            found.clone().all(|element| element == 1) && (found.count() > 0) == races,
+            "{report}"
+        );
         racy += usize::from(races);
     }
     assert!((100..300).contains(&racy), "{racy} of the plans race");

@@ -37,7 +37,8 @@ fn multiply(
     #[shared] right: &mut [[f32; 4]; 4],
 ) {
     let (at, local) = (t.global_id(), t.local_id());
-    let get = |row: usize, column: usize| if row < n && column < n { a[row * n + column] } else { 0.0 };
+    let get =
+        |row: usize, column: usize| if row < n && column < n { a[row * n + column] } else { 0.0 };
     let mut sum = 0.0;
     for tile in 0..n.div_ceil(4) {
         left[local.y][local.x] = get(at.y, tile * 4 + local.x);
@@ -88,7 +89,8 @@ fn blur(t: Thread, without: u32, image: &[f32], out: &mut [f32], #[shared] halo:
 #[test]
 fn blur_with_a_halo() {
     let verify = |context: &ComputeContext, without| {
-        let input = BlurInput { launch: [7, 5].into(), without, image: ramp(35), out: vec![0.0; 35] };
+        let input =
+            BlurInput { launch: [7, 5].into(), without, image: ramp(35), out: vec![0.0; 35] };
         Blur::new(context).verify(&[input]).wait()
     };
     check_barriers(verify, &[&[("halo", "halo[cell] =", "let sum")]]);
@@ -142,7 +144,9 @@ fn prefix(t: Thread, without: u32, values: &mut [f32], #[shared] sums: &mut [f32
 #[test]
 fn workgroup_scan() {
     let verify = |context: &ComputeContext, without| {
-        Prefix::new(context).verify(&[PrefixInput { launch: 13.into(), without, values: ramp(13) }]).wait()
+        Prefix::new(context)
+            .verify(&[PrefixInput { launch: 13.into(), without, values: ramp(13) }])
+            .wait()
     };
     let races = [("sums", "sums[own] =", "sums[earlier]")];
     check_barriers(verify, &[&races, &races]);
@@ -173,7 +177,13 @@ fn bitonic_sort_step() {
 }
 
 #[gpu_kernel(workgroup_size(4))]
-fn attract(t: Thread, without: u32, xs: &[f32], pull: &mut [f32], #[shared] near: &mut [(f32, f32); 4]) {
+fn attract(
+    t: Thread,
+    without: u32,
+    xs: &[f32],
+    pull: &mut [f32],
+    #[shared] near: &mut [(f32, f32); 4],
+) {
     let x = xs.get(t.index()).copied().unwrap_or(0.0);
     let mut force = 0.0;
     for first in (0..xs.len()).step_by(4) {

@@ -71,7 +71,8 @@ fn across_lanes(t: Thread, out: &mut [[u32; 4]]) {
 #[test]
 fn the_subgroup_size_makes_no_finding() {
     let input = AcrossLanesInput { launch: 64.into(), out: vec![[0; 4]; 64] };
-    let out = AcrossLanes::new(&ComputeContext::reference()).execute(input.clone()).wait().unwrap().out;
+    let out =
+        AcrossLanes::new(&ComputeContext::reference()).execute(input.clone()).wait().unwrap().out;
     assert_eq!([out[31], out[33]], [[496, 31, 0, 0], [1520, 1, 34, 1]]);
     on_every_backend(|context| {
         let report = AcrossLanes::new(context).verify(std::slice::from_ref(&input)).wait().unwrap();

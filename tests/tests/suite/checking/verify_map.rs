@@ -21,7 +21,8 @@ fn cost(order: Order, #[uniform] extra: u8, prices: &[f32]) -> Option<f32> {
 
 #[test]
 fn a_right_kernel_has_no_finding() {
-    let orders = random(100, |r| Order { product: r.random_range(0..3), count: r.random_range(0..99) });
+    let orders =
+        random(100, |r| Order { product: r.random_range(0..3), count: r.random_range(0..99) });
     on_every_backend(|context| {
         let prices = context.upload(&[9.0, 1.5, -1.0, 0.25]).unwrap();
         let kernel = Cost::new(context, 7, prices.slice(1..));
@@ -34,7 +35,8 @@ fn a_right_kernel_has_no_finding() {
 
 #[test]
 fn each_bad_item_is_a_finding_with_its_input_and_line() {
-    let orders = [(0, 1), (0, 250), (0, 2), (5, 3)].map(|(product, count)| Order { product, count });
+    let orders =
+        [(0, 1), (0, 250), (0, 2), (5, 3)].map(|(product, count)| Order { product, count });
     on_every_backend(|context| {
         let report = Cost::new(context, 7, vec![2.0]).verify(&orders).wait().unwrap();
         let [overflow, overrun] = report.findings() else { panic!("{report}") };
@@ -48,11 +50,15 @@ fn each_bad_item_is_a_finding_with_its_input_and_line() {
 #[test]
 fn a_report_counts_all_findings_and_shows_a_few() {
     let kernel = Cost::new(&ComputeContext::cpu(), 0, Vec::new());
-    let report = pollster::block_on(kernel.verify(&[Order { product: 0, count: 0 }; 2500])).unwrap();
+    let report =
+        pollster::block_on(kernel.verify(&[Order { product: 0, count: 0 }; 2500])).unwrap();
     assert_eq!((report.finding_count(), report.findings().len()), (2500, 1000));
     assert!(report.findings().iter().map(Finding::index).eq(0..1000));
     let text = report.to_string();
-    assert!(text.contains("2500 findings in 2500 inputs") && text.ends_with("and 2495 more"), "{text}");
+    assert!(
+        text.contains("2500 findings in 2500 inputs") && text.ends_with("and 2495 more"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -105,7 +111,8 @@ fn a_difference_shows_the_input_and_both_values() {
 fn a_panic_of_the_plain_function_alone_is_a_finding() {
     let context = ComputeContext::cpu();
     let (x, result) = inexact(&context)[0];
-    let report = Slope::new(&context).verify(&[(x, Some(result)), (0.0, Some(0.0))]).wait().unwrap();
+    let report =
+        Slope::new(&context).verify(&[(x, Some(result)), (0.0, Some(0.0))]).wait().unwrap();
     let [finding] = report.findings() else { panic!("{report}") };
     assert!(finding.expected().unwrap().starts_with("a panic: assertion failed"), "{report}");
 }
@@ -128,6 +135,10 @@ fn product<T: Copy + core::ops::Mul<Output = T>>(a: T, b: T) -> T {
 #[test]
 fn each_instance_is_compared_with_its_own_function() {
     let (context, exact) = (ComputeContext::cpu(), Tolerance::exact());
-    assert!(Product::<f32>::new(&context).verify_with(&[(0.1, 3.0)], exact).wait().unwrap().is_ok());
-    assert!(Product::<f64>::new(&context).verify_with(&[(0.1, 3.0)], exact).wait().unwrap().is_ok());
+    assert!(
+        Product::<f32>::new(&context).verify_with(&[(0.1, 3.0)], exact).wait().unwrap().is_ok()
+    );
+    assert!(
+        Product::<f64>::new(&context).verify_with(&[(0.1, 3.0)], exact).wait().unwrap().is_ok()
+    );
 }

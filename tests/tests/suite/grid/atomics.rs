@@ -7,7 +7,9 @@ use twinkernel_tests::prelude::*;
 /// Whether the device can run a kernel. If not, it must say why.
 fn has_wide_atomics<T>(context: &ComputeContext, result: &twinkernel::Result<T>) -> bool {
     let has = context.device().features().atomic64;
-    assert!(has || matches!(result, Err(Error::Unsupported(why)) if why.contains("64-bit atomics")));
+    assert!(
+        has || matches!(result, Err(Error::Unsupported(why)) if why.contains("64-bit atomics"))
+    );
     has
 }
 

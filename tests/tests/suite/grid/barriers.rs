@@ -123,7 +123,8 @@ fn dance_in_turn(group: usize, moves: &[Move]) -> [u32; 12] {
 #[test]
 fn a_barrier_orders_buffers_whatever_path_a_workgroup_takes() {
     use Move::{Mirror, Rotate, SkipIfGroup, StopIfGroup};
-    let moves = vec![Mirror, Rotate(5), SkipIfGroup(1), Rotate(1), StopIfGroup(2), Mirror, Rotate(7)];
+    let moves =
+        vec![Mirror, Rotate(5), SkipIfGroup(1), Rotate(1), StopIfGroup(2), Mirror, Rotate(7)];
     let expected: Vec<_> = (0..4).flat_map(|group| dance_in_turn(group, &moves)).collect();
     let input = DanceInput { launch: 48.into(), moves, places: (0..48).collect() };
     on_every_backend(|context| {

@@ -101,7 +101,8 @@ fn bitonic_sort() {
             let values: Vec<i32> = random(len, |random| random.random());
             let mut expected = values.clone();
             expected.chunks_mut(RUN).for_each(<[i32]>::sort_unstable);
-            let (kernel, input) = (SortRuns::new(context), SortRunsInput { launch: len.into(), values });
+            let (kernel, input) =
+                (SortRuns::new(context), SortRunsInput { launch: len.into(), values });
             assert_eq!(kernel.execute(input.clone()).wait().unwrap().values, expected);
             assert_clean(kernel.verify(&[input]));
         }
@@ -142,7 +143,8 @@ fn n_body(t: Thread, bodies: &[Body], pulls: &mut [[f32; 3]], #[shared] near: &m
 fn n_bodies() {
     on_every_backend(|context| {
         for len in SIZES {
-            let bodies = random(len, |random| Body { position: random.random(), mass: random.random() });
+            let bodies =
+                random(len, |random| Body { position: random.random(), mass: random.random() });
             let pull = |&on| bodies.iter().fold([0.0; 3], |total, &from| add_pull(total, on, from));
             let expected: Vec<_> = bodies.iter().map(pull).collect();
             let input = NBodyInput { launch: len.into(), bodies, pulls: vec![[9.0; 3]; len] };

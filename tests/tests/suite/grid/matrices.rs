@@ -43,11 +43,14 @@ fn tiled_matrix_product() {
         for [columns, rows, depth] in shapes {
             let (a, b) = (ramp(rows * depth), ramp(depth * columns));
             let dot = |at: usize| -> f32 {
-                (0..depth).map(|k| a[at / columns * depth + k] * b[k * columns + at % columns]).sum()
+                (0..depth)
+                    .map(|k| a[at / columns * depth + k] * b[k * columns + at % columns])
+                    .sum()
             };
             let expected: Vec<_> = (0..rows * columns).map(dot).collect();
             let (launch, product) = ([columns, rows].into(), vec![-1.0; rows * columns]);
-            let (kernel, input) = (Matmul::new(context), MatmulInput { launch, depth, a, b, product });
+            let (kernel, input) =
+                (Matmul::new(context), MatmulInput { launch, depth, a, b, product });
             assert_eq!(kernel.execute(input.clone()).wait().unwrap().product, expected);
             assert_clean(kernel.verify(&[input]));
         }

@@ -43,7 +43,9 @@ fn expected(size: [usize; 3], local: [usize; 3]) -> Vec<Position> {
         let index = if in_grid { flat } else { flat.max(size.iter().product()) };
         Position { ids: [id, own, group], sizes: [size, local, count], index, in_grid }
     };
-    all_within(count).flat_map(|group| all_within(local).map(move |own| position(group, own))).collect()
+    all_within(count)
+        .flat_map(|group| all_within(local).map(move |own| position(group, own)))
+        .collect()
 }
 
 #[test]

@@ -39,7 +39,8 @@ fn each_workgroup_starts_with_zeros_of_any_type() {
         let cell = Cell { flag: mark > 0, small: -(mark as i16), wide: (mark as u64) << 32 };
         (mark as u8, cell, mark as f32)
     };
-    let expected: Vec<_> = (0..200).map(|at| [marked(0), marked(at / 5 * 5 + (at + 1) % 5 + 1)]).collect();
+    let expected: Vec<_> =
+        (0..200).map(|at| [marked(0), marked(at / 5 * 5 + (at + 1) % 5 + 1)]).collect();
     on_every_backend(|context| {
         for bytes in [20, 1002] {
             let launch = KernelLaunchParameters::new(200).with_dynamic_shared_bytes(bytes);
@@ -55,14 +56,22 @@ fn too_little_dynamic_memory_is_a_fault() {
         for (bytes, thread) in [(0, 0), (16, 3)] {
             let launch = KernelLaunchParameters::new(5).with_dynamic_shared_bytes(bytes);
             let blank = (0, Cell { flag: false, small: 0, wide: 0 }, 0.0);
-            let result = PassOn::new(context).execute(PassOnInput { launch, out: vec![[blank; 2]; 5] }).wait();
+            let result = PassOn::new(context)
+                .execute(PassOnInput { launch, out: vec![[blank; 2]; 5] })
+                .wait();
             fault("out of bounds", "*seen = ", thread).assert(result);
         }
     });
 }
 
 #[gpu_kernel]
-fn neighbours(t: Thread, bytes: &mut [u8], flags: &mut [bool], halves: &mut [i16], triples: &mut [[u8; 3]]) {
+fn neighbours(
+    t: Thread,
+    bytes: &mut [u8],
+    flags: &mut [bool],
+    halves: &mut [i16],
+    triples: &mut [[u8; 3]],
+) {
     let own = t.index();
     bytes[own] += own as u8;
     flags[own] = !flags[own];

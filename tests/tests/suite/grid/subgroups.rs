@@ -71,7 +71,12 @@ fn expected(own: Seen, values: &[i32]) -> Seen {
 #[test]
 fn each_operation_works_across_its_subgroup() {
     // Padding threads take part, and the last subgroup of a workgroup may be short.
-    let grids = [([128, 1], [64, 1], 128), ([70, 1], [37, 1], 74), ([16, 4], [16, 4], 64), ([1, 1], [1, 1], 1)];
+    let grids = [
+        ([128, 1], [64, 1], 128),
+        ([70, 1], [37, 1], 74),
+        ([16, 4], [16, 4], 64),
+        ([1, 1], [1, 1], 1),
+    ];
     on_every_backend(|context| {
         for (size, local, threads) in grids {
             let values = random(threads, |random| random.random_range(-50..50));
@@ -81,7 +86,8 @@ fn each_operation_works_across_its_subgroup() {
             let seen = Exchange::new(context).execute(input).wait().unwrap().seen;
             for &own in &seen {
                 let members = seen.iter().zip(&values).filter(|(it, _)| it.leader == own.leader);
-                let (lanes, values): (Vec<_>, Vec<_>) = members.map(|(it, &value)| (it.lane, value)).unzip();
+                let (lanes, values): (Vec<_>, Vec<_>) =
+                    members.map(|(it, &value)| (it.lane, value)).unzip();
                 assert!(lanes.iter().copied().eq(0..lanes.len()), "{launch:?}: {lanes:?}");
                 assert!(own.size.is_power_of_two() && lanes.len() <= own.size, "{own:?}");
                 assert_eq!(own, expected(own, &values), "{launch:?}");
@@ -101,7 +107,13 @@ fn group_total(t: Thread, value: u32, total: &AtomicU32) -> u32 {
 }
 
 #[gpu_kernel(workgroup_size(64))]
-fn totals(t: Thread, from: usize, values: &[u32], out: &mut [u32], #[shared] sums: &[AtomicU32; 3]) {
+fn totals(
+    t: Thread,
+    from: usize,
+    values: &[u32],
+    out: &mut [u32],
+    #[shared] sums: &[AtomicU32; 3],
+) {
     let mut value = if t.in_grid() { values[t.index()] } else { 0 };
     for sum in sums {
         value = group_total(t, value, sum) % 1000;
@@ -121,7 +133,10 @@ fn a_helper_mixes_subgroups_and_barriers() {
     let last = |first: u32| first % 1000 * 64 % 1000 * 64 % 1000;
     let expected = [vec![last((0..64).sum()); 64], vec![last((64..100).sum()); 36]].concat();
     on_every_backend(|context| {
-        assert_eq!(Totals::new(context).execute(totals_input(0, 100)).wait().unwrap().out, expected);
+        assert_eq!(
+            Totals::new(context).execute(totals_input(0, 100)).wait().unwrap().out,
+            expected
+        );
     });
 }
 

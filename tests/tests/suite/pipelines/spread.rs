@@ -80,7 +80,8 @@ fn a_reset_in_the_middle_loses_and_repeats_nothing() {
                     if is_doomed && batches.add() == 5 {
                         own.manager.reset_device(&own.device).await?;
                     }
-                    let outputs = kernel.execute_batch(&items).await.inspect_err(|_| _ = losses.add())?;
+                    let outputs =
+                        kernel.execute_batch(&items).await.inspect_err(|_| _ = losses.add())?;
                     finished.lock().unwrap().extend(items);
                     Ok(outputs)
                 }

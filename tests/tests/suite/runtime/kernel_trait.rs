@@ -9,7 +9,10 @@ use twinkernel_tests::prelude::*;
 fn a_kernel_describes_itself() {
     on_every_backend(|context| {
         let kernel: Arc<dyn IGpuKernel<(f32, f32), f32>> = Arc::new(Saxpy::new(context, 2.0));
-        assert_eq!(kernel.kernel_id().as_str(), module_path!().replace("kernel_trait", "kernels::saxpy"));
+        assert_eq!(
+            kernel.kernel_id().as_str(),
+            module_path!().replace("kernel_trait", "kernels::saxpy")
+        );
         assert_eq!(kernel.display_name(), "saxpy");
         assert_eq!(kernel.backend_provider(), context.device().backend());
         let is_hardware =

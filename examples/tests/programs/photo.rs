@@ -1,23 +1,11 @@
-//! Runs `photo` as a user would.
-
+use crate::{DEVICES, command, folder, run};
 use image::{ColorType, DynamicImage, ImageFormat, Rgba, RgbaImage};
-use std::path::{Path, PathBuf};
-use std::{fs, process::Command};
-
-fn folder(name: &str) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("photo").join(name);
-    let _ = fs::remove_dir_all(&folder);
-    fs::create_dir_all(&folder).unwrap();
-    folder
-}
+use std::{fs, path::Path};
 
 /// Gives standard output, or else standard error.
 fn photo(folder: &Path, device: &str, arguments: &[&str]) -> Result<String, String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_photo"));
-    command.current_dir(folder).env("TWINKERNEL_DEVICE", device).args(arguments);
-    let output = command.output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    let run = run(command(env!("CARGO_BIN_EXE_photo"), device).current_dir(folder).args(arguments));
+    if run.is_ok { Ok(run.out) } else { Err(run.err) }
 }
 
 fn sample() -> DynamicImage {
@@ -47,7 +35,7 @@ fn depth_and_alpha_are_kept_whatever_the_file_is_called() {
     ];
     for (name, format, input, colour) in cases {
         input.save_with_format(folder.join(name), format).unwrap();
-        for device in ["cpu", "gpu"] {
+        for device in DEVICES {
             photo(&folder, device, &[name, "out.png"]).unwrap();
             let output = image::open(folder.join("out.png")).unwrap();
             assert_eq!((output.color(), output.width(), output.height()), (colour, 41, 23));
