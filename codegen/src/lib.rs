@@ -1,22 +1,34 @@
 //! The compiler behind twinkernel's attributes.
+//!
+//! Programs depend on `twinkernel`. This crate is for a build script that wants a kernel's WGSL,
+//! which [`to_wgsl`] gives.
 
-pub mod analysis;
+#![warn(missing_docs)]
+
+mod analysis;
 mod attribute;
-pub mod cpu;
+mod cpu;
 mod definitions;
-pub mod expand;
-pub mod gpu;
+mod expand;
+mod gpu;
 mod infer;
 mod limits;
 mod link;
 mod lower;
 mod macros;
-pub mod optimise;
+mod optimise;
 mod problem;
-pub mod signature;
+mod signature;
 mod solve;
-pub mod text;
+mod text;
 mod ty;
 mod typed;
 
-pub use attribute::{gpu, gpu_kernel, link};
+pub use text::{Diagnostic, Error, to_wgsl};
+
+/// What the other crates of twinkernel reach. None of it is stable.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::attribute::{gpu, gpu_kernel, link};
+    pub use crate::text::{CompiledText, compile as compile_text};
+}

@@ -1,19 +1,115 @@
 //! Compiles a kernel from Rust source text, with no macro and no rustc.
-//!
-//! rustc does not check such text, so borrow rules are not enforced. Every access is still checked.
 
 use crate::definitions::Definitions;
 use crate::link::{self, KernelParts};
 use crate::lower::Session;
-use crate::problem::Problem;
+use crate::problem::{Problem, bug};
+use crate::{gpu, optimise::optimise};
 use proc_macro2::Span;
-use std::rc::Rc;
-use twinkernel_ir::Program;
+use std::{fmt, rc::Rc, thread};
+use twinkernel_ir::{Program, shader::Interface};
 
-/// The unoptimised program of the function `entry`, or of its first instance if it is generic.
+/// Enough for the deepest nesting that is not refused, in a debug build.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Compiles the function `entry` of a Rust file to WGSL, whose entry point is `main`.
 ///
-/// The spans of the errors have lines and columns, on this thread.
-pub fn lower(source: &str, entry: &str) -> syn::Result<Program> {
+/// Every item in the text counts as marked `#[gpu]`, and every `cfg` is false. rustc does not see
+/// the text, so borrow rules are not enforced, but each access is still checked.
+///
+/// ```
+/// let wgsl = twinkernel_codegen::to_wgsl("fn halve(x: f32) -> f32 { x / 2.0 }", "halve")?;
+/// assert!(wgsl.contains("@compute"));
+///
+/// let error = twinkernel_codegen::to_wgsl("fn f(x: u32) -> u32 {\n y }", "f").unwrap_err();
+/// assert_eq!(error.diagnostics()[0].line, Some(2));
+/// # Ok::<(), twinkernel_codegen::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the text is not a kernel that the attribute would accept.
+pub fn to_wgsl(source: &str, entry: &str) -> Result<String, Error> {
+    compile(source, entry).map(|compiled| compiled.wgsl)
+}
+
+/// Why some text is no kernel.
+#[derive(Clone, Debug)]
+pub struct Error(Vec<Diagnostic>);
+
+/// One mistake in the text.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// What is wrong.
+    pub message: String,
+    /// Counted from 1. A missing entry function has none.
+    pub line: Option<u32>,
+}
+
+impl Error {
+    /// At least one, in the order of their lines.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.0
+    }
+
+    fn unplaced(message: impl fmt::Display) -> Self {
+        Self(vec![Diagnostic { message: message.to_string(), line: None }])
+    }
+
+    /// Spans have their lines only on the thread that parsed the text.
+    fn of(errors: syn::Error) -> Self {
+        let diagnostic = |error: syn::Error| {
+            let is_placed = error.span().byte_range() != Span::call_site().byte_range();
+            let line = is_placed.then(|| error.span().start().line as u32);
+            Diagnostic { message: error.to_string(), line }
+        };
+        let mut diagnostics: Vec<_> = errors.into_iter().map(diagnostic).collect();
+        diagnostics.sort_by_key(|diagnostic| diagnostic.line);
+        diagnostics.dedup_by(|a, b| (a.line, &a.message) == (b.line, &b.message));
+        Self(diagnostics)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let describe = |Diagnostic { message, line }: &Diagnostic| match line {
+            Some(line) => format!("line {line}: {message}"),
+            None => message.clone(),
+        };
+        f.write_str(&self.0.iter().map(describe).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for Error {}
+
+#[doc(hidden)]
+pub struct CompiledText {
+    /// Not optimised.
+    pub program: Program,
+    pub wgsl: String,
+    pub interface: Interface,
+}
+
+/// Compiles `entry`, or its first instance if it is generic.
+pub fn compile(source: &str, entry: &str) -> Result<CompiledText, Error> {
+    let compile = || {
+        let program = lower(source, entry).map_err(Error::of)?;
+        let mut optimised = program.clone();
+        optimise(&mut optimised);
+        let (wgsl, interface) = gpu::compile(&optimised).map_err(Error::unplaced)?;
+        Ok(CompiledText { program, wgsl, interface })
+    };
+    // A thread of its own also frees the text, which the parser keeps in a thread-local.
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, compile);
+        let panicked = |_| Error::unplaced(bug("it panicked"));
+        thread.map_err(Error::unplaced)?.join().map_err(panicked)?
+    })
+}
+
+/// The unoptimised program.
+pub(crate) fn lower(source: &str, entry: &str) -> syn::Result<Program> {
     let (signature, bundle) = link::link_file(source.parse()?, entry)?;
     let session = Rc::new(Session::default());
     let definitions = Definitions::new(&bundle, session.clone());

@@ -30,6 +30,12 @@ impl KernelCode {
         }
     }
 
+    /// A kernel that rustc has not seen, which the CPU interprets.
+    #[cfg(feature = "rust-source")]
+    pub(crate) fn loaded(program: Program, gpu: GpuCode) -> Self {
+        Self { program: program.into(), ..Self::new(&[], gpu, CpuCode::Absent) }
+    }
+
     /// The unoptimised program. The generated code has the same parameters and the same sites.
     pub(crate) fn program(&self) -> &Program {
         self.program.get_or_init(|| {

@@ -1,5 +1,6 @@
 //! What can go wrong.
 
+use crate::SourceError;
 use std::{fmt, sync::Arc};
 use twinkernel_ir::Site;
 
@@ -24,6 +25,8 @@ pub enum Error {
     Unsupported(String),
     /// An argument is wrong on any device, such as buffers of unequal lengths.
     InvalidArgument(String),
+    /// Source text does not compile.
+    Source(SourceError),
     /// The driver or the operating system refused something.
     Backend(String),
     /// An error from outside this crate, made by [`Error::other`].
@@ -63,6 +66,7 @@ impl fmt::Display for Error {
             Self::NoDevice(reason) | Self::Unsupported(reason) | Self::InvalidArgument(reason) => {
                 f.write_str(reason)
             }
+            Self::Source(error) => error.fmt(f),
             Self::Backend(reason) => write!(f, "the device refused the work: {reason}"),
             Self::Other(error) => error.fmt(f),
         }

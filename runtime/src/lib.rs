@@ -24,6 +24,8 @@ mod source;
 mod task;
 mod thread;
 mod verify;
+#[cfg(feature = "wgpu-31")]
+pub mod wgpu_31;
 
 #[doc(hidden)]
 #[path = "private.rs"]
@@ -40,7 +42,7 @@ pub use kernel::{GpuKernel, GpuKernel as IGpuKernel, InPlace, IntoTable, MapSour
 pub use kernel::{KernelId, KernelMemoryRequirements, KernelValidationResult, Summable};
 pub use launch::{GridSize, KernelLaunchParameters};
 pub use pipeline::{GpuPipeline, KernelCatalog, KernelSpread, Pipeline};
-pub use source::{KernelLanguage, KernelSource};
+pub use source::{Arguments, CompiledKernel, KernelLanguage, KernelSource, SourceError};
 pub use task::Task;
 pub use thread::{Dim3, SubgroupValue, Thread};
 pub use verify::{Finding, FindingKind, Race, RaceAccess, Report, Tolerance};

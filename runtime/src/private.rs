@@ -9,6 +9,7 @@ pub use crate::element::{decode_at, encode_at, encode_tag};
 pub use crate::kernel::{Argument, GridInput, GridKernel, Instance, Kernel, KernelForm, MapKernel};
 pub use crate::kernel::{NoOutput, Uncompiled, Uniforms, program, source};
 pub use std::vec::Vec;
+pub use twinkernel_ir::Type;
 pub use twinkernel_macros::link;
 
 #[cfg(feature = "glam-034")]

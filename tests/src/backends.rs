@@ -1,10 +1,13 @@
 //! The backends that every test runs on.
 
+use std::io::{self, Write};
 use std::sync::OnceLock;
 use twinkernel::__private::{CpuMode, cpu_context};
 use twinkernel::ComputeContext;
 
 const FILTER: &str = "TWINKERNEL_TEST_BACKENDS";
+const NO_GPU: &str =
+    "\nThere is no GPU adapter, so the GPU path is NOT tested. `scripts/test` installs one.\n\n";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
@@ -39,8 +42,8 @@ impl Backend {
         Self::ALL.iter().copied().filter(|backend| backend.is_selected())
     }
 
-    fn is_selected(self) -> bool {
-        let Ok(names) = std::env::var(FILTER) else { return true };
+    pub fn is_selected(self) -> bool {
+        let Ok(names) = std::env::var(FILTER) else { return self != Self::Gpu || has_gpu() };
         let find = |name: &str| {
             let is_named = |backend: &&Self| format!("{backend:?}").eq_ignore_ascii_case(name);
             let found = Self::ALL.iter().find(is_named);
@@ -48,6 +51,23 @@ impl Backend {
         };
         names.split(',').map(find).filter(|&backend| backend == self).count() > 0
     }
+}
+
+/// Ends a test that is about GPUs alone, if this run leaves them out.
+#[macro_export]
+macro_rules! needs_gpu {
+    () => {
+        if !$crate::Backend::Gpu.is_selected() {
+            return;
+        }
+    };
+}
+
+fn has_gpu() -> bool {
+    static FOUND: OnceLock<bool> = OnceLock::new();
+    // The test runner hides what `eprintln!` writes.
+    let warn = |_: &_| drop(io::stderr().write_all(NO_GPU.as_bytes()));
+    *FOUND.get_or_init(|| ComputeContext::gpu().inspect_err(warn).is_ok())
 }
 
 fn gpu() -> ComputeContext {

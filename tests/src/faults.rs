@@ -49,3 +49,10 @@ impl ExpectedFault<'_> {
         );
     }
 }
+
+/// Asserts that a call was refused with a message that holds each of `parts`.
+#[track_caller]
+pub fn assert_refused<T: Debug>(result: Result<T>, parts: &[&str]) {
+    let message = result.expect_err("a refusal").to_string();
+    assert!(parts.iter().all(|part| message.contains(part)), "no {parts:?} in: {message}");
+}

@@ -8,8 +8,8 @@
 //! on_every_backend(|context| { /* launch, read and compare */ });
 //! ```
 //!
-//! A backend that is missing fails the test. To work on some alone, name them:
-//! `TWINKERNEL_TEST_BACKENDS=scalar,reference`.
+//! `TWINKERNEL_TEST_BACKENDS=scalar,gpu` names the backends to test, and one that is missing then
+//! fails the test. `scripts/test` names them all. Without it, a missing GPU is left out.
 
 mod backends;
 mod check;
@@ -20,13 +20,13 @@ mod inputs;
 
 pub use backends::{Backend, on_backends, on_every_backend};
 pub use check::{Check, PlainFunction, check};
-pub use faults::{ExpectedFault, check_fault, fault};
+pub use faults::{ExpectedFault, assert_refused, check_fault, fault};
 pub use inputs::{pairs, random};
 
 /// What a test module needs.
 pub mod prelude {
     pub use crate::{Backend, Check, check, check_fault, fault, on_backends, on_every_backend};
-    pub use crate::{pairs, random};
+    pub use crate::{needs_gpu, pairs, random};
     pub use rand::Rng as _;
     pub use twinkernel::prelude::*;
 }

@@ -79,7 +79,7 @@ fn kernels_and_buffers_come_and_go(context: &ComputeContext) {
 
 fn a_batch_is_not_copied_whole(context: &ComputeContext) {
     let (inputs, mut outputs) = (vec![0; 12 << 20], vec![0; 12 << 20]);
-    let kernel = LookUp::new(context, &[9]);
+    let kernel = LookUp::new(context, [9]);
     let waited = growth(|| kernel.execute_batch_into(&inputs, &mut outputs).wait().unwrap());
     let awaited =
         growth(|| pollster::block_on(kernel.execute_batch_into(&inputs, &mut outputs)).unwrap());

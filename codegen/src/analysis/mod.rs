@@ -10,4 +10,4 @@ mod uniformity;
 
 pub use effects::Effects;
 pub use scopes::Scopes;
-pub use uniformity::{DivergentBarrier, Spread, Uniformity, divergent_barriers};
+pub use uniformity::{Spread, Uniformity, divergent_barriers};

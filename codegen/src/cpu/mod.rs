@@ -23,7 +23,9 @@ const TEST_LANES: &str = "TWINKERNEL_TEST_LANES";
 
 /// A constant expression of type `CpuCode`.
 pub fn generate(program: &Program, krate: &syn::Path) -> TokenStream {
-    let text = source(program, std::env::var_os(TEST_LANES).is_some());
+    let is_own = || std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "twinkernel");
+    let is_tested = cfg!(feature = "__test-own-lanes") && is_own();
+    let text = source(program, is_tested || std::env::var_os(TEST_LANES).is_some());
     let code: TokenStream = text.parse().expect("generated code has balanced brackets");
     quote! {{
         #[allow(

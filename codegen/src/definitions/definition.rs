@@ -88,7 +88,7 @@ pub(super) struct Resolved {
 
 pub(crate) fn name_of(ident: &Ident) -> String {
     let name = ident.to_string();
-    if name.starts_with("r#") { name[2..].to_owned() } else { name }
+    name.strip_prefix("r#").map(str::to_owned).unwrap_or(name)
 }
 
 impl Definition {

@@ -32,9 +32,11 @@ impl Head {
     }
 }
 
+type ImplsByTrait = HashMap<(DefId, Head), Rc<[DefId]>>;
+
 #[derive(Default)]
 pub(super) struct Cache {
-    by_trait: RefCell<HashMap<(DefId, Head), Rc<[DefId]>>>,
+    by_trait: RefCell<ImplsByTrait>,
     user_impls: OnceCell<Vec<DefId>>,
     user_traits: OnceCell<Vec<DefId>>,
 }

@@ -106,7 +106,17 @@ fn impls(
         }
     };
     let (element, plain) = (header(quote!(#krate::Element)), header(quote!(#krate::Plain)));
-    let plain = (!is_enum).then(|| quote!(#guards #plain {}));
+    let plain = (!is_enum).then(|| {
+        quote! {
+            #guards
+            #plain {
+                fn device_type() -> #private::Type {
+                    let __fields = [#(<#types as #krate::Plain>::device_type()),*];
+                    #private::Type::Struct(::core::convert::From::from(__fields))
+                }
+            }
+        }
+    });
 
     let fields = quote!(<Self as #krate::Element>::FIELDS);
     let (tag, layout) = if is_enum {

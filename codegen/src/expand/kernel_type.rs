@@ -51,6 +51,7 @@ pub fn kernel_type(signature: &Signature) -> TokenStream {
             arguments: ::core::marker::PhantomData<fn() -> (#(#type_names,)*)>,
         }
 
+        #[allow(clippy::too_many_arguments)]
         impl #generics #this where #bounds Self: #krate::__private::Instance {
             /// Makes the kernel for a context. This is cheap, and does no work on the device.
             #[must_use]

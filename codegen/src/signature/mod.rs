@@ -6,7 +6,7 @@ mod strip;
 #[cfg(test)]
 mod tests;
 
-pub use options::{Instance, ItemOptions, KernelOptions, Math, SCOPE_OPTION};
+pub use options::{ItemOptions, KernelOptions, Math, SCOPE_OPTION};
 pub use parameter::{Parameter, Role};
 pub use strip::strip_parameter_attributes;
 

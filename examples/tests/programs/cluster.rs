@@ -30,7 +30,7 @@ fn two_processes_give_the_result_of_one() {
     fs::write(&hosts, addresses.join("\r\n")).unwrap();
     let mut processes = [0, 1].map(|index| {
         let arguments = [&LIMIT.to_string(), "-n", "2", "-p", &index.to_string(), "-h"];
-        cluster(DEVICES[index]).args(arguments).arg(&hosts).spawn().unwrap()
+        cluster(devices()[index]).args(arguments).arg(&hosts).spawn().unwrap()
     });
     // A process waits for ever for a peer that has failed to start.
     let deadline = Instant::now() + Duration::from_secs(120);

@@ -1,6 +1,7 @@
 //! Runs the examples as a user would. One binary, with a module for each.
 
 mod cluster;
+mod devices;
 mod photo;
 mod price_options;
 
@@ -9,7 +10,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 /// What `TWINKERNEL_DEVICE` is set to in turn.
-const DEVICES: [&str; 2] = ["cpu", "gpu"];
+/// As in the suite, a missing GPU fails the test only if the backends are named.
+fn devices() -> [&'static str; 2] {
+    let is_named = std::env::var("TWINKERNEL_TEST_BACKENDS").is_ok_and(|all| all.contains("gpu"));
+    ["cpu", if is_named || twinkernel::ComputeContext::gpu().is_ok() { "gpu" } else { "cpu" }]
+}
 
 /// An empty folder of a test's own.
 fn folder(name: &str) -> PathBuf {

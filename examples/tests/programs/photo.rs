@@ -1,4 +1,4 @@
-use crate::{DEVICES, command, folder, run};
+use crate::{command, devices, folder, run};
 use image::{ColorType, DynamicImage, ImageFormat, Rgba, RgbaImage};
 use std::{fs, path::Path};
 
@@ -17,7 +17,7 @@ fn sample() -> DynamicImage {
 fn with_no_file_it_renders_its_own() {
     let folder = folder("own");
     let report = photo(&folder, "CPU", &[]).unwrap();
-    assert!(report.contains("device   CPU"), "{report}");
+    assert!(report.contains("(CPU)"), "{report}");
     let picture = image::open(folder.join("graded.png")).unwrap().into_rgb8();
     let (zenith, sun) = (picture.get_pixel(0, 0), picture.get_pixel(760, 304));
     assert!(zenith[2] > zenith[0] && sun[0] > 240, "{zenith:?} {sun:?}");
@@ -35,7 +35,7 @@ fn depth_and_alpha_are_kept_whatever_the_file_is_called() {
     ];
     for (name, format, input, colour) in cases {
         input.save_with_format(folder.join(name), format).unwrap();
-        for device in DEVICES {
+        for device in devices() {
             photo(&folder, device, &[name, "out.png"]).unwrap();
             let output = image::open(folder.join("out.png")).unwrap();
             assert_eq!((output.color(), output.width(), output.height()), (colour, 41, 23));

@@ -18,7 +18,7 @@ fn price(device: &str, arguments: &[&str], input: impl Into<Vec<u8>>) -> Run {
 
 #[test]
 fn the_sample_gets_its_prices() {
-    for device in DEVICES {
+    for device in devices() {
         let run = run(price_options(device).arg("data/options.csv"));
         let prices = Vec::from_iter(run.out.lines().filter_map(|line| line.rsplit(',').next()));
         assert_eq!(
@@ -51,7 +51,7 @@ fn bad_rows_are_reported_and_the_rest_go_on() {
         "call,100,100,1,0.05,\"0.2",
         CALL,
     ];
-    for (device, line_end) in DEVICES.into_iter().zip(["\n", "\r\n"]) {
+    for (device, line_end) in devices().into_iter().zip(["\n", "\r\n"]) {
         let run = price(device, &[], rows.join(line_end));
         let expired = "put,90,100,0,0.05,0.2,10.0000";
         assert_eq!(run.out, format!("{HEADER},price\n{PRICED}\n{expired}\n{PRICED}\n"));

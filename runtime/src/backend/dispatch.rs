@@ -8,6 +8,9 @@ use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+/// The most items that a backend takes in one dispatch.
+pub(crate) const MOST_MAP_ITEMS: usize = 1 << 30;
+
 /// A backend's own compiled kernel.
 #[derive(Clone)]
 pub(crate) struct Pipeline(Arc<dyn Any + Send + Sync>);
@@ -41,7 +44,7 @@ pub(crate) struct MapDispatch<'a> {
     pub arguments: Arguments<'a>,
     /// One for each item parameter.
     pub sources: &'a [Source],
-    /// Its `len`, from 1 to 2^30, is the number of items. After a fault its contents may be anything.
+    /// Its `len`, from 1 to [`MOST_MAP_ITEMS`], is the number of items. After a fault its contents may be anything.
     pub output: &'a View,
 }
 

@@ -100,4 +100,9 @@ impl Backend for Metered {
     fn as_host(&self) -> Option<&HostBackend> {
         self.live().ok()?.as_host()
     }
+
+    #[cfg(feature = "gpu")]
+    fn as_gpu(&self) -> Option<&super::gpu::GpuContext> {
+        self.inner.as_gpu()
+    }
 }

@@ -27,7 +27,8 @@ mod outcome;
 pub(crate) mod reference;
 
 pub(crate) use dispatch::{
-    Arguments, Cancellation, Grid, GridDispatch, MapDispatch, Pipeline, Source, Workgroup,
+    Arguments, Cancellation, Grid, GridDispatch, MOST_MAP_ITEMS, MapDispatch, Pipeline, Source,
+    Workgroup,
 };
 pub(crate) use memory::{Allocation, Download, View};
 pub(crate) use meter::{Counters, Meter, Totals};
@@ -118,6 +119,12 @@ pub(crate) trait Backend: Send + Sync {
 
     /// The backend itself, if it can work on the caller's memory with no transfer.
     fn as_host(&self) -> Option<&host::HostBackend> {
+        None
+    }
+
+    /// The backend itself, if it runs shaders.
+    #[cfg(feature = "gpu")]
+    fn as_gpu(&self) -> Option<&gpu::GpuContext> {
         None
     }
 }

@@ -74,7 +74,7 @@ impl ComputeContext {
 }
 
 impl<T: Element> Buffer<T> {
-    fn from_raw(raw: RawBuffer) -> Self {
+    pub(crate) fn from_raw(raw: RawBuffer) -> Self {
         Self { raw, element: PhantomData }
     }
 

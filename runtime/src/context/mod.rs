@@ -15,7 +15,7 @@ pub use select::{cpu_context, gpu_context_with_fallback};
 
 use crate::backend::{Backend, Meter, Metered};
 use crate::code::{Code, KernelCode};
-use crate::{ComputeDevice, Error, Result, Task, lock, task::Driver};
+use crate::{ComputeDevice, Error, Result, Task, lock, source::SourceCache, task::Driver};
 use scratch::ScratchPool;
 use std::collections::HashMap;
 use std::fmt;
@@ -34,6 +34,7 @@ struct Shared {
     fallback: Option<ComputeContext>,
     /// By the address of the kernel's code.
     compiled: Mutex<HashMap<usize, Arc<Compiled>>>,
+    sources: SourceCache,
     scratch: ScratchPool,
 }
 
@@ -48,6 +49,7 @@ impl ComputeContext {
             meter,
             fallback,
             compiled: Mutex::default(),
+            sources: SourceCache::default(),
             scratch: ScratchPool::default(),
         }))
     }
@@ -113,6 +115,10 @@ impl ComputeContext {
         let entry = cache.entry(std::ptr::from_ref(code).addr());
         let compile = || Arc::new(Compiled::new(self.queue().backend(), Code::Embedded(code)));
         Arc::clone(entry.or_insert_with(compile))
+    }
+
+    pub(crate) fn sources(&self) -> &SourceCache {
+        &self.0.sources
     }
 
     /// Device memory with any contents, for work that is queued while the lease lasts.

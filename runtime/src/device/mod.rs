@@ -17,6 +17,7 @@ pub(crate) use slot::Slot;
 pub use status::DeviceStatus;
 pub(crate) use status::SharedStatus;
 
+use crate::{ContextOptions, Error, Result};
 use std::fmt;
 
 /// A GPU, the CPU, or the reference interpreter.
@@ -36,6 +37,14 @@ pub struct ComputeDevice {
 }
 
 impl ComputeDevice {
+    pub(crate) fn check_options(&self, options: &ContextOptions) -> Result<()> {
+        if options.profiling() && !self.features.profiling {
+            let reason = format!("{self} has no timestamps, which profiling needs");
+            return Err(Error::Unsupported(reason));
+        }
+        Ok(())
+    }
+
     /// Describes a backend that runs on the host's cores.
     pub(crate) fn host(backend: &'static str, subgroup_size: u32, shared_bytes: usize) -> Self {
         let processor = sensors::processor();

@@ -4,7 +4,7 @@ use super::{ComputeDevice, DeviceMetrics, DeviceStatus, SharedStatus, sensors};
 use crate::backend::cpu::{self, CpuMode};
 use crate::backend::host::HostProvider;
 use crate::backend::{Backend, Counters, Meter, Provider, reference};
-use crate::{ComputeContext, ContextOptions, Error, Result, lock};
+use crate::{ComputeContext, ContextOptions, Result, lock};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::Instant;
 
@@ -69,10 +69,7 @@ impl Slot {
         options: ContextOptions,
         fallback: Option<ComputeContext>,
     ) -> Result<ComputeContext> {
-        if options.profiling() && !self.device.features.profiling {
-            let reason = format!("{} has no timestamps, which profiling needs", self.device);
-            return Err(Error::Unsupported(reason));
-        }
+        self.device.check_options(&options)?;
         let mut contexts = lock(&self.contexts);
         let meter = Meter::new(options, self.counters.clone());
         let backend = self.provider.open(&meter, &self.device.status)?;

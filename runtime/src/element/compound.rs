@@ -2,6 +2,7 @@
 
 use super::{Element, Layout, Plain, decode_at, encode_at, encode_tag};
 use std::{array, cmp::Ordering, mem::offset_of};
+use twinkernel_ir::Type;
 
 // SAFETY: an array adds no bytes and no rules to those of its elements.
 unsafe impl<T: Element, const N: usize> Element for [T; N] {
@@ -23,7 +24,11 @@ unsafe impl<T: Element, const N: usize> Element for [T; N] {
     }
 }
 
-impl<T: Plain, const N: usize> Plain for [T; N] {}
+impl<T: Plain, const N: usize> Plain for [T; N] {
+    fn device_type() -> Type {
+        Type::Array(T::device_type().into(), N as u32)
+    }
+}
 
 // SAFETY: it has no bytes.
 unsafe impl Element for () {
@@ -34,7 +39,11 @@ unsafe impl Element for () {
     fn decode(_: &[u8]) -> Self {}
 }
 
-impl Plain for () {}
+impl Plain for () {
+    fn device_type() -> Type {
+        Type::Struct([].into())
+    }
+}
 
 macro_rules! tuple {
     ($($part:ident $index:tt),+) => {
@@ -60,7 +69,11 @@ macro_rules! tuple {
             }
         }
 
-        impl<$($part: Plain),+> Plain for ($($part,)+) {}
+        impl<$($part: Plain),+> Plain for ($($part,)+) {
+            fn device_type() -> Type {
+                Type::Struct([$($part::device_type()),+].into())
+            }
+        }
     };
 }
 

@@ -26,7 +26,11 @@ macro_rules! as_arrays {
             }
         }
 
-        impl Plain for $name {}
+        impl Plain for $name {
+            fn device_type() -> twinkernel_ir::Type {
+                <$array>::device_type()
+            }
+        }
     )+};
 }
 

@@ -15,6 +15,7 @@ pub(crate) use slice::encode_to_vec;
 pub(crate) use stream::{BytesMut, Counting, Projection};
 pub use stream::{Decoder, Decoders, Encoder, Encoders, decoder, encoder};
 pub(crate) use stream::{check_fits, decode_in_parallel, encode_in_parallel, misfit};
+use twinkernel_ir::Type;
 
 /// A type that can be a kernel's item, result or uniform, or a buffer's element.
 ///
@@ -64,7 +65,10 @@ pub unsafe trait Element: Copy + Send + Sync + 'static {
     label = "not `Plain`",
     note = "`filled(len, value)` makes a buffer of any `Element`"
 )]
-pub trait Plain: Element {}
+pub trait Plain: Element {
+    #[doc(hidden)]
+    fn device_type() -> Type;
+}
 
 #[doc(hidden)]
 pub const fn assert_element<T: Element>() {}

@@ -1,9 +1,10 @@
 //! Numbers, `bool` and `char` as elements.
 
 use super::{Element, Layout, Plain};
+use twinkernel_ir::{Scalar, Type};
 
 macro_rules! numbers {
-    ($($number:ty),*) => {$(
+    ($($number:ty: $scalar:ident),*) => {$(
         // SAFETY: any bits are a number, and it has no padding.
         unsafe impl Element for $number {
             const LAYOUT: Layout = Layout::of_number::<Self>();
@@ -21,13 +22,18 @@ macro_rules! numbers {
             }
         }
 
-        impl Plain for $number {}
+        impl Plain for $number {
+            fn device_type() -> Type {
+                Scalar::$scalar.into()
+            }
+        }
     )*};
 }
 
-numbers!(u8, u16, u32, u64, i8, i16, i32, i64, f32, f64);
+numbers!(u8: U8, u16: U16, u32: U32, u64: U64, f32: F32, f64: F64);
+numbers!(i8: I8, i16: I16, i32: I32, i64: I64);
 #[cfg(feature = "half")]
-numbers!(half::f16);
+numbers!(half::f16: U16);
 
 macro_rules! sizes {
     ($($size:ty as $device:ty),*) => {$(
@@ -51,7 +57,11 @@ macro_rules! sizes {
             }
         }
 
-        impl Plain for $size {}
+        impl Plain for $size {
+            fn device_type() -> Type {
+                <$device>::device_type()
+            }
+        }
     )*};
 }
 

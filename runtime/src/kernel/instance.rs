@@ -147,7 +147,7 @@ impl<'t> Kernel<'t> {
 }
 
 /// Whether a slice parameter can have `len` elements on `context`.
-pub(super) fn check_slice(context: &ComputeContext, slice: &Parameter, len: usize) -> Result<()> {
+pub(crate) fn check_slice(context: &ComputeContext, slice: &Parameter, len: usize) -> Result<()> {
     let (name, device) = (&slice.name, context.device());
     let (bytes, limit) = (len.saturating_mul(slice.size), device.limits().slice_bytes);
     if u32::try_from(len).is_err() {

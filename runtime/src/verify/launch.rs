@@ -101,7 +101,7 @@ impl Case {
 
     pub fn compare(
         &self,
-        reference: Written,
+        mut reference: Written,
         mut actual: Written,
         plain: PlainFunction,
         report: &mut Report,
@@ -118,19 +118,20 @@ impl Case {
             &self.cancellation,
         );
         plain(&mut call);
-        let plain = call.results;
+        let mut plain = call.results;
         if let Some((thread, reason)) = plain.failures.first_key_value() {
             let finding = Finding::unexpected_panic(reason, "no fault".to_owned());
             report.add(|| self.own(finding.in_thread(*thread)));
             return Ok(());
         }
-        let (mut expected, oracle) = match needs.company {
-            true => (reference, "the reference backend's"),
-            false => (plain.outputs, "the plain function's"),
+        for outputs in [&mut reference, &mut plain.outputs, &mut actual] {
+            normalize(outputs, &plain.normalizers);
+        }
+        let (expected, oracle) = match needs.company {
+            true => (&reference, "the reference backend's"),
+            false => (&plain.outputs, "the plain function's"),
         };
-        normalize(&mut expected, &plain.normalizers);
-        normalize(&mut actual, &plain.normalizers);
-        if self.agree(&expected, &actual) {
+        if self.agree(expected, &actual) {
             return Ok(());
         }
 
@@ -151,7 +152,8 @@ impl Case {
         for (position, (memory, _)) in self.written().enumerate() {
             let comparer = Comparer::new(&memory.element, self.tolerance);
             let (expected, actual) = (&expected[position], &actual[position]);
-            if backward.as_ref().is_some_and(|it| !comparer.agree(expected, &it[position])) {
+            let forward = &reference[position];
+            if backward.as_ref().is_some_and(|it| !comparer.agree(forward, &it[position])) {
                 let reason = "it depends on the order of atomic operations";
                 report.note(format!("`{}` was not compared, since {reason}", memory.name));
                 continue;

@@ -1,11 +1,16 @@
 //! The suite: one binary, with one module for each topic.
 
+// Tables are given both borrowed and owned, and `%` is tested as well as its methods.
+#![allow(clippy::needless_borrows_for_generic_args, clippy::manual_is_multiple_of)]
+
 mod checking;
 mod cpu;
 mod devices;
+mod generated;
 mod grid;
 mod language;
 mod linking;
 mod numbers;
 mod pipelines;
 mod runtime;
+mod source;

@@ -108,10 +108,9 @@ impl Builder<'_, '_> {
         let first = operands[0];
         match intrinsic {
             Intrinsic::Abs => self.math(MathFunction::Abs, [first]),
-            Intrinsic::Floor => self.math(MathFunction::Floor, [first]),
-            Intrinsic::Ceil => self.math(MathFunction::Ceil, [first]),
-            Intrinsic::Trunc => self.math(MathFunction::Trunc, [first]),
-            Intrinsic::RoundTiesEven => self.math(MathFunction::Round, [first]),
+            Intrinsic::Floor | Intrinsic::Ceil | Intrinsic::Trunc | Intrinsic::RoundTiesEven => {
+                self.round(intrinsic, scalar, first)
+            }
             Intrinsic::Sqrt => self.math(MathFunction::Sqrt, [first]),
             Intrinsic::MulAdd => self.math(MathFunction::Fma, [first, operands[1], operands[2]]),
             Intrinsic::Min if scalar.is_float() => self.pick(Op::Less, scalar, first, operands[1]),
@@ -150,7 +149,7 @@ impl Builder<'_, '_> {
         self.apply_word(Op::Greater, magnitude, f32::INFINITY.to_bits())
     }
 
-    fn opaque(&mut self, scalar: Scalar, value: Value) -> Value {
+    pub(super) fn opaque(&mut self, scalar: Scalar, value: Value) -> Value {
         let (zero, word) = (self.launch_word(LaunchWord::Zero), unsigned(scalar));
         let zero = self.cast(zero, Scalar::U32, word);
         let bits = self.bitcast(value, word);

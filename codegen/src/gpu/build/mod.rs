@@ -9,6 +9,7 @@ mod expressions;
 mod globals;
 mod launch;
 mod memories;
+mod rounding;
 mod statements;
 mod thread;
 mod types;

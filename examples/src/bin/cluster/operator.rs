@@ -5,12 +5,15 @@ use timely::dataflow::channels::pact::Pipeline;
 use timely::dataflow::operators::Operator;
 use twinkernel::GpuKernel;
 
+/// Errors are text, so that they can travel between processes.
+type Outcome<In, Out> = (In, Result<Out, String>);
+
 /// Pairs each item with its result. All that has reached a worker for one timestamp goes into one
-/// dispatch. Errors are text, so that they can travel between processes.
+/// dispatch.
 pub fn map_kernel<In, Out>(
     items: Stream<'_, u64, Vec<In>>,
     kernel: impl GpuKernel<In, Out> + 'static,
-) -> Stream<'_, u64, Vec<(In, Result<Out, String>)>>
+) -> Stream<'_, u64, Vec<Outcome<In, Out>>>
 where
     In: Clone + Sync + 'static,
     Out: Clone + Send + 'static,

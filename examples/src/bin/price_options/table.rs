@@ -52,7 +52,7 @@ pub fn rows(input: impl Read, delimiter: u8) -> impl Iterator<Item = csv::Result
             let first = reader.position().line() - breaks - u64::from(!has_open_quote);
             let last = if has_open_quote { first } else { first + breaks };
             let fields = record.iter().map(<[u8]>::trim_ascii).collect();
-            has_row.then(|| Row { lines: first..=last, fields, has_open_quote })
+            has_row.then_some(Row { lines: first..=last, fields, has_open_quote })
         });
         row.transpose()
     });

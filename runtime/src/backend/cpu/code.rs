@@ -8,7 +8,12 @@ use fearless_simd::{Level, Simd};
 /// A kernel's Rust code, scalar and on lanes.
 pub enum CpuCode {
     Map(Routines<Items>),
-    Grid { routines: Routines<Workgroups>, traits: GridTraits },
+    Grid {
+        routines: Routines<Workgroups>,
+        traits: GridTraits,
+    },
+    /// The kernel came as text.
+    Absent,
 }
 
 /// What a grid kernel asks of its workgroups.

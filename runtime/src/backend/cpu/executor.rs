@@ -5,6 +5,7 @@ use super::lanes::LANES;
 use super::stack::with_stack;
 use super::{grid, map};
 use crate::backend::host::{Executor, GridJob, MapJob};
+use crate::backend::reference;
 use crate::code::KernelCode;
 use crate::{ComputeDevice, Error, Fault, Result};
 use std::sync::Arc;
@@ -26,7 +27,7 @@ pub(crate) fn executor(mode: CpuMode) -> Arc<dyn Executor> {
     let instruction_set = instruction_set();
     let device = ComputeDevice {
         driver: instruction_set.unwrap_or_default().to_owned(),
-        ..ComputeDevice::host("CPU", grid::SUBGROUP_SIZE as u32, 1 << 20)
+        ..ComputeDevice::host("CPU", grid::SUBGROUP_SIZE, 1 << 20)
     };
     Arc::new(CpuExecutor { device, mode, has_vectors: instruction_set.is_some() })
 }
@@ -65,20 +66,18 @@ impl Executor for CpuExecutor {
 
     fn map(&self, job: MapJob<'_>) -> Result<()> {
         let code = job.code;
-        let CpuCode::Map(routines) = &code.cpu else { return Err(wrong_form()) };
+        let CpuCode::Map(routines) = &code.cpu else { return reference::executor().map(job) };
         let scalar = self.scalar(routines);
-        let lanes = match self.lanes(routines, job.len.min(LANES) as u32) {
-            // This crate's own kernels have no lanes in a debug build, not even for the tests.
-            Err(_) if code.program().name.starts_with("twinkernel_") => None,
-            lanes => lanes?,
-        };
+        let lanes = self.lanes(routines, job.len.min(LANES) as u32)?;
         let stack_bytes = scalar.stack_bytes.max(lanes.map_or(0, |lanes| lanes.stack_bytes));
         outcome(code, with_stack(stack_bytes, || map::run(job, scalar, lanes))?)
     }
 
     fn launch(&self, mut job: GridJob<'_>) -> Result<()> {
         let (code, cancellation) = (job.code, job.cancellation);
-        let CpuCode::Grid { routines, traits } = &code.cpu else { return Err(wrong_form()) };
+        let CpuCode::Grid { routines, traits } = &code.cpu else {
+            return reference::executor().launch(job);
+        };
         job.grid = grid::reshape(job.grid, *traits);
         let width = job.grid.workgroup.size[0].min(job.grid.size[0]);
         let failure = match self.lanes(routines, width)? {
@@ -92,8 +91,4 @@ impl Executor for CpuExecutor {
 fn outcome(code: &KernelCode, failure: Option<Failure>) -> Result<()> {
     let Some(Failure { index, site }) = failure else { return Ok(()) };
     Err(Fault::at(&code.program().sites[site as usize], index as usize).into())
-}
-
-fn wrong_form() -> Error {
-    Error::Backend("a map kernel was run as a grid, or the reverse".to_owned())
 }

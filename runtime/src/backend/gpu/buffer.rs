@@ -13,10 +13,19 @@ const MOST_BIND_GROUPS: usize = 256;
 pub const STORAGE: BufferUsages =
     BufferUsages::STORAGE.union(BufferUsages::COPY_SRC).union(BufferUsages::COPY_DST);
 
+/// What an application that borrows a buffer may also use it for.
+const LENT: BufferUsages = match cfg!(feature = "wgpu-31") {
+    true => BufferUsages::VERTEX.union(BufferUsages::INDEX).union(BufferUsages::INDIRECT),
+    false => BufferUsages::empty(),
+};
+
 pub struct GpuBuffer {
     /// It is padded to whole words.
     pub raw: wgpu::Buffer,
     pub len: usize,
+    /// It is set once the application has a handle to `raw` too.
+    #[cfg(feature = "wgpu-31")]
+    pub(super) claim: std::sync::OnceLock<super::interop::Claim>,
     bind_groups: Arc<BindGroups>,
 }
 
@@ -25,8 +34,18 @@ impl GpuBuffer {
         if len > gpu.description.limits.buffer_bytes {
             return Err(Error::OutOfMemory);
         }
-        let raw = gpu.create_buffer(len.max(1).next_multiple_of(4) as u64, STORAGE)?;
-        Ok(Self { raw, len, bind_groups: bind_groups.clone() })
+        let raw = gpu.create_buffer(len.max(1).next_multiple_of(4) as u64, STORAGE | LENT)?;
+        Ok(Self::of(raw, bind_groups, len))
+    }
+
+    pub(super) fn of(raw: wgpu::Buffer, bind_groups: &Arc<BindGroups>, len: usize) -> Self {
+        Self {
+            raw,
+            len,
+            #[cfg(feature = "wgpu-31")]
+            claim: Default::default(),
+            bind_groups: bind_groups.clone(),
+        }
     }
 }
 

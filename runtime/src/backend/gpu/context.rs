@@ -27,7 +27,7 @@ pub struct GpuContext {
     pub gpu: Arc<Gpu>,
     recorder: Mutex<Recorder>,
     progress: Arc<Progress>,
-    bind_groups: Arc<BindGroups>,
+    pub(super) bind_groups: Arc<BindGroups>,
 }
 
 impl GpuContext {
@@ -152,5 +152,9 @@ impl Backend for GpuContext {
 
     fn lose(&self) {
         self.gpu.failure.set(Error::DeviceLost);
+    }
+
+    fn as_gpu(&self) -> Option<&Self> {
+        Some(self)
     }
 }

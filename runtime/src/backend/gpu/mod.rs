@@ -9,7 +9,10 @@ mod context;
 mod describe;
 mod device;
 mod failure;
+mod foreign;
 mod handover;
+#[cfg(feature = "wgpu-31")]
+mod interop;
 mod launch;
 mod poller;
 mod progress;
@@ -21,3 +24,7 @@ mod transfer;
 mod unchecked;
 
 pub(crate) use adapters::providers;
+pub(crate) use context::GpuContext;
+pub(crate) use foreign::{ForeignShader, Resource};
+#[cfg(feature = "wgpu-31")]
+pub(crate) use {buffer::GpuBuffer, buffer::STORAGE, device::FEATURES};

@@ -1,6 +1,7 @@
 //! Gathers a context's commands into batches. Dispatches in a row share one pass.
 
 use super::buffer::{BindGroups, STORAGE, Window};
+use super::foreign::{Bound, Call};
 use super::progress::{Launch, Progress, Reporter, Submission};
 use super::stopwatch::{LAPS, Laps, Stopwatch};
 use super::{device::Gpu, handover::Handover};
@@ -12,6 +13,8 @@ use twinkernel_ir::shader::{Binding, LaunchWord};
 
 /// Bytes of fault slots, and of launch blocks, that a batch has room for at first.
 const ARENA_BYTES: u64 = 256 << 10;
+
+const ARENA: wgpu::BufferUsages = STORAGE.union(wgpu::BufferUsages::UNIFORM);
 
 pub struct Recorder {
     gpu: Arc<Gpu>,
@@ -51,7 +54,7 @@ impl Recorder {
         bind_groups: Arc<BindGroups>,
     ) -> Result<Self> {
         let faults = gpu.create_buffer(ARENA_BYTES, STORAGE)?;
-        let launch_blocks = gpu.create_buffer(ARENA_BYTES, STORAGE)?;
+        let launch_blocks = gpu.create_buffer(ARENA_BYTES, ARENA)?;
         let stopwatch =
             progress.meter.options.profiling().then(|| Stopwatch::new(&gpu)).transpose()?;
         Ok(Self {
@@ -130,8 +133,34 @@ impl Recorder {
         Ok(())
     }
 
+    pub(super) fn dispatch_foreign(&mut self, call: &Call<'_>, slot: FaultSlot) -> Result<()> {
+        let limits = &self.gpu.limits;
+        let alignment = (limits.min_uniform_buffer_offset_alignment)
+            .max(limits.min_storage_buffer_offset_alignment) as usize;
+        let blocks = call.bound.iter().filter_map(|bound| match bound {
+            Bound::Block(block) => Some(*block),
+            Bound::Window(_) => None,
+        });
+        self.make_room(0, blocks.clone().map(|block| block.len() + alignment).sum())?;
+        let windows = call.bound.iter().map(|bound| match bound {
+            Bound::Block(block) => {
+                Window { size: block.len() as u64, ..Window::whole(&self.launch_blocks) }
+            }
+            Bound::Window(window) => window.clone(),
+        });
+        let bind_group = self.bind_groups.get(&self.gpu, call.layout, 0.., windows.collect())?;
+        self.record(call.reporter, Some(slot), |pass, arena| {
+            let offsets = blocks.map(|block| append_aligned(arena, block, alignment) as u32);
+            pass.set_pipeline(call.pipeline);
+            pass.set_bind_group(0, &bind_group, &offsets.collect::<Vec<_>>());
+            let [x, y, z] = call.groups;
+            pass.dispatch_workgroups(x, y, z);
+        });
+        Ok(())
+    }
+
     /// Gives `commands` the pass and the launch blocks, and has `slot` resolved once they have run.
-    pub fn record(
+    fn record(
         &mut self,
         reporter: &Arc<Reporter>,
         slot: Option<FaultSlot>,
@@ -161,7 +190,7 @@ impl Recorder {
         }));
     }
 
-    pub fn make_room(&mut self, fault_bytes: usize, block_bytes: usize) -> Result<()> {
+    fn make_room(&mut self, fault_bytes: usize, block_bytes: usize) -> Result<()> {
         let batch = self.batch.as_ref();
         let used = batch.map_or((0, 0), |batch| (batch.fault_words * 4, batch.launch_blocks.len()));
         if (used.0 + fault_bytes) as u64 <= self.faults.size()
@@ -175,7 +204,7 @@ impl Recorder {
             [(&mut self.faults, fault_bytes), (&mut self.launch_blocks, block_bytes)]
         {
             if bytes as u64 > arena.size() {
-                *arena = self.gpu.create_buffer(bytes.next_power_of_two() as u64, STORAGE)?;
+                *arena = self.gpu.create_buffer(bytes.next_power_of_two() as u64, ARENA)?;
             }
         }
         Ok(())
@@ -247,7 +276,7 @@ impl Recorder {
 }
 
 /// Gives where `block` starts.
-pub fn append_aligned(blocks: &mut Vec<u8>, block: &[u8], alignment: usize) -> usize {
+fn append_aligned(blocks: &mut Vec<u8>, block: &[u8], alignment: usize) -> usize {
     let offset = blocks.len().next_multiple_of(alignment);
     blocks.resize(offset, 0);
     blocks.extend(block);

@@ -1,14 +1,11 @@
 //! Maps over data that stays on the device.
 
 use super::{bound::Bound, sources::RawSource};
-use crate::backend::{Cancellation, FaultSlot, Source, View};
+use crate::backend::{Cancellation, FaultSlot, MOST_MAP_ITEMS, Source, View};
 use crate::buffer::{History, RegionMut, pieces};
 use crate::task::{Driver, block};
 use crate::{Error, Result, element::misfit, kernel::Kernel};
 use std::ops::Range;
-
-/// The most items that a backend takes in one dispatch.
-const DISPATCH_ITEMS: usize = 1 << 30;
 
 /// Sources that have been checked against each other.
 pub(super) struct Sources {
@@ -94,7 +91,7 @@ impl Kernel<'_> {
         if given.iter().any(|source| matches!(source, RawSource::InPlace)) {
             sources.history.join(&output.buffer.history);
         }
-        for items in pieces(0..sources.len, DISPATCH_ITEMS) {
+        for items in pieces(0..sources.len, MOST_MAP_ITEMS) {
             sources.dispatch(&bound, items.clone(), &view.slice(items))?;
         }
         output.overwritten(&sources.history);

@@ -192,8 +192,7 @@ fn attract(
         if without != 1 {
             t.barrier();
         }
-        for k in 0..4 {
-            let (other, mass) = near[k];
+        for &(other, mass) in &*near {
             force += mass * (other - x) / ((other - x).powi(2) + 1.0).powf(1.5);
         }
         if without != 2 {

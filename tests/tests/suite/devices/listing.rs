@@ -4,6 +4,7 @@ use super::Own;
 use std::collections::HashSet;
 use twinkernel::{ComputeContext, ContextOptions, DeviceKind, DeviceManager};
 use twinkernel::{DeviceSelectionCriteria, DeviceStatus, Error};
+use twinkernel_tests::needs_gpu;
 
 fn manager() -> DeviceManager {
     pollster::block_on(DeviceManager::new()).unwrap()
@@ -11,6 +12,7 @@ fn manager() -> DeviceManager {
 
 #[test]
 fn gpus_come_first_and_the_cpu_last() {
+    needs_gpu!();
     let manager = manager();
     let devices = manager.devices();
     for (index, device) in devices.iter().enumerate() {
@@ -75,6 +77,7 @@ fn the_shared_manager_counts_contexts_that_it_did_not_make() {
 
 #[test]
 fn readings_come_from_the_system_or_are_absent() {
+    needs_gpu!();
     let cpu = Own::cpu();
     std::thread::sleep(std::time::Duration::from_millis(250));
     let metrics = cpu.metrics();

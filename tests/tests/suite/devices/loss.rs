@@ -6,6 +6,7 @@ use std::fmt::Debug;
 use std::future::{Future, poll_fn};
 use std::pin::Pin;
 use twinkernel::{DeviceStatus, Error, Result, prelude::*};
+use twinkernel_tests::needs_gpu;
 
 #[track_caller]
 pub fn assert_lost<T: Debug>(result: Result<T>) {
@@ -48,6 +49,7 @@ fn after_a_reset_all_that_is_old_is_lost_and_a_new_context_works() {
 
 #[test]
 fn a_reset_leaves_other_devices_and_other_managers_alone() {
+    needs_gpu!();
     let (own, other) = (Own::gpu(), Own::gpu());
     let cpu = own.manager.devices().last().unwrap();
     let on_cpu = own.manager.create_context(cpu, Default::default()).wait().unwrap();

@@ -3,6 +3,7 @@
 use super::Own;
 use super::kernels::{Add, LookUp, Reverse, ReverseInput};
 use twinkernel::{ContextOptions, Error, prelude::*};
+use twinkernel_tests::needs_gpu;
 
 const MIB: usize = 1 << 20;
 
@@ -44,6 +45,7 @@ fn past_the_budget_or_the_device_the_context_stays_usable() {
 
 #[test]
 fn a_buffer_that_fills_the_budget_can_be_read() {
+    needs_gpu!();
     let context = Own::gpu().context_with(ContextOptions::new().with_memory_budget(17 * MIB));
     let mut buffer = context.filled(17 * MIB / 4, 3u32).unwrap();
     let before = buffer.read();

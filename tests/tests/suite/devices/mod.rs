@@ -12,6 +12,14 @@ mod threads;
 
 use twinkernel::{ComputeContext, ComputeDevice, ContextOptions, DeviceKind};
 use twinkernel::{DeviceManager, DeviceMetrics};
+use twinkernel_tests::{Backend, needs_gpu};
+
+/// `scripts/test` runs this to learn whether it must install a driver.
+#[test]
+fn there_is_a_gpu() {
+    needs_gpu!();
+    assert_ne!(ComputeContext::gpu().unwrap().device().kind(), DeviceKind::Cpu);
+}
 
 /// One device that a test has to itself.
 pub struct Own {
@@ -30,8 +38,8 @@ impl Own {
         Self::pick(<[_]>::last)
     }
 
-    pub fn both() -> [Self; 2] {
-        [Self::cpu(), Self::gpu()]
+    pub fn both() -> Vec<Self> {
+        [Self::cpu()].into_iter().chain(Backend::Gpu.is_selected().then(Self::gpu)).collect()
     }
 
     fn pick(choose: fn(&[ComputeDevice]) -> Option<&ComputeDevice>) -> Self {

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::{fmt::Debug, time::Instant};
 use tracing::{Event, Metadata, field::Field, span};
 use twinkernel::{ContextOptions, Error, prelude::*};
+use twinkernel_tests::needs_gpu;
 
 #[test]
 fn a_profile_has_each_kernel_s_runs_and_time() {
@@ -43,8 +44,10 @@ fn a_profile_must_be_asked_for_in_the_options() {
 
 #[test]
 fn validation_keeps_right_results_and_finds_overflow_on_the_cpu() {
+    needs_gpu!();
     let options = ContextOptions::new().with_debug_validation(true);
-    let [cpu, gpu] = Own::both().map(|own| Add::new(&own.context_with(options.clone())));
+    let [cpu, gpu] =
+        [Own::cpu(), Own::gpu()].map(|own| Add::new(&own.context_with(options.clone())));
     assert_eq!(cpu.execute((1, 2)).wait().unwrap(), 3);
     assert_eq!(gpu.execute((1, 2)).wait().unwrap(), 3);
     assert!(cpu.execute((u32::MAX, 2)).wait().unwrap_err().to_string().contains("overflow"));
@@ -76,6 +79,7 @@ impl tracing::Subscriber for Spans {
 
 #[test]
 fn compiling_moving_and_launching_have_spans() {
+    needs_gpu!();
     // A subscriber of one thread misses spans that another thread was the first to reach.
     let lines = Arc::default();
     tracing::subscriber::set_global_default(Spans(Arc::clone(&lines))).unwrap();

@@ -47,7 +47,7 @@ fn operate(context: &ComputeContext, number: u32, random: &mut SmallRng) -> Resu
 fn crowd(resets_at: &[u32]) -> u32 {
     let devices = Own::both();
     let open = |own: &Own| own.manager.create_context(&own.device, Default::default()).wait();
-    let shared = devices.each_ref().map(|own| Mutex::new(open(own).unwrap()));
+    let shared: Vec<_> = devices.iter().map(|own| Mutex::new(open(own).unwrap())).collect();
     let (next, lost) = (AtomicU32::new(0), AtomicU32::new(0));
     let work = |seed: u32| {
         let mut random = SmallRng::seed_from_u64(seed.into());
@@ -55,7 +55,7 @@ fn crowd(resets_at: &[u32]) -> u32 {
             if resets_at.contains(&number) {
                 devices.iter().for_each(Own::reset);
             }
-            let which = random.random_range(0..2);
+            let which = random.random_range(0..devices.len());
             let context = match random.random_ratio(1, 10) {
                 true => open(&devices[which]).unwrap(),
                 false => shared[which].lock().unwrap().clone(),

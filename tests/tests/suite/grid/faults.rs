@@ -157,10 +157,7 @@ fn no_loop_waits_for_ever_on_a_thread_that_has_faulted() {
         };
         assert_eq!(run(&[4, 1]).unwrap().out, [160]);
         fault("out of bounds", "steps[0]", 5).assert(run(&[]));
-    });
-    on_backends(&[Backend::Reference, Backend::Gpu], |context| {
-        let input = WaitForInput { launch: 8.into(), steps: vec![4], out: vec![0] };
-        fault("out of bounds", "steps[1]", 6).assert(WaitFor::new(context).execute(input).wait());
+        fault("out of bounds", "steps[1]", 6).assert(run(&[4]));
     });
 }
 

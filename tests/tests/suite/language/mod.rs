@@ -1,7 +1,7 @@
 //! Each construct of the kernel language, compared with the plain function.
 
 // The kernels spell things out in every way that Rust allows.
-#![allow(clippy::style, clippy::complexity)]
+#![allow(clippy::style, clippy::complexity, clippy::perf, clippy::cast_abs_to_unsigned)]
 
 mod closures;
 mod constants;

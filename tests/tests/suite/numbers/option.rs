@@ -1,5 +1,8 @@
 //! The methods of `Option` and `Result`.
 
+// Each method is called, even where a shorter one would do.
+#![allow(clippy::map_flatten, clippy::or_then_unwrap)]
+
 use super::compare::{compare, equal};
 use twinkernel_tests::pairs;
 

@@ -3,6 +3,7 @@
 use super::*;
 use futures_util::stream;
 use twinkernel::{Error, GpuPipeline};
+use twinkernel_tests::needs_gpu;
 
 #[test]
 fn a_long_stream_keeps_its_order() {
@@ -22,6 +23,7 @@ fn process_many_gives_the_first_fault() {
 
 #[test]
 fn adjacent_kernels_move_no_bytes_between_them() {
+    needs_gpu!();
     let (own, items) = (Own::gpu(), 1..=20_000);
     let (context, bytes) = (own.context(), 4 * 20_000);
     let start = || GpuPipeline::new().add_kernel(Scramble::new(&context, NEVER));
@@ -94,6 +96,7 @@ fn a_grid_kernel_takes_one_launch_for_each_item() {
 
 #[test]
 fn a_lost_device_fails_each_item() {
+    needs_gpu!();
     let own = Own::gpu();
     let context = own.context();
     let pipeline = GpuPipeline::new().add_kernel(Scramble::new(&context, NEVER)).build();

@@ -4,6 +4,7 @@ use super::*;
 use futures_timer::Delay;
 use std::time::Duration;
 use twinkernel::{Error, GpuPipeline};
+use twinkernel_tests::needs_gpu;
 
 /// A task that is waited for uses threads, and one that is awaited does not.
 fn both_ways<'a, T>(task: impl Fn() -> Task<'a, T>) -> [Result<T>; 2] {
@@ -63,6 +64,7 @@ fn a_kernel_that_is_stuck_gets_no_more_than_its_share() {
 
 #[test]
 fn a_reset_in_the_middle_loses_and_repeats_nothing() {
+    needs_gpu!();
     let items = Vec::from_iter(1..=20_000);
     for (doomed, is_awaited) in [(Own::gpu(), false), (Own::gpu(), true), (Own::cpu(), false)] {
         let (doomed, finished) = (Arc::new(doomed), Arc::new(Mutex::new(Vec::new())));

@@ -28,7 +28,7 @@ fn a_batch_of_any_length_is_in_order() {
 #[test]
 fn a_batch_of_many_pieces_gives_the_lowest_fault() {
     let mut inputs = vec![60; 2_500_000];
-    on_backends(&[Backend::Scalar, Backend::Gpu], |context| {
+    on_backends(Backend::COMPILED, |context| {
         let kernel = Share::new(context);
         (inputs[2_200_001], inputs[2_400_000]) = (0, 0);
         let expected = fault("divide by zero", "120 / parts", 2_200_001);

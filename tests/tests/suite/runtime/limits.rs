@@ -37,6 +37,7 @@ fn a_map_past_the_binding_limit_gives_all_results() {
 
 #[test]
 fn a_table_that_the_gpu_cannot_bind_is_run_on_the_cpu_only_by_execute() {
+    needs_gpu!();
     let (strict, lenient) = (ComputeContext::gpu().unwrap(), gpu_context_with_fallback().unwrap());
     let limit = strict.device().limits().slice_bytes;
     let (len, limit) = (limit / 4 + 1, limit.to_string());
@@ -86,5 +87,6 @@ fn many_slices_give_the_sum_or_name_the_limit() {
             sum => assert_eq!(sum.unwrap(), 820),
         }
     });
+    needs_gpu!();
     assert_eq!(forty(&gpu_context_with_fallback().unwrap()).unwrap(), 820);
 }

@@ -12,9 +12,4 @@ mod maps;
 mod sums;
 mod tasks;
 
-/// Asserts that a call was refused with a message that holds each of `parts`.
-#[track_caller]
-fn assert_refused<T: std::fmt::Debug>(result: twinkernel::Result<T>, parts: &[&str]) {
-    let message = result.expect_err("a refusal").to_string();
-    assert!(parts.iter().all(|part| message.contains(part)), "no {parts:?} in: {message}");
-}
+use twinkernel_tests::assert_refused;

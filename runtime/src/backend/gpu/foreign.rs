@@ -1,0 +1,156 @@
+//! Shaders that this crate did not generate. They keep wgpu's guards.
+
+use super::buffer::{GpuBuffer, Window};
+use super::{context::GpuContext, progress::Reporter};
+use crate::backend::{FaultSlot, Grid, View};
+use crate::{Error, Result};
+use std::{borrow::Cow, num::NonZeroU64, sync::Arc};
+use wgpu::BufferBindingType;
+
+/// A binding of group 0, which needs at least `size` bytes.
+#[derive(Clone, Copy)]
+pub(crate) enum Resource {
+    /// Values, which travel with the batch.
+    Block {
+        block: usize,
+        size: usize,
+        is_uniform: bool,
+    },
+    Buffer {
+        size: usize,
+        is_written: bool,
+    },
+}
+
+pub(crate) struct ForeignShader {
+    reporter: Arc<Reporter>,
+    resources: Vec<Resource>,
+    layout: wgpu::BindGroupLayout,
+    pipeline: wgpu::ComputePipeline,
+}
+
+impl ForeignShader {
+    /// `module` has one entry point, whose `resources` are numbered from 0.
+    pub fn compile(
+        context: &GpuContext,
+        name: &str,
+        module: naga::Module,
+        resources: Vec<Resource>,
+    ) -> Result<Self> {
+        let entries: Vec<_> = (0..).zip(&resources).map(layout_entry).collect();
+        let (label, source) = (Some(name), wgpu::ShaderSource::Naga(Cow::Owned(module)));
+        let compiled = context.gpu.capture(|device| {
+            let module =
+                device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+            let descriptor = wgpu::BindGroupLayoutDescriptor { label, entries: &entries };
+            let layout = device.create_bind_group_layout(&descriptor);
+            let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &[Some(&layout)],
+                immediate_size: 0,
+            });
+            let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: Some(&pipeline_layout),
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            });
+            (layout, pipeline)
+        });
+        let (layout, pipeline) = compiled.map_err(|error| match error {
+            Error::Backend(reason) => Error::Unsupported(format!(
+                "`{name}` does not run on {}: {reason}",
+                context.gpu.description
+            )),
+            other => other,
+        })?;
+        let reporter = Arc::new(Reporter { name: name.into(), ..Reporter::default() });
+        Ok(Self { reporter, resources, layout, pipeline })
+    }
+
+    /// `buffers` has a name and a view for each [`Resource::Buffer`], in order.
+    pub fn launch<'a>(
+        &self,
+        context: &GpuContext,
+        grid: Grid,
+        blocks: &[Vec<u8>],
+        buffers: impl Iterator<Item = (&'a str, &'a View)>,
+        slot: FaultSlot,
+    ) -> Result<()> {
+        let (groups, limit) =
+            (grid.group_count(), context.gpu.limits.max_compute_workgroups_per_dimension);
+        if groups.iter().any(|&count| count > limit) {
+            return Err(Error::Unsupported(format!(
+                "the grid {:?} takes {groups:?} workgroups, and a shader gets at most {limit} along \
+                 an axis: use more axes, or a larger workgroup",
+                grid.size
+            )));
+        }
+        let windows = buffers.map(|(name, view)| window(context, name, view));
+        let mut windows = windows.collect::<Result<Vec<_>>>()?.into_iter();
+        let bound = self.resources.iter().filter_map(|resource| match *resource {
+            Resource::Block { block, .. } => Some(Bound::Block(&blocks[block])),
+            Resource::Buffer { .. } => windows.next().map(Bound::Window),
+        });
+        let call = Call {
+            reporter: &self.reporter,
+            layout: &self.layout,
+            pipeline: &self.pipeline,
+            bound: bound.collect(),
+            groups,
+        };
+        context.recorder()?.dispatch_foreign(&call, slot)
+    }
+}
+
+/// One dispatch of a foreign shader.
+pub(super) struct Call<'a> {
+    pub reporter: &'a Arc<Reporter>,
+    pub layout: &'a wgpu::BindGroupLayout,
+    pub pipeline: &'a wgpu::ComputePipeline,
+    /// By binding number.
+    pub bound: Vec<Bound<'a>>,
+    pub groups: [u32; 3],
+}
+
+pub(super) enum Bound<'a> {
+    Block(&'a [u8]),
+    Window(Window),
+}
+
+/// The shader sees the whole binding, so that must be exactly the view.
+fn window(context: &GpuContext, name: &str, view: &View) -> Result<Window> {
+    let (offset, size, device) = (view.byte_offset(), view.byte_len(), &context.gpu.description);
+    let step = context.gpu.limits.min_storage_buffer_offset_alignment as usize;
+    let limit = device.limits.slice_bytes;
+    if !offset.is_multiple_of(step) || !size.is_multiple_of(4) || size > limit {
+        return Err(Error::Unsupported(format!(
+            "`{name}` has {size} bytes from byte {offset}, but a shader's buffer on {device} starts \
+             at a multiple of {step} bytes, and has a multiple of 4 up to {limit}"
+        )));
+    }
+    let buffer = view.allocation.get::<GpuBuffer>()?.raw.clone();
+    Ok(Window { buffer, offset: offset as u64, size: size as u64 })
+}
+
+fn layout_entry((binding, resource): (u32, &Resource)) -> wgpu::BindGroupLayoutEntry {
+    let (ty, size) = match *resource {
+        Resource::Block { size, is_uniform: true, .. } => (BufferBindingType::Uniform, size),
+        Resource::Block { size, .. } => (BufferBindingType::Storage { read_only: true }, size),
+        Resource::Buffer { size, is_written } => {
+            (BufferBindingType::Storage { read_only: !is_written }, size)
+        }
+    };
+    wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset: matches!(resource, Resource::Block { .. }),
+            min_binding_size: NonZeroU64::new(size as u64),
+        },
+        count: None,
+    }
+}

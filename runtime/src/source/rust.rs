@@ -1,0 +1,135 @@
+//! A kernel from Rust text.
+
+use super::signature::{Bound, Kind, Parameter, Shape, Signature};
+use super::{Arguments, assemble::Assembled, compiled::Launch};
+use crate::backend::{self, Cancellation, FaultSlot, GridDispatch, MapDispatch, Pipeline, Source};
+use crate::code::{Code, GpuCode, KernelCode};
+use crate::task::{Driver, block};
+use crate::{ComputeContext, Error, KernelLaunchParameters, Result, context::Compiled};
+use std::sync::Arc;
+use twinkernel_codegen::__private::{CompiledText, compile_text};
+use twinkernel_ir::{KernelForm, MemorySpace, Program, Type};
+
+/// What a map kernel's output is bound as. No parameter can have this name.
+const OUTPUT: &str = "return";
+
+pub(super) fn compile(text: &Assembled) -> Result<CompiledText> {
+    let source = &text.source;
+    let mut compiled =
+        compile_text(source.source_code(), source.effective_entry_point()).map_err(|error| {
+            text.error(error.diagnostics().iter().map(|found| (found.line, found.message.clone())))
+        })?;
+    for site in &mut compiled.program.sites {
+        let (file, line) = text.locate(site.line);
+        (site.file, site.line) = (file.into(), line);
+    }
+    Ok(compiled)
+}
+
+struct RustKernel {
+    signature: Signature,
+    code: Arc<KernelCode>,
+    compiled: Compiled,
+}
+
+pub(super) fn load(context: &ComputeContext, text: &Assembled) -> Result<Arc<dyn Launch>> {
+    let CompiledText { program, wgsl, interface } = compile(text)?;
+    let signature = signature(text.source.name(), &program);
+    let code = Arc::new(KernelCode::loaded(program, GpuCode::with_interface(wgsl, interface)));
+    let compiled = Compiled::new(context.queue().backend(), Code::Loaded(code.clone()));
+    let kernel = RustKernel { signature, code, compiled };
+    kernel.prepare(context, 1.into())?;
+    Ok(Arc::new(kernel))
+}
+
+impl Launch for RustKernel {
+    fn launch(
+        &self,
+        context: &ComputeContext,
+        parameters: KernelLaunchParameters,
+        arguments: Arguments<'_>,
+    ) -> Result<()> {
+        let (pipeline, grid) = self.prepare(context, parameters)?;
+        self.signature.launch(context, arguments, grid.threads(), |bound, slot| {
+            self.dispatch(context, &pipeline, grid, &bound, slot)
+        })
+    }
+}
+
+impl RustKernel {
+    fn is_map(&self) -> bool {
+        matches!(self.code.program().form, KernelForm::Map { .. })
+    }
+
+    fn prepare(
+        &self,
+        context: &ComputeContext,
+        parameters: KernelLaunchParameters,
+    ) -> Result<(Pipeline, backend::Grid)> {
+        let grid = parameters.resolve(self.code.interface(), context.device())?;
+        let workgroup = (!self.is_map()).then_some(grid.workgroup);
+        Ok((block(self.compiled.pipeline(workgroup, Driver::Blocking))?, grid))
+    }
+
+    fn dispatch(
+        &self,
+        context: &ComputeContext,
+        pipeline: &Pipeline,
+        grid: backend::Grid,
+        Bound { blocks, views }: &Bound,
+        slot: FaultSlot,
+    ) -> Result<()> {
+        let (code, slices) = (&*self.code, &self.code.interface().slices);
+        let (columns, memories) = views.split_at(views.len() - slices.len());
+        for (slice, view) in slices.iter().zip(memories) {
+            crate::kernel::check_slice(context, slice, view.len)?;
+        }
+        let (uniforms, cancellation) = (&blocks[0][..], &Cancellation::default());
+        let arguments = backend::Arguments { code, pipeline, uniforms, memories, cancellation };
+        let Some((output, items)) = columns.split_last() else {
+            return context.backend().launch(&GridDispatch { arguments, grid }, slot);
+        };
+        for (view, parameter) in columns.iter().zip(&self.signature.parameters) {
+            let name = format!("`{}`", parameter.names[0]);
+            crate::buffer::check_len(&name, view.len, "the grid", grid.threads())?;
+        }
+        if output.len > backend::MOST_MAP_ITEMS {
+            return Err(Error::InvalidArgument(format!(
+                "a map from source text takes at most {} items in one launch",
+                backend::MOST_MAP_ITEMS
+            )));
+        }
+        let sources: Vec<_> = items.iter().cloned().map(Source::Buffer).collect();
+        context.backend().map(&MapDispatch { arguments, sources: &sources, output }, slot)
+    }
+}
+
+/// A map's items and output come first, then the slices, then the values.
+fn signature(kernel: &str, program: &Program) -> Signature {
+    let parameter = |name: &str, ty: &Type, declared, kind| Parameter {
+        names: vec![name.into()],
+        declared,
+        shape: Shape::of(ty),
+        size: ty.size() as usize,
+        is_used: true,
+        kind,
+    };
+    let buffer = |name: &str, ty: &Type, is_written| {
+        parameter(name, ty, format!("[{ty}]"), Kind::Buffer { is_written, least_bytes: 0 })
+    };
+    let mut parameters = Vec::new();
+    if let KernelForm::Map { items, output } = &program.form {
+        parameters.extend(items.iter().map(|item| buffer(&item.name, &item.ty, false)));
+        parameters.push(buffer(OUTPUT, output, true));
+    }
+    let given = program.memories.iter().filter(|m| !matches!(m.space, MemorySpace::Shared { .. }));
+    parameters.extend(given.map(|m| buffer(&m.name, &m.element, m.space == MemorySpace::Writable)));
+    let uniforms = program.uniforms_type();
+    for (index, uniform) in (0..).zip(&program.uniforms) {
+        let offset = uniforms.offset_of(index) as usize;
+        let kind = Kind::Value { block: 0, offset, member_of: None };
+        parameters.push(parameter(&uniform.name, &uniform.ty, uniform.ty.to_string(), kind));
+    }
+    let blocks = vec![uniforms.size() as usize];
+    Signature { kernel: kernel.into(), parameters, blocks, is_shader: false }
+}

@@ -1,0 +1,119 @@
+//! Reads a shader with naga.
+
+use super::{KernelLanguage, assemble::Assembled};
+use crate::{Error, Result, task::thread_builder};
+use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Module, ShaderStage, Span};
+
+/// A valid module whose only entry point is the kernel.
+pub(super) struct Shader {
+    pub module: Module,
+    pub info: ModuleInfo,
+}
+
+/// Runs calls to naga, which recurses on nested code and can panic on a malformed module.
+pub(super) fn apart<T: Send>(
+    text: &Assembled,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    std::thread::scope(|scope| {
+        let thread = thread_builder("twinkernel-naga").stack_size(256 << 20);
+        let thread = thread.spawn_scoped(scope, work).map_err(Error::other)?;
+        thread.join().map_err(|_| text.error([(None, "naga cannot handle this shader".into())]))?
+    })
+}
+
+impl Shader {
+    pub fn read(text: &Assembled) -> Result<Self> {
+        let mut module = parse(text)?;
+        let entry = choose_entry(text, &module)?;
+        module.entry_points = vec![module.entry_points.swap_remove(entry)];
+        Self::validate(text, module)
+    }
+
+    pub fn validate(text: &Assembled, module: Module) -> Result<Self> {
+        match Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module) {
+            Ok(info) => Ok(Self { module, info }),
+            // The spans go from the function down to the expression.
+            Err(error) => {
+                let line = error.spans().filter_map(|(span, _)| line_of(text, *span)).last();
+                Err(text.error([(line, with_causes(error.as_inner()))]))
+            }
+        }
+    }
+
+    /// Gives each override its default, and drops what the kernel does not use.
+    pub fn specialised(&self, text: &Assembled) -> Result<Self> {
+        let entry = Some((ShaderStage::Compute, &*self.module.entry_points[0].name));
+        match process_overrides(&self.module, &self.info, entry, &Default::default()) {
+            Ok((module, info)) => Ok(Self { module: module.into_owned(), info: info.into_owned() }),
+            Err(PipelineConstantError::MissingValue(name)) => {
+                Err(text.error([(None, format!("the override `{name}` needs a default value"))]))
+            }
+            Err(error) => Err(text.error([(None, with_causes(&error))])),
+        }
+    }
+}
+
+fn parse(text: &Assembled) -> Result<Module> {
+    let code = text.source.source_code();
+    match text.source.language {
+        KernelLanguage::Wgsl => naga::front::wgsl::parse_str(code).map_err(|error| {
+            let line = error.labels().find_map(|(span, _)| line_of(text, span));
+            let sentences: Vec<_> = [error.message()].into_iter().chain(error.notes()).collect();
+            text.error([(line, sentences.join("; "))])
+        }),
+        #[cfg(feature = "glsl")]
+        KernelLanguage::Glsl => {
+            let parsed =
+                naga::front::glsl::Frontend::default().parse(&ShaderStage::Compute.into(), code);
+            parsed.map_err(|all| {
+                text.error(all.errors.iter().map(|e| (line_of(text, e.meta), e.kind.to_string())))
+            })
+        }
+        #[cfg(feature = "spirv")]
+        KernelLanguage::SpirV => {
+            naga::front::spv::parse_u8_slice(text.source.as_bytes(), &Default::default())
+                .map_err(|error| text.error([(None, format!("this is not valid SPIR-V: {error}"))]))
+        }
+        #[cfg(feature = "rust-source")]
+        KernelLanguage::Rust => naga::front::wgsl::parse_str(&super::rust::compile(text)?.wgsl)
+            .map_err(|error| text.error([(None, error.to_string())])),
+        other => Err(other.refusal()),
+    }
+}
+
+fn choose_entry(text: &Assembled, module: &Module) -> Result<usize> {
+    let source = &text.source;
+    let entries = module.entry_points.iter().enumerate();
+    let kernels: Vec<_> =
+        entries.filter(|(_, entry)| entry.stage == ShaderStage::Compute).collect();
+    let wanted = source.effective_entry_point();
+    let takes_any = source.entry_point.is_none() || source.language == KernelLanguage::Rust;
+    match (kernels.iter().find(|(_, entry)| entry.name == wanted), &kernels[..]) {
+        (Some((index, _)), _) => Ok(*index),
+        (None, [(index, _)]) if takes_any => Ok(*index),
+        (None, []) => Err(text.error([(None, "there is no compute entry point".into())])),
+        (None, _) => {
+            let names: Vec<_> = kernels.iter().map(|(_, entry)| &*entry.name).collect();
+            let message = format!(
+                "there is no compute entry point `{wanted}`: give `{}` to `with_entry_point`",
+                names.join("` or `")
+            );
+            Err(text.error([(None, message)]))
+        }
+    }
+}
+
+fn line_of(text: &Assembled, span: Span) -> Option<u32> {
+    let has_lines = matches!(text.source.language, KernelLanguage::Wgsl | KernelLanguage::Glsl);
+    let start = span.to_range().filter(|_| has_lines)?.start;
+    let before = text.source.as_bytes().get(..start)?;
+    Some(before.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1)
+}
+
+pub(super) fn with_causes(error: &dyn std::error::Error) -> String {
+    let causes = std::iter::successors(Some(error), |error| error.source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}

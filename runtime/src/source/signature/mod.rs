@@ -1,0 +1,237 @@
+//! What a kernel from source text takes, and how arguments are bound to it.
+
+mod shape;
+
+pub(super) use shape::Shape;
+
+use super::arguments::{Arguments, Content, Given};
+use crate::backend::{FaultSlot, View};
+use crate::buffer::History;
+use crate::task::{Driver, block};
+use crate::{ComputeContext, Error, Result, element::misfit};
+use twinkernel_ir::Scalar;
+
+#[derive(Default)]
+pub(super) struct Signature {
+    pub kernel: String,
+    pub parameters: Vec<Parameter>,
+    /// The sizes of the blocks that values are gathered in.
+    pub blocks: Vec<usize>,
+    /// Shaders have no 8-bit types, and may take numbers in other groups than the host has them.
+    pub is_shader: bool,
+}
+
+pub(super) struct Parameter {
+    /// Messages use the first.
+    pub names: Vec<String>,
+    /// The type as its language writes it.
+    pub declared: String,
+    /// That of a value, or of a buffer's element.
+    pub shape: Shape,
+    pub size: usize,
+    pub is_used: bool,
+    pub kind: Kind,
+}
+
+pub(super) enum Kind {
+    /// A member is given either by itself, or within the parameter `member_of`.
+    Value {
+        block: usize,
+        offset: usize,
+        member_of: Option<usize>,
+    },
+    Buffer {
+        is_written: bool,
+        least_bytes: usize,
+    },
+}
+
+/// Arguments that have been checked.
+pub(super) struct Bound {
+    pub blocks: Vec<Vec<u8>>,
+    /// For each buffer parameter that is used, in order.
+    pub views: Vec<View>,
+}
+
+impl Signature {
+    /// Has `dispatch` queue the kernel, unless the grid is empty, and passes its faults on to the
+    /// buffers that it writes.
+    pub fn launch(
+        &self,
+        context: &ComputeContext,
+        mut arguments: Arguments<'_>,
+        threads: usize,
+        dispatch: impl FnOnce(Bound, FaultSlot) -> Result<()>,
+    ) -> Result<()> {
+        let assigned = self.assign(&arguments.0)?;
+        let blocks = self.blocks.iter().map(|&size| vec![0; size]).collect();
+        let (mut bound, mut history) = (Bound { blocks, views: Vec::new() }, History::default());
+        let mut written = Vec::new();
+        for (parameter, index) in self.parameters.iter().zip(assigned) {
+            let Some(index) = index else { continue };
+            let given = &arguments.0[index];
+            let (region, least_bytes) = match (&parameter.kind, &given.content) {
+                (&Kind::Value { block, offset, .. }, Content::Value(bytes)) => {
+                    let bytes =
+                        bytes.as_ref().ok_or_else(|| misfit(&format!("`{}`", given.name)))?;
+                    self.check_value(parameter, given)?;
+                    bound.blocks[block][offset..][..bytes.len()].copy_from_slice(bytes);
+                    continue;
+                }
+                (&Kind::Buffer { is_written: false, least_bytes }, Content::Read(region)) => {
+                    (*region, least_bytes)
+                }
+                (&Kind::Buffer { is_written, least_bytes }, Content::Write(region)) => {
+                    written.extend(is_written.then_some(index));
+                    (region.as_region(), least_bytes)
+                }
+                _ => return Err(self.wrong_method(parameter)),
+            };
+            let view = region.view_on(context, given.name)?;
+            self.check_buffer(parameter, given, &view, if threads > 0 { least_bytes } else { 0 })?;
+            if parameter.is_used {
+                history.join(&region.buffer.history);
+                bound.views.push(view);
+            }
+        }
+        if threads == 0 {
+            return Ok(());
+        }
+        let (slot, outcome) = FaultSlot::new(history.into_outcomes(), 0);
+        dispatch(bound, slot.reporting_to(context.queue().unreported()))?;
+        for index in written {
+            if let Content::Write(region) = &mut arguments.0[index].content {
+                region.buffer.history = History::of(outcome.clone());
+            }
+        }
+        block(context.queue().pace(0, Driver::Blocking))
+    }
+
+    /// Which argument each parameter gets.
+    fn assign(&self, arguments: &[Given<'_>]) -> Result<Vec<Option<usize>>> {
+        let mut assigned = vec![None; self.parameters.len()];
+        for (argument, given) in arguments.iter().enumerate() {
+            if assigned[self.find(given.name)?].replace(argument).is_some() {
+                return Err(self.mistake(format!("is given `{}` twice", given.name)));
+            }
+        }
+        let mut missing = Vec::new();
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            let name = &parameter.names[0];
+            let is_within = parameter.whole().is_some_and(|whole| assigned[whole].is_some());
+            let has_members = self.parameters.iter().any(|other| other.whole() == Some(index));
+            match assigned[index] {
+                Some(_) if is_within => {
+                    return Err(self.mistake(format!("is given both `{name}` and its struct")));
+                }
+                None if parameter.is_used && !is_within && !has_members => {
+                    missing.push(format!("`{name}` ({})", parameter.declared));
+                }
+                _ => {}
+            }
+        }
+        match missing.is_empty() {
+            true => Ok(assigned),
+            false => Err(self.mistake(format!("has no argument for {}", missing.join(", ")))),
+        }
+    }
+
+    fn find(&self, name: &str) -> Result<usize> {
+        let all = || self.parameters.iter().enumerate();
+        let mut found: Vec<_> = all().filter(|(_, p)| p.names.iter().any(|n| n == name)).collect();
+        if found.iter().any(|(_, parameter)| parameter.is_used) {
+            found.retain(|(_, parameter)| parameter.is_used);
+        }
+        let list = |parameters: &[(usize, &Parameter)],
+                    choose: fn(&[String]) -> Option<&String>| {
+            let names = parameters.iter().filter_map(|(_, parameter)| choose(&parameter.names));
+            names.map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+        };
+        match found[..] {
+            [(index, _)] => Ok(index),
+            [] => {
+                let used: Vec<_> = all().filter(|(_, parameter)| parameter.is_used).collect();
+                let known = list(&used, <[_]>::first);
+                Err(self.mistake(format!("has no parameter `{name}`; it takes [{known}]")))
+            }
+            _ => {
+                let choices = list(&found, <[_]>::last);
+                Err(self.mistake(format!("has several `{name}`: say which of {choices}")))
+            }
+        }
+    }
+
+    fn check_value(&self, parameter: &Parameter, given: &Given<'_>) -> Result<()> {
+        let has_size = (parameter.shape.end()..=parameter.size).contains(&(given.ty.size() as _));
+        if has_size && parameter.shape.is_in(&given.ty, 0, self.is_shader) {
+            return Ok(());
+        }
+        Err(self.wrong_type(parameter, given, "value"))
+    }
+
+    fn check_buffer(
+        &self,
+        parameter: &Parameter,
+        given: &Given<'_>,
+        view: &View,
+        least_bytes: usize,
+    ) -> Result<()> {
+        let (size, given_size) = (parameter.size, view.element_size);
+        let is_dense = parameter.shape.filled_bytes() >= size;
+        let regroups =
+            given_size.is_multiple_of(size) || is_dense && size.is_multiple_of(given_size);
+        let elements = parameter.shape.clone().times(size as u32, u32::MAX);
+        let is_typed = (size == given_size || self.is_shader && regroups)
+            && elements.is_in(&given.ty, 0, self.is_shader);
+        // No Rust type is a struct that ends in an array of any length, so that takes plain words.
+        let is_raw = matches!(&parameter.shape, Shape::Struct(fields) if fields.is_empty());
+        if !is_typed || is_raw && given.ty != Scalar::U32.into() {
+            return Err(self.wrong_type(parameter, given, "element"));
+        }
+        let (name, declared, bytes) = (given.name, &parameter.declared, view.byte_len());
+        if bytes < least_bytes {
+            return Err(self.mistake(format!(
+                "needs at least {least_bytes} bytes for `{name}` ({declared}), but is given {bytes}"
+            )));
+        }
+        if !bytes.is_multiple_of(size) {
+            return Err(self.mistake(format!(
+                "is given {bytes} bytes for `{name}` ({declared}), whose elements have {size} each"
+            )));
+        }
+        Ok(())
+    }
+
+    fn wrong_type(&self, parameter: &Parameter, given: &Given<'_>, what: &str) -> Error {
+        self.mistake(format!(
+            "declares `{}` as {} ({} bytes in each {what}), but is given `{}` ({} bytes)",
+            given.name,
+            parameter.declared,
+            parameter.size,
+            given.type_name,
+            given.ty.size()
+        ))
+    }
+
+    fn wrong_method(&self, parameter: &Parameter) -> Error {
+        let (does, method) = match parameter.kind {
+            Kind::Value { .. } => ("takes a value for", "value"),
+            Kind::Buffer { is_written: false, .. } => ("takes a buffer for", "buffer"),
+            Kind::Buffer { is_written: true, .. } => ("writes the buffer", "buffer_mut"),
+        };
+        self.mistake(format!("{does} `{}`: give it with `{method}`", parameter.names[0]))
+    }
+
+    fn mistake(&self, what: String) -> Error {
+        Error::InvalidArgument(format!("`{}` {what}", self.kernel))
+    }
+}
+
+impl Parameter {
+    fn whole(&self) -> Option<usize> {
+        match self.kind {
+            Kind::Value { member_of, .. } => member_of,
+            Kind::Buffer { .. } => None,
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The fuzzer's fixed batch. `cargo run -p twinkernel-fuzz` runs any other.
+
+#[allow(warnings, clippy::all, arithmetic_overflow, unconditional_panic)]
+mod batch {
+    include!(concat!(env!("OUT_DIR"), "/generated.rs"));
+
+    #[test]
+    fn every_backend_agrees_with_rustc() {
+        for case in cases() {
+            assert_eq!(case.difference(cfg!(debug_assertions)), None, "seed {}", case.seed);
+        }
+    }
+}
