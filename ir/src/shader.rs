@@ -103,6 +103,8 @@ pub enum Setting {
     IsInPlace(u32),
     /// The driver may end a long loop early.
     CutsLoops,
+    /// The driver may confuse the indices of private arrays with the variables that they came from.
+    CopiesIndices,
 }
 
 /// Why a thread gave no result. Each kind can be the cause of those after it.

@@ -65,7 +65,11 @@ impl Inference<'_> {
 
     pub(super) fn coerce(&mut self, expr: Expr, target: &Ty) -> Expr {
         self.try_coerce(expr, target).unwrap_or_else(|expr| {
-            self.expect_equal(&expr.ty, target, expr.span);
+            let mut culprit = &*expr;
+            while let ExprKind::Block { tail: Some(tail), .. } = &culprit.kind {
+                culprit = tail;
+            }
+            self.expect_equal(&expr.ty, target, culprit.span);
             *expr
         })
     }

@@ -47,7 +47,9 @@ impl Inference<'_> {
         let from_traits = self.trait_members(name);
         loop {
             let ty = self.solver.shallow(&receiver.ty);
-            for borrow in [None, Some(Mutability::Shared), Some(Mutability::Mutable)] {
+            let borrows = [None, Some(Mutability::Shared), Some(Mutability::Mutable)];
+            // A slice has no size, so nothing takes it by value.
+            for borrow in borrows.into_iter().skip(usize::from(ty.kind() == Kind::Slice)) {
                 let adjusted = borrow
                     .map_or_else(|| ty.clone(), |mutability| Ty::reference(mutability, ty.clone()));
                 let Some((member, subject)) = self.method_taking(&adjusted, name, &from_traits)

@@ -6,6 +6,8 @@ use crate::ty::{Kind, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{BinaryOp, MemorySpace, Operand, Operation, Place, Root, SiteId, Step, Type};
 
+const IMMUTABLE: &str = "this cannot be changed: it is not `mut`, or it is behind a `&`";
+
 fn step(place: &Place, step: Step, is_frozen: bool) -> Location {
     let mut place = place.clone();
     place.steps.push(step);
@@ -191,6 +193,7 @@ impl Lowering<'_> {
     pub(super) fn write(&mut self, location: &Location, value: &Value, ty: &Ty) -> Flow<()> {
         match (location, value) {
             (_, Value::Absent) | (Location::Value(Value::Absent), _) => {}
+            (Location::Place { is_frozen: true, .. }, _) => return self.doubt(IMMUTABLE),
             (Location::Slot(slot), _) => self.write_slot(slot, value)?,
             (Location::Choice { tag, options }, _) => {
                 self.dispatch(*tag, options, &Ty::unit(), &|this, option| {
@@ -219,7 +222,7 @@ impl Lowering<'_> {
             ) => {
                 self.copy_array(&Location::Value(value.clone()), location, ty)?;
             }
-            _ => return self.internal_error("write to an immutable value"),
+            _ => return self.doubt(IMMUTABLE),
         }
         Ok(())
     }

@@ -39,7 +39,8 @@ struct Simplifier<'a> {
     replacements: Vec<Option<Operand>>,
     /// The operation of each value that can be computed again.
     definitions: Vec<Option<Operation>>,
-    available: HashMap<Operation, ValueId>,
+    /// The type tells one `Zero` or `Compose` from another.
+    available: HashMap<(Operation, Type), ValueId>,
     /// What each local is known to hold.
     contents: Vec<Option<Operand>>,
     journal: Vec<Undo>,
@@ -72,8 +73,9 @@ impl Simplifier<'_> {
         for undo in self.journal.drain(journal..).rev() {
             match undo {
                 Undo::Available(value) => {
-                    if let Some(operation) = &self.definitions[value.index()] {
-                        self.available.remove(operation);
+                    if let Some(operation) = self.definitions[value.index()].clone() {
+                        let ty = self.function.values[value.index()].clone();
+                        self.available.remove(&(operation, ty));
                     }
                 }
                 Undo::Contents(local, old) => self.contents[local.index()] = old,
@@ -157,13 +159,14 @@ impl Simplifier<'_> {
             }
         }
         if self.context.is_repeatable(&operation) {
-            if let Some(earlier) = self.available.get(&operation) {
+            let key = (operation.clone(), self.function.values[value.index()].clone());
+            if let Some(earlier) = self.available.get(&key) {
                 return Some(Operand::Value(*earlier));
             }
             if let Some(scalar) = scalar.filter(|scalar| scalar.is_integer()) {
                 self.facts.define(Operand::Value(value), scalar, &operation);
             }
-            self.available.insert(operation.clone(), value);
+            self.available.insert(key, value);
             self.definitions[value.index()] = Some(operation.clone());
             self.journal.push(Undo::Available(value));
         }

@@ -12,5 +12,6 @@ mod language;
 mod linking;
 mod numbers;
 mod pipelines;
+mod realistic;
 mod runtime;
 mod source;

@@ -33,6 +33,7 @@ pub struct Builder<'s, 'p> {
 pub(super) enum Invariant {
     Launch(LaunchWord),
     Offset(Array),
+    IndexMask,
     Thread { query: ThreadQuery, is_padded: bool },
 }
 
@@ -227,8 +228,22 @@ impl<'s, 'p> Builder<'s, 'p> {
         if let Some(index) = self.as_word(index) {
             return self.part(array, index);
         }
+        let index = if self.is_private(array) { self.copy_of_index(index) } else { index };
         let (base, index) = (self.hidden(array), self.hidden(index));
         self.node(Expression::Access { base, index }, &[base, index])
+    }
+
+    fn is_private(&self, pointer: Value) -> bool {
+        match self.function.expressions[pointer] {
+            Expression::Access { base, .. } | Expression::AccessIndex { base, .. } => {
+                self.is_private(base)
+            }
+            Expression::GlobalVariable(global) => {
+                self.shader.module.global_variables[global].space == naga::AddressSpace::Private
+            }
+            Expression::LocalVariable(_) => true,
+            _ => false,
+        }
     }
 
     pub fn load(&mut self, pointer: Value) -> Value {

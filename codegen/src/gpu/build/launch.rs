@@ -32,6 +32,7 @@ impl Shader<'_> {
             Setting::HasOffsets => ("HAS_OFFSETS".into(), off),
             Setting::IsRange(index) => (format!("{}_IS_RANGE", item(index)), off),
             Setting::IsInPlace(index) => (format!("{}_IS_IN_PLACE", item(index)), off),
+            Setting::CopiesIndices => ("COPIES_INDICES".into(), off),
             Setting::CutsLoops => ("CUTS_LOOPS".into(), off),
         };
         let declaration = naga::Override {
@@ -110,6 +111,18 @@ impl Builder<'_, '_> {
             let pointer = b.launch_member(position as u32);
             b.load(pointer)
         })
+    }
+
+    /// On Mesa 22's lavapipe, `rows[i]` in a loop can read `rows[i + 1]` once that index has been
+    /// computed. A copy that the driver cannot see through stays right. Other drivers fold it away.
+    pub(super) fn copy_of_index(&mut self, index: Value) -> Value {
+        let mask = self.invariant(Invariant::IndexMask, |b| {
+            let (copies, hidden) =
+                (b.setting(Setting::CopiesIndices), b.launch_word(LaunchWord::Zero));
+            let zero = b.word(0);
+            b.select(copies, hidden, zero)
+        });
+        self.apply(naga::BinaryOperator::InclusiveOr, index, mask)
     }
 
     /// A pointer to the words of all the uniforms.

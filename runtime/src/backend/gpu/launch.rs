@@ -77,7 +77,9 @@ impl Variant<'_> {
             Setting::HasOffsets => self.has_offsets.into(),
             Setting::IsRange(item) => matches!(source(item), Some(Source::Range { .. })).into(),
             Setting::IsInPlace(item) => matches!(source(item), Some(Source::InPlace)).into(),
-            Setting::CutsLoops => (gpu.description.kind == DeviceKind::Software).into(),
+            Setting::CutsLoops | Setting::CopiesIndices => {
+                (gpu.description.kind == DeviceKind::Software).into()
+            }
         })
     }
 }

@@ -210,7 +210,7 @@ fn n_body() {
         let input = AttractInput { launch: 10.into(), without, xs: ramp(10), pull: vec![0.0; 10] };
         Attract::new(context).verify(&[input]).wait()
     };
-    let races = [("near", "= body", "= near[k]")];
+    let races = [("near", "= body", "in &*near")];
     check_barriers(verify, &[&races, &races]);
 }
 

@@ -115,3 +115,22 @@ fn methods_of_32_bit_types_need_no_64_bit_types() {
         assert!(!source.source_code().contains(wide), "{wide} in {}", source.source_code());
     }
 }
+
+#[gpu_kernel]
+fn best_value(parcels: [(u8, u32); 8], capacity: usize) -> u32 {
+    assert!(capacity <= 10);
+    let mut best = [[0; 11]; 9];
+    for (i, &(weight, value)) in parcels.iter().enumerate() {
+        best[i + 1] = best[i];
+        for room in weight as usize..=capacity {
+            best[i + 1][room] = best[i][room].max(best[i][room - weight as usize] + value);
+        }
+    }
+    best[8][capacity]
+}
+
+#[test]
+fn a_row_is_not_confused_with_the_next() {
+    let parcels = [(3, 210), (4, 102), (3, 419), (1, 12), (1, 196), (1, 226), (2, 110), (1, 372)];
+    check(BestValue::new, best_value, &pairs(&[parcels], &[0, 4, 9]));
+}
