@@ -16,6 +16,8 @@ mod limits;
 mod link;
 mod lower;
 mod macros;
+#[cfg(test)]
+mod manual;
 mod optimise;
 mod problem;
 mod signature;
