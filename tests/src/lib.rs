@@ -34,3 +34,23 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/runtime.md")]
 struct RuntimeGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/language.md")]
+struct LanguageGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/grid-kernels.md")]
+struct GridKernelsGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/debugging.md")]
+struct DebuggingGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/pipelines.md")]
+struct PipelinesGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/contributing.md")]
+struct ContributingGuide;
