@@ -1,5 +1,6 @@
 //! Times twinkernel beside rayon and hand-written WGSL. `--help` lists the options.
 
+mod algorithms;
 mod bench;
 mod comparison;
 mod export;
@@ -37,6 +38,12 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("transpose", compare::<workloads::transpose::Data>),
     ("scan", compare::<workloads::scan::Data>),
     ("bitonic-step", compare::<workloads::bitonic_step::Data>),
+    ("sum", algorithms::sum),
+    ("inclusive-scan", algorithms::scan),
+    ("compact", algorithms::compact),
+    ("sort-by-key", algorithms::sort_by_key),
+    ("bins", algorithms::histogram),
+    ("matmul", algorithms::matmul),
     ("launch", runtime::launch::run),
     ("round-trip", runtime::transfer::round_trip),
     ("transfer", runtime::transfer::large_batch),

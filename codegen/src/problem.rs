@@ -8,6 +8,9 @@ use std::fmt::Display;
 pub(crate) const CHOICE_OF_FUNCTIONS: &str = "choosing between functions at run time needs function \
     pointers, which kernels do not have; make the call inside each branch";
 
+pub(crate) const SHARED_FORMS: &str =
+    "a `#[shared]` parameter is `&mut [T; N]`, `&mut [T]` or `&[AtomicU32; N]`";
+
 #[derive(Clone)]
 pub(crate) struct Problem {
     error: syn::Error,

@@ -5,6 +5,8 @@
 #[macro_use]
 mod tuples;
 
+#[cfg(feature = "algorithms")]
+pub mod algorithms;
 mod atomic;
 mod backend;
 mod buffer;
@@ -39,7 +41,9 @@ pub use device::{DeviceManager, DeviceMetrics, DeviceSelectionCriteria, DeviceSt
 pub use element::{Element, Plain};
 pub use error::{Error, Fault, Result};
 pub use kernel::{GpuKernel, GpuKernel as IGpuKernel, InPlace, IntoTable, MapSource, MapSources};
-pub use kernel::{KernelId, KernelMemoryRequirements, KernelValidationResult, Summable};
+pub use kernel::{
+    KernelId, KernelInstance, KernelMemoryRequirements, KernelValidationResult, Summable,
+};
 pub use launch::{GridSize, KernelLaunchParameters};
 pub use pipeline::{GpuPipeline, KernelCatalog, KernelSpread, Pipeline};
 pub use source::{Arguments, CompiledKernel, KernelLanguage, KernelSource, SourceError};

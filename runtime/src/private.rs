@@ -6,7 +6,7 @@ pub use crate::code::{GpuCode, KernelCode};
 pub use crate::context::{cpu_context, gpu_context_with_fallback};
 pub use crate::element::{Decoders, Encoders, Layout, assert_element, blank_vec, decoder, encoder};
 pub use crate::element::{decode_at, encode_at, encode_tag};
-pub use crate::kernel::{Argument, GridInput, GridKernel, Instance, Kernel, KernelForm, MapKernel};
+pub use crate::kernel::{Argument, GridInput, GridKernel, Kernel, KernelForm, MapKernel};
 pub use crate::kernel::{NoOutput, Uncompiled, Uniforms, program, source};
 pub use std::vec::Vec;
 pub use twinkernel_ir::Type;

@@ -3,8 +3,8 @@
 use crate::compare::Tolerance;
 use crate::{Backend, on_backends};
 use std::fmt::Debug;
-use twinkernel::__private::{Instance, program};
-use twinkernel::{ComputeContext, Element, GpuKernel, Result};
+use twinkernel::__private::program;
+use twinkernel::{ComputeContext, Element, GpuKernel, KernelInstance, Result};
 use twinkernel_ir::{KernelForm, Program};
 
 /// How many wrong items a failure shows.
@@ -19,7 +19,7 @@ pub fn check<K, In, Out, Arity>(
     plain: impl PlainFunction<In, Out, Arity>,
     inputs: &[In],
 ) where
-    K: GpuKernel<In, Out> + Instance,
+    K: GpuKernel<In, Out> + KernelInstance,
     In: Element + Debug,
     Out: Element + Debug,
 {
@@ -61,7 +61,7 @@ impl Check {
         plain: impl PlainFunction<In, Out, Arity>,
         inputs: &[In],
     ) where
-        K: GpuKernel<In, Out> + Instance,
+        K: GpuKernel<In, Out> + KernelInstance,
         In: Element + Debug,
         Out: Element + Debug,
     {

@@ -30,6 +30,17 @@ fn tiled_matmul(
     product[id.y * side + id.x] = sum;
 }
 
+pub fn by_rows(side: usize, a: &[f32], b: &[f32], product: &mut [f32]) {
+    product.par_chunks_mut(side).zip(a.par_chunks(side)).for_each(|(sums, row)| {
+        sums.fill(0.0);
+        for (a, b_row) in row.iter().zip(b.chunks(side)) {
+            for (sum, b) in sums.iter_mut().zip(b_row) {
+                *sum += a * b;
+            }
+        }
+    });
+}
+
 pub struct Data {
     side: usize,
     a: Vec<f32>,
@@ -57,16 +68,7 @@ impl Workload for Data {
     }
 
     fn rayon(&self, output: &mut [f32]) {
-        output.par_chunks_mut(self.side).zip(self.a.par_chunks(self.side)).for_each(
-            |(sums, row)| {
-                sums.fill(0.0);
-                for (a, b_row) in row.iter().zip(self.b.chunks(self.side)) {
-                    for (sum, b) in sums.iter_mut().zip(b_row) {
-                        *sum += a * b;
-                    }
-                }
-            },
-        );
+        by_rows(self.side, &self.a, &self.b, output);
     }
 
     fn twinkernel(&self, context: &ComputeContext) -> Result<impl Launch<f32>> {

@@ -52,7 +52,7 @@ pub fn kernel_type(signature: &Signature) -> TokenStream {
         }
 
         #[allow(clippy::too_many_arguments)]
-        impl #generics #this where #bounds Self: #krate::__private::Instance {
+        impl #generics #this where #bounds Self: #krate::KernelInstance {
             /// Makes the kernel for a context. This is cheap, and does no work on the device.
             #[must_use]
             #[inline]
@@ -154,7 +154,7 @@ fn instance_impl(signature: &Signature, instance: &InstanceType) -> TokenStream 
     let InstanceType { ty, name, function } = instance;
     let (krate, sizes) = (&signature.options.krate, &signature.options.workgroup_size);
     quote! {
-        impl #krate::__private::Instance for #ty {
+        impl #krate::KernelInstance for #ty {
             const ID: &'static ::core::primitive::str =
                 ::core::concat!(::core::module_path!(), "::", #name);
             const NAME: &'static ::core::primitive::str = #name;

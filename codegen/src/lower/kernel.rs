@@ -144,7 +144,10 @@ impl Lowering<'_> {
                     let limit = crate::limits::VALUE_BYTES / 1024;
                     return self.refuse(format!("a `#[shared]` array may have at most {limit} KiB; work on a smaller tile at a time"));
                 }
-                MemorySpace::Shared { len: ty.part(0).array_len().map(|len| len as u32) }
+                let Some(len) = ty.part(0).array_len() else {
+                    return self.refuse(problem::SHARED_FORMS);
+                };
+                MemorySpace::Shared { len: Some(len as u32) }
             }
         };
         let (element, memory) = (ty.part(0).part(0), MemoryId::new(self.program.memories.len()));

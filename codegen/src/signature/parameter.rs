@@ -1,5 +1,6 @@
 //! What each parameter of a kernel is for.
 
+use crate::problem::SHARED_FORMS;
 use proc_macro2::Span;
 use quote::format_ident;
 use syn::{Attribute, Error, FnArg, Ident, Meta, Pat, PatType, Type, spanned::Spanned};
@@ -110,6 +111,8 @@ fn classify_shared(ty: &Type) -> syn::Result<(Role, &Type)> {
         let contents = match bare(&reference.elem) {
             Type::Array(array) => Some((&*array.elem, false)),
             Type::Slice(slice) => Some((&*slice.elem, true)),
+            // It may be an alias of an array, which lowering finds out.
+            alias @ Type::Path(_) => Some((alias, false)),
             _ => None,
         };
         if let Some((element, dynamic)) = contents
@@ -118,8 +121,7 @@ fn classify_shared(ty: &Type) -> syn::Result<(Role, &Type)> {
             return Ok((Role::Shared { atomic: is_atomic(element), dynamic }, element));
         }
     }
-    let message = "a `#[shared]` parameter is `&mut [T; N]`, `&mut [T]` or `&[AtomicU32; N]`";
-    Err(Error::new_spanned(ty, message))
+    Err(Error::new_spanned(ty, SHARED_FORMS))
 }
 
 /// Refuses the types that are plainly no `Element`. rustc reports the others.

@@ -4,6 +4,7 @@ mod cluster;
 mod devices;
 mod photo;
 mod price_options;
+mod showcases;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -3,6 +3,8 @@
 mod access;
 mod history;
 mod raw;
+#[cfg(feature = "algorithms")]
+mod temporary;
 mod transfer;
 
 pub use access::{AsBuffer, AsBufferMut};
@@ -83,6 +85,20 @@ impl<T: Element> Buffer<T> {
     }
 }
 
+impl<'a, T> BufferSlice<'a, T> {
+    /// The region's elements have the size of a `T`.
+    pub(crate) fn of(region: Region<'a>) -> Self {
+        Self { region, element: PhantomData }
+    }
+}
+
+impl<'a, T> BufferSliceMut<'a, T> {
+    /// The region's elements have the size of a `T`.
+    pub(crate) fn of(region: RegionMut<'a>) -> Self {
+        Self { region, element: PhantomData }
+    }
+}
+
 macro_rules! reading_methods {
     ($($buffer:ty),+) => {$(
         impl<T: Element> $buffer {
@@ -118,7 +134,7 @@ macro_rules! reading_methods {
             pub fn slice(&self, range: impl RangeBounds<usize>) -> BufferSlice<'_, T> {
                 let mut region = self.region();
                 region.window = region.window.slice(range.start_bound(), range.end_bound());
-                BufferSlice { region, element: PhantomData }
+                BufferSlice::of(region)
             }
         }
 
@@ -171,7 +187,7 @@ macro_rules! writing_methods {
             pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> BufferSliceMut<'_, T> {
                 let mut region = self.region_mut();
                 region.window = region.window.slice(range.start_bound(), range.end_bound());
-                BufferSliceMut { region, element: PhantomData }
+                BufferSliceMut::of(region)
             }
         }
     )+};

@@ -9,15 +9,20 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fmt, time::Duration};
 
 /// A kernel type whose generic arguments are among its `instances`.
+///
+/// A function that is generic over them says so with a bound: `where Sum<T>: KernelInstance`. Only
+/// `#[gpu_kernel]` implements it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` was not compiled",
     note = "add its generic arguments to `instances(..)` in `#[gpu_kernel]`"
 )]
-#[doc(hidden)]
-pub trait Instance {
+pub trait KernelInstance {
+    #[doc(hidden)]
     const ID: &'static str;
+    #[doc(hidden)]
     const NAME: &'static str;
 
+    #[doc(hidden)]
     fn code() -> Option<&'static KernelCode>;
 }
 
@@ -33,12 +38,12 @@ pub trait Uncompiled {
 impl<T> Uncompiled for T {}
 
 #[doc(hidden)]
-pub fn program<K: Instance>() -> Option<&'static twinkernel_ir::Program> {
+pub fn program<K: KernelInstance>() -> Option<&'static twinkernel_ir::Program> {
     K::code().map(KernelCode::program)
 }
 
 #[doc(hidden)]
-pub fn source<K: Instance>() -> KernelSource {
+pub fn source<K: KernelInstance>() -> KernelSource {
     let wgsl = K::code().map_or("", |code| code.gpu.wgsl());
     KernelSource::new(K::NAME, wgsl, KernelLanguage::Wgsl).with_entry_point("main")
 }
@@ -57,7 +62,7 @@ pub struct Kernel<'t> {
 
 #[doc(hidden)]
 impl<'t> Kernel<'t> {
-    pub fn new<K: Instance>(
+    pub fn new<K: KernelInstance>(
         context: &ComputeContext,
         uniforms: Uniforms,
         tables: Vec<Table<'t>>,

@@ -3,6 +3,7 @@
 // Tables are given both borrowed and owned, and `%` is tested as well as its methods.
 #![allow(clippy::needless_borrows_for_generic_args, clippy::manual_is_multiple_of)]
 
+mod algorithms;
 mod checking;
 mod cpu;
 mod devices;

@@ -86,11 +86,13 @@ impl Resolver<'_> {
             let (name, is_last) = (names.get(skipped)?, names.len() == skipped + 1);
             let scopes = if skipped == 1 { self.scopes.get(..1)? } else { &self.scopes[..] };
             for (level, scope) in scopes.iter().enumerate().rev() {
-                let may_be_value = is_last && namespace != Namespace::Types;
+                let wants_value = namespace == Namespace::Values;
+                let is_open = namespace == Namespace::Generic && !PRIMITIVES.contains(&&**name);
+                let may_be_value = is_last && (wants_value || is_open);
                 let named = scope.items.iter().filter(|item| item.name == *name);
                 let item = named
                     .filter(|item| may_be_value || !item.is_value)
-                    .max_by_key(|item| item.is_value);
+                    .max_by_key(|item| item.is_value == wants_value);
                 if let Some(item) = item {
                     path.segments =
                         std::mem::take(&mut path.segments).into_iter().skip(skipped).collect();

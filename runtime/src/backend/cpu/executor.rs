@@ -64,6 +64,11 @@ impl Executor for CpuExecutor {
         &self.device
     }
 
+    #[cfg(feature = "algorithms")]
+    fn prefers_libraries(&self) -> bool {
+        self.mode == CpuMode::Auto && cfg!(target_endian = "little")
+    }
+
     fn map(&self, job: MapJob<'_>) -> Result<()> {
         let code = job.code;
         let CpuCode::Map(routines) = &code.cpu else { return reference::executor().map(job) };

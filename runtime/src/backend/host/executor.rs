@@ -12,6 +12,12 @@ use crate::{ComputeDevice, Result, code::KernelCode};
 pub(crate) trait Executor: Send + Sync {
     fn device(&self) -> &ComputeDevice;
 
+    /// Whether the algorithms may call a library in place of their kernels.
+    #[cfg(feature = "algorithms")]
+    fn prefers_libraries(&self) -> bool {
+        false
+    }
+
     /// Runs one piece of a map **on the calling thread**. The caller cuts a map into pieces that
     /// fit the cache and spreads them over the cores, so this must cost little to enter. A
     /// fault's index counts from the start of the piece, and the output may then be anything.

@@ -43,6 +43,27 @@ impl HostBackend {
         &*self.executor
     }
 
+    /// Queues plain Rust over the bytes of some views, in the place of a kernel.
+    #[cfg(feature = "algorithms")]
+    pub fn queue_routine(
+        &self,
+        name: &'static str,
+        read: Vec<View>,
+        written: Vec<View>,
+        slot: FaultSlot,
+        routine: impl FnOnce(&[&[u8]], &mut [&mut [u8]]) + Send + 'static,
+    ) -> Result<()> {
+        let run = move || {
+            let read = read.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
+            let mut written = written.iter().map(Writer::of).collect::<Result<Vec<_>>>()?;
+            let read: Vec<_> = read.iter().map(Snapshot::bytes).collect();
+            routine(&read, &mut written.iter_mut().map(Writer::bytes).collect::<Vec<_>>());
+            Ok(())
+        };
+        let meter = Arc::clone(&self.meter);
+        self.queue.push(move || slot.resolve(meter.running(name, || parallel::catch_panic(run))))
+    }
+
     /// Queues a change to a buffer, which can only fail by a bug here.
     fn queue_write(
         &self,

@@ -3,7 +3,7 @@
 use super::sources::RawSource;
 use crate::Result;
 use crate::buffer::{Region, RegionMut};
-use crate::kernel::{Instance, Kernel, Table, Uniforms};
+use crate::kernel::{Kernel, KernelInstance, Table, Uniforms};
 use twinkernel_macros::gpu_kernel;
 
 /// The values in one partial sum.
@@ -34,7 +34,7 @@ partial_sums!(add_f64, twinkernel_sum_f64, PartialF64, f64, 0.0, |a: f64, b: f64
 partial_sums!(add_u32, twinkernel_sum_u32, PartialU32, u32, 0, |a: u32, b: u32| a.wrapping_add(b));
 partial_sums!(add_u64, twinkernel_sum_u64, PartialU64, u64, 0, |a: u64, b: u64| a.wrapping_add(b));
 
-fn add<K: Instance>(values: Region<'_>, sums: RegionMut<'_>) -> Result<()> {
+fn add<K: KernelInstance>(values: Region<'_>, sums: RegionMut<'_>) -> Result<()> {
     let len = sums.window.len();
     let uniforms = Uniforms::default().with("stride", len);
     let kernel =

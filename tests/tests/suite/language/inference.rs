@@ -46,3 +46,16 @@ fn coercions(n: u32) -> (u32, usize, bool, f32) {
 fn references_and_arrays_coerce() {
     check(Coercions::new, coercions, &small());
 }
+
+#[gpu_kernel]
+fn function_named_as_a_type(n: u32) -> Option<f32> {
+    fn f32(n: u32) -> f32 {
+        n as f32
+    }
+    None::<f32>.or(Some(f32(n)))
+}
+
+#[test]
+fn a_generic_argument_is_a_type_first() {
+    check(FunctionNamedAsAType::new, function_named_as_a_type, &small());
+}
