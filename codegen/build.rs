@@ -26,6 +26,8 @@ fn main() -> io::Result<()> {
         let lines: Vec<_> = source.lines().filter(|line| !is_blank_or_comment(line)).collect();
         items.extend(split(&lines, "").into_iter().filter_map(|lines| item(lines, prefix)));
     }
+    let twins: Vec<_> = items.iter().filter_map(double_twin).collect();
+    items.extend(twins);
     // Stable, so that impls stay in the order in which they are written.
     items.sort_by(|a, b| a.name.cmp(&b.name));
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
@@ -60,8 +62,12 @@ fn split<'a>(lines: &'a [&'a str], indent: &str) -> Vec<&'a [&'a str]> {
     starts.windows(2).map(|pair| &lines[pair[0]..pair[1]]).collect()
 }
 
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    line.split(|c| !is_in_word(c)).filter(|word| !word.is_empty())
 }
 
 /// The position of the line after the attributes, and the name that it declares.
@@ -103,13 +109,45 @@ fn impl_header(header: &str) -> (&str, Option<&str>) {
     let (implemented, ty) = rest.split_once(" for ").unwrap_or(("", rest));
     let ty = ty.trim();
     let head = match ty.chars().next() {
-        Some('[') if ty.contains(';') => Some("[;]"),
+        Some('[') if ty.contains(';') && !ty.ends_with("]]") => Some("[;]"),
         Some('[') => Some("[]"),
         Some('&') => Some("&"),
         Some('(') => Some("()"),
         _ => words(ty).next().filter(|name| name.len() > 1),
     };
     (words(implemented).next().unwrap_or(""), head)
+}
+
+/// glam's matrices and quaternion of `f64` are those of `f32`, under other names.
+fn double_twin(item: &Item) -> Option<Item> {
+    const OWN: [&str; 9] =
+        ["Mat2", "Mat3", "Mat4", "Quat", "Matrix", "mat2", "mat3", "mat4", "quat"];
+    const USED: [&str; 6] = ["Vec2", "Vec3", "Vec4", "vec2", "vec3", "vec4"];
+    let has_twin =
+        |text: &str| !words(text).any(|word| word == "Vec3A" || word.starts_with("Affine"));
+    let header = item.text.split('{').next()?;
+    if !has_twin(header) || !words(header).any(|word| OWN.contains(&word)) {
+        return None;
+    }
+    let rename = |word: &str| match word {
+        "f32" => "f64".to_owned(),
+        _ if !OWN.contains(&word) && !USED.contains(&word) => word.to_owned(),
+        _ if word.starts_with(char::is_uppercase) => format!("D{word}"),
+        _ => format!("d{word}"),
+    };
+    let twin = |text: &str| -> String {
+        let pieces = text.split_inclusive(|c| !is_in_word(c));
+        let parts =
+            pieces.map(|piece| piece.split_at(piece.trim_end_matches(|c| !is_in_word(c)).len()));
+        parts.map(|(word, rest)| rename(word) + rest).collect()
+    };
+    let members = item.members.iter().filter(|(_, text)| has_twin(text));
+    Some(Item {
+        name: twin(&item.name),
+        form: twin(&item.form),
+        text: twin(&item.text),
+        members: members.map(|(name, text)| (name.clone(), twin(text))).collect(),
+    })
 }
 
 fn tables(items: &[Item]) -> String {

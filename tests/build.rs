@@ -6,7 +6,9 @@ use std::{env, fs, path::Path};
 fn main() -> std::io::Result<()> {
     println!("cargo::rustc-env=TWINKERNEL_TEST_LANES=1");
     println!("cargo::rerun-if-changed=build.rs");
-    let batch = twinkernel_fuzz::Batch::new(&Vec::from_iter(0..20), 5);
+    // The high seeds each once found a fault.
+    let seeds = Vec::from_iter((0..15).chain([340, 676, 862, 988, 1318]));
+    let batch = twinkernel_fuzz::Batch::new(&seeds, 5);
     let folder = env::var_os("OUT_DIR").expect("cargo sets it");
     fs::write(Path::new(&folder).join("generated.rs"), batch.source())
 }

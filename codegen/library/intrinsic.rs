@@ -71,6 +71,8 @@ fn element<T>(items: &[T], index: usize) -> &T {}
 #[intrinsic]
 fn subslice<T>(items: &[T], start: usize, len: usize) -> &[T] {}
 #[intrinsic]
+fn flatten<T, const N: usize>(rows: &[[T; N]], width: usize) -> &[T] {}
+#[intrinsic]
 fn rank<T>(value: &T) -> u32 {}
 #[intrinsic]
 fn size_of<T>() -> usize {}

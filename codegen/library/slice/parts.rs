@@ -101,3 +101,13 @@ impl<T> Default for &[T] {
 fn slice_from_ref<T>(item: &T) -> &[T] {
     &[*item]
 }
+
+impl<T, const N: usize> [[T; N]] {
+    pub fn as_flattened(&self) -> &[T] {
+        intrinsic::flatten(self, N)
+    }
+
+    pub fn as_flattened_mut(&mut self) -> &mut [T] {
+        intrinsic::reborrow(self.as_flattened())
+    }
+}

@@ -54,7 +54,8 @@ const CORE: &[Family] = &[
     family("core::cmp", Kind::Trait, "", "PartialEq Eq PartialOrd Ord"),
     family("core::cmp", Kind::Value, "u8", "min=cmp_min max=cmp_max"),
     family("core::mem", Kind::Value, "u8", "swap=mem_swap replace=mem_replace drop=mem_drop"),
-    qualified("core::mem", Kind::Value, "u8", "take=mem_take size_of=mem_size_of"),
+    family("core::mem", Kind::Value, "u8", "size_of=mem_size_of"),
+    qualified("core::mem", Kind::Value, "u8", "take=mem_take"),
     family("core::array", Kind::Value, "u8, 1, fn(usize) -> u8", "from_fn=array_from_fn"),
     family("core::clone", Kind::Trait, "", "Clone"),
     family("core::default", Kind::Trait, "", "Default"),
@@ -117,6 +118,8 @@ const GLAM: &[Family] = &[
         "",
         "uvec2 uvec3 uvec4 bvec2 bvec3 bvec4 bvec3a bvec4a mat2 mat3 mat4 quat",
     ),
+    family("glam", Kind::Type, "", "DMat2 DMat3 DMat4 DQuat Affine2 Affine3A"),
+    family("glam", Kind::Value, "", "dmat2 dmat3 dmat4 dquat"),
     family("glam", Kind::Unproved, "", "Vec2Swizzles=Any Vec3Swizzles=Any Vec4Swizzles=Any"),
 ];
 

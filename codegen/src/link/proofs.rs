@@ -101,15 +101,25 @@ impl Implementation {
     }
 
     /// No inherent method, which would be unmarked, wins over this method of the trait.
-    pub(super) fn method_is_not_hidden(&self, method: &Ident) -> TokenStream {
-        let Self { ty, trait_path, .. } = self;
-        let (generics, _, bounds) = self.generics.split_for_impl();
-        let qualified = quote!(<#ty as #trait_path>::#method);
+    pub(super) fn method_is_not_hidden(&self, method: &Ident, own: &Generics) -> TokenStream {
+        let (Self { ty, trait_path, .. }, mut all) = (self, self.generics.clone());
+        all.params.extend(own.params.clone());
+        all.make_where_clause()
+            .predicates
+            .extend(own.where_clause.iter().flat_map(|it| it.predicates.clone()));
+        let ((generics, _, bounds), (_, arguments, _)) =
+            (all.split_for_impl(), own.split_for_impl());
+        let arguments = arguments.as_turbofish();
+        let qualified = quote!(<#ty as #trait_path>::#method #arguments);
         if mentions_self(quote!(#generics #bounds #qualified)) {
             return TokenStream::new();
         }
-        let proof =
-            same_type(&quote!(<#ty>::#method), &qualified, &Self::message(method), method.span());
+        let proof = same_type(
+            &quote!(<#ty>::#method #arguments),
+            &qualified,
+            &Self::message(method),
+            method.span(),
+        );
         let import = without_arguments(trait_path);
         item(&quote!(use #import as _; fn proof #generics () #bounds { #proof }))
     }

@@ -25,7 +25,9 @@ impl Location {
                 tag: *tag,
                 options: options.iter().map(|option| option.field(position)).collect(),
             },
-            Self::Slot(_) | Self::Memory(_) | Self::Slice { .. } => Self::ABSENT,
+            Self::Slot(_) | Self::Memory(_) | Self::Flat { .. } | Self::Slice { .. } => {
+                Self::ABSENT
+            }
         }
     }
 }
@@ -87,6 +89,12 @@ impl Lowering<'_> {
             Location::Slice { base, start, .. } => {
                 let index = self.code.binary(BinaryOp::Add, *start, index);
                 self.element(base, index)
+            }
+            Location::Flat { rows, width } => {
+                let [row, column] = [BinaryOp::Divide, BinaryOp::Remainder]
+                    .map(|op| self.code.binary(op, index, (*width).max(1).into()));
+                let row = self.element(rows, row);
+                self.element(&row, column)
             }
             Location::Choice { tag, options } => Location::Choice {
                 tag: *tag,

@@ -81,12 +81,15 @@ impl Builder {
         self.type_of(operand).as_scalar().unwrap_or(Scalar::U32)
     }
 
+    /// Drops what would follow a jump.
     pub(super) fn push(&mut self, statement: Statement) {
-        self.current.push(statement);
+        if !matches!(self.current.last(), Some(Statement::Break(_) | Statement::Return(_))) {
+            self.current.push(statement);
+        }
     }
 
     pub(super) fn extend(&mut self, block: Block) {
-        self.current.extend(block);
+        block.into_iter().for_each(|statement| self.push(statement));
     }
 
     pub(super) fn emit(&mut self, operation: Operation, ty: impl Into<Type>) -> Operand {

@@ -3,6 +3,7 @@
 use super::value::{Location, Value};
 use super::{Flow, Lowering};
 use crate::ty::{Kind, Ty};
+use std::rc::Rc;
 use twinkernel_ir::{
     AtomicOp, Axis, BinaryOp, Intrinsic, Literal, Operand, Operation, Scalar, Statement,
     SubgroupOp, ThreadQuery, Type,
@@ -160,6 +161,13 @@ impl Lowering<'_> {
             ("len", _) => self.slice_parts(&first).2.into(),
             ("element", [_, index]) => self.element(&first, *index).borrow(),
             ("subslice", [_, start, len]) => self.subslice(&first, *start, *len).borrow(),
+            ("flatten", [_, Operand::Literal(width)]) => {
+                let ((base, start, len), width) = (self.slice_parts(&first), width.bits() as u32);
+                let [start, len] = [start, len]
+                    .map(|rows| self.code.binary(BinaryOp::Multiply, rows, width.into()));
+                let base = Rc::new(Location::Flat { rows: Rc::new(base), width });
+                Location::Slice { base, start, len }.borrow()
+            }
             ("rank", _) => self.rank(&first, &types[0])?.into(),
             ("size_of", _) => self.size_of(&types[0])?.into(),
             ("counted", [start, end, inclusive, _]) => {

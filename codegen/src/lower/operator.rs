@@ -202,14 +202,19 @@ impl Lowering<'_> {
             )?;
             return Ok(self.scalar(&value, &ty));
         }
+        let is_known = left.as_literal().is_some() && right.as_literal().is_some();
+        if is_known || self.frame.instance.mode.math != Some(Math::Strict) {
+            return Ok(self.code.binary(op, left, right));
+        }
+        // Hiding an operand keeps a driver from folding `x * 0.0` or `x + -x`.
+        let hide =
+            |this: &mut Self, x| this.code.intrinsic(Intrinsic::Opaque, vec![x], ty.scalar());
+        let (left, right) = match left {
+            Operand::Literal(_) => (hide(self, left), right),
+            Operand::Value(_) => (left, hide(self, right)),
+        };
         let result = self.code.binary(op, left, right);
-        let must_round =
-            self.frame.instance.mode.math == Some(Math::Strict) && result.as_literal().is_none();
-        Ok(if must_round {
-            self.code.intrinsic(Intrinsic::Opaque, vec![result], ty.scalar())
-        } else {
-            result
-        })
+        Ok(hide(self, result))
     }
 
     fn division(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Flow<Operand> {

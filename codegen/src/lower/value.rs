@@ -37,6 +37,8 @@ pub(super) enum Location {
     Memory(MemoryId),
     /// Consecutive elements of an array or a memory, as a slice or as a shorter array.
     Slice { base: Rc<Location>, start: Operand, len: Operand },
+    /// The elements of consecutive arrays of `width`, as one sequence. Only the base of a slice is one.
+    Flat { rows: Rc<Location>, width: u32 },
     /// The option that `tag` selects, or the last. GPUs cannot choose between pointers.
     Choice { tag: Operand, options: Rc<[Location]> },
 }
@@ -141,6 +143,9 @@ impl Location {
                 self.clone()
             }
             Self::Memory(_) => self.clone(),
+            Self::Flat { rows, width } => {
+                Self::Flat { rows: Rc::new(rows.rewrite(rewrite)), width: *width }
+            }
             Self::Slice { base, start, len } => Self::Slice {
                 base: Rc::new(base.rewrite(rewrite)),
                 start: rewrite_operand(*start, rewrite),

@@ -1,6 +1,6 @@
 //! Lists the devices that kernels can run on.
 
-use twinkernel::{ComputeDevice, DeviceManager, DeviceMetrics};
+use twinkernel::{ComputeDevice, DeviceKind, DeviceManager, DeviceMetrics};
 
 fn main() -> twinkernel::Result<()> {
     let manager = DeviceManager::new().wait()?;
@@ -20,7 +20,7 @@ fn main() -> twinkernel::Result<()> {
 
 /// What is unknown is `None`.
 fn properties(device: &ComputeDevice, now: &DeviceMetrics) -> Vec<(&'static str, Option<String>)> {
-    let limits = device.limits();
+    let (limits, is_gpu) = (device.limits(), device.kind() != DeviceKind::Cpu);
     let features: Vec<_> = device.features().iter().map(|feature| feature.to_string()).collect();
     let (threads, shared) = (limits.local_threads, size(limits.shared_bytes as u64));
     vec![
@@ -29,7 +29,7 @@ fn properties(device: &ComputeDevice, now: &DeviceMetrics) -> Vec<(&'static str,
         ("backend", Some(format!("{} {}", device.backend(), device.driver()))),
         ("status", Some(format!("{:?}", device.status()))),
         ("memory", device.total_memory().or(now.total_memory()).map(size)),
-        ("largest slice", Some(size(limits.slice_bytes as u64))),
+        ("largest slice", is_gpu.then(|| size(limits.slice_bytes as u64))),
         ("workgroup", Some(format!("{threads} threads, {shared} shared"))),
         ("subgroup", device.subgroup_size().map(|threads| format!("{threads} threads"))),
         ("features", Some(features.join(", "))),

@@ -46,6 +46,7 @@ as_arrays! {
     to_cols_array, |columns| Self::from_cols_array(&columns);
     Mat2: [f32; 4], Mat3: [f32; 9], Mat3A: [f32; 9], Mat4: [f32; 16],
     DMat2: [f64; 4], DMat3: [f64; 9], DMat4: [f64; 16],
+    Affine2: [f32; 6], Affine3A: [f32; 12],
 }
 
 macro_rules! masks {

@@ -52,3 +52,27 @@ impl Drop for marked::Guard<'_> {
 }
 
 fn main() {}
+
+#[twinkernel::gpu]
+mod generic_and_derived {
+    #[derive(Clone, Copy, PartialEq)]
+    pub struct Tag;
+
+    pub trait Weigh {
+        fn weigh<T: Into<u32>>(self, _item: T) -> u32 {
+            1
+        }
+    }
+
+    impl Weigh for Tag {}
+}
+
+impl generic_and_derived::Tag {
+    pub fn weigh<T: Into<u32>>(self, _item: T) -> u32 {
+        2
+    }
+
+    pub fn eq(&self, _other: &Self) -> bool {
+        false
+    }
+}

@@ -37,6 +37,10 @@ impl Builder<'_, '_> {
                 Some(amount) => self.word(amount % scalar.bits()),
                 None => self.apply_word(Op::And, right, scalar.bits() - 1),
             },
+            // Drivers fold `x - x` and `x / x`, which are NaN for an infinity.
+            BinaryOp::Subtract | BinaryOp::Divide if scalar.is_float() && left == right => {
+                self.opaque(scalar, right)
+            }
             BinaryOp::Divide | BinaryOp::Remainder if self.known_integer(right) == Some(0) => {
                 self.hidden(right)
             }

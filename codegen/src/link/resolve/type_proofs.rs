@@ -9,9 +9,11 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 use syn::{ImplItem, Item, ItemImpl, Signature, TraitItem, Type};
 
-/// The methods of derived impls whose names a type may well use for its own.
-const DERIVED_METHODS: [(&str, &str, &[&str]); 2] = [
-    ("Ord", "::core::cmp::Ord", &["min", "max", "clamp"]),
+const DERIVED_METHODS: [(&str, &str, &[&str]); 5] = [
+    ("Clone", "::core::clone::Clone", &["clone"]),
+    ("PartialEq", "::core::cmp::PartialEq", &["eq", "ne"]),
+    ("PartialOrd", "::core::cmp::PartialOrd", &["partial_cmp", "lt", "le", "gt", "ge"]),
+    ("Ord", "::core::cmp::Ord", &["cmp", "min", "max", "clamp"]),
     ("Default", "::core::default::Default", &["default"]),
 ];
 
@@ -45,7 +47,8 @@ fn of_type(
                 Implementation { generics: generics.clone(), ty: quote!(#name), trait_path };
             let methods = methods.iter().map(|method| Ident::new(method, name.span()));
             let unclaimed = methods.filter(|method| marked_members(items, name, method) == 0);
-            output.extend(unclaimed.map(|method| implementation.method_is_not_hidden(&method)));
+            let proof = |method| implementation.method_is_not_hidden(&method, generics);
+            output.extend(unclaimed.map(proof));
         }
     }
     output
@@ -69,7 +72,9 @@ fn of_impl(items: &[Item], block: &ItemImpl) -> Option<TokenStream> {
             ImplItem::Fn(method)
                 if is_plain(&method.sig) && marked_members(items, name, &method.sig.ident) == 1 =>
             {
-                output.extend(implementation.method_is_not_hidden(&method.sig.ident));
+                output.extend(
+                    implementation.method_is_not_hidden(&method.sig.ident, &method.sig.generics),
+                );
             }
             ImplItem::Const(constant)
                 if block.generics.params.is_empty()
@@ -90,9 +95,13 @@ fn of_impl(items: &[Item], block: &ItemImpl) -> Option<TokenStream> {
     for member in declared.flatten() {
         if let TraitItem::Fn(provided) = member
             && is_plain(&provided.sig)
+            && (provided.sig.generics.params.is_empty()
+                || trait_path.segments.iter().all(|it| it.arguments.is_none()))
             && marked_members(items, name, &provided.sig.ident) == 0
         {
-            output.extend(implementation.method_is_not_hidden(&provided.sig.ident));
+            output.extend(
+                implementation.method_is_not_hidden(&provided.sig.ident, &provided.sig.generics),
+            );
         }
     }
     Some(output)
@@ -115,9 +124,11 @@ fn marked_members(items: &[Item], ty: &Ident, member: &Ident) -> usize {
         .count()
 }
 
-/// Whether a path alone names the method, with no arguments to infer and no bounds to meet.
+/// Whether a path with generic arguments can name the method.
 fn is_plain(signature: &Signature) -> bool {
-    let has_generics =
-        !signature.generics.params.is_empty() || signature.generics.where_clause.is_some();
-    !has_generics && !signature.inputs.to_token_stream().to_string().contains("impl ")
+    let has_lifetimes = signature.generics.lifetimes().next().is_some();
+    let is_only_bounded =
+        signature.generics.params.is_empty() && signature.generics.where_clause.is_some();
+    let inputs = signature.inputs.to_token_stream().to_string();
+    !has_lifetimes && !is_only_bounded && !inputs.contains("impl ")
 }

@@ -91,3 +91,19 @@ fn text(mut line: [u8; 8]) -> (u32, bool, [u8; 8]) {
 fn bytes_as_text() {
     check(Text::new, text, &[*b"Hi yoU  ", *b"        ", *b" a  bc d", *b"abcdefgh"]);
 }
+
+#[gpu_kernel]
+fn flattened(items: [u32; 8], rows: &[[u32; 3]]) -> ([[u32; 2]; 4], u32) {
+    let mut grid = [[0; 2]; 4];
+    let (first, at) = (items[0] as usize % 4, items[1] as usize);
+    let cells = grid[first..].as_flattened_mut();
+    cells.copy_from_slice(&items[..cells.len()]);
+    cells.reverse();
+    (grid, rows[1..].as_flattened().get(at..).map_or(0, |rest| rest.iter().sum()))
+}
+
+#[test]
+fn rows_are_one_slice() {
+    let rows = [[1, 2, 4], [8, 16, 32], [64, 128, 256]];
+    check(|context| Flattened::new(context, rows), |items| flattened(items, &rows), &arrays());
+}

@@ -134,3 +134,21 @@ fn a_row_is_not_confused_with_the_next() {
     let parcels = [(3, 210), (4, 102), (3, 419), (1, 12), (1, 196), (1, 226), (2, 110), (1, 372)];
     check(BestValue::new, best_value, &pairs(&[parcels], &[0, 4, 9]));
 }
+
+#[gpu_kernel]
+fn cancelled(x: f32, wide: f64) -> (f32, f32, f64) {
+    let (same, same_wide) = (x, wide);
+    (x - same, x / same, wide - same_wide)
+}
+
+#[gpu_kernel(math = "strict")]
+fn cancelled_strictly(x: f32) -> [f32; 4] {
+    [x * 0.0, 0.0 * x, x + -x, -x + 0.0]
+}
+
+#[test]
+fn what_is_not_finite_does_not_cancel() {
+    let values = [0.0, 2.0, f32::INFINITY, f32::NAN];
+    check(Cancelled::new, cancelled, &values.map(|x| (x, f64::from(x))));
+    check(CancelledStrictly::new, cancelled_strictly, &values);
+}

@@ -2,6 +2,7 @@
 
 use super::compare::{compare, equal};
 use super::vectors::{all_near, near, operands};
+use glam::{Affine2, Affine3A, DMat2, DMat3, DMat4, DQuat, DVec3, Vec4Swizzles};
 use glam::{EulerRot, Mat2, Mat3, Mat4, Quat, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, mat2, quat};
 
 /// Far from singular.
@@ -98,4 +99,42 @@ compare! {
         q.is_finite(), Quat::NAN.is_nan(), q.is_normalized(), q.is_near_identity(),
         q.abs_diff_eq(Quat::IDENTITY, t),
     ] by equal;
+}
+
+compare! {
+    fn affine_maps(a: Vec3, b: Vec3, t: f32) in operands(|v| v.as_vec4().xyz(), |t| t as f32);
+    space: [Vec3; 5] = [
+        (Affine3A::from_rotation_y(t) * Affine3A::from_translation(a)).transform_point3(b),
+        (Affine3A::from_rotation_x(t) * Affine3A::from_scale(a)).transform_vector3(b),
+        Affine3A::from_rotation_translation(Quat::from_rotation_z(t), a).inverse().translation.into(),
+        Affine3A::from_scale_rotation_translation(a, Quat::from_rotation_x(t), b).transform_point3(a),
+        Affine3A::default().transform_point3a(b.into()).into(),
+    ] by all_near;
+    plane: [Vec2; 3] = [
+        (Affine2::from_angle(t) * Affine2::from_translation(a.xy())).transform_point2(b.xy()),
+        Affine2::from_angle_translation(t, a.xy()).inverse().transform_point2(b.xy()),
+        Affine2::from_scale_angle_translation(a.xy(), t, b.xy()).transform_vector2(b.yz()),
+    ] by all_near;
+}
+
+compare! {
+    fn of_f64(a: DVec3, b: DVec3, t: f64) in operands(|v| v.xyz(), |t| t);
+    vectors: [DVec3; 4] = [
+        (DMat3::from_diagonal(a.abs() + 1.0) * DMat3::from_rotation_x(t)).inverse() * b,
+        (DMat4::from_translation(a) * 2.0).transpose().row(3).xyz(),
+        DQuat::from_rotation_y(t).slerp(DQuat::from_euler(EulerRot::XYZ, t, 0.5, 1.0), 0.25) * a,
+        (DMat2::from_angle(t) * a.xy()).extend(DMat2::from_cols(a.xy(), b.xy()).determinant()),
+    ] by all_near;
+}
+
+compare! {
+    fn euler_angles(a: DVec3, b: DVec3, t: f64) in operands(|v| v.xyz(), |t| t);
+    found: [DVec3; 8] = [
+        EulerRot::XYZ, EulerRot::ZYX, EulerRot::YXY, EulerRot::ZXZ,
+        EulerRot::YZXEx, EulerRot::XZYEx, EulerRot::XYXEx, EulerRot::ZYZEx,
+    ].map(|order| DQuat::from_euler(EulerRot::YXZ, a.x + 0.1, b.y + 0.2, t + 0.3).to_euler(order).into()) by all_near;
+    locked: [DVec3; 2] = [
+        DQuat::from_rotation_x(t).to_euler(EulerRot::XZX).into(),
+        DQuat::from_rotation_y(t).to_euler(EulerRot::YXYEx).into(),
+    ] by all_near;
 }
