@@ -46,6 +46,7 @@ mod on_bits {
     /// An associative operation on terms, which stand for numbers.
     pub trait Fold: Copy {
         const IDENTITY: u32;
+        const IS_EXACT: bool = true;
 
         fn combine(first: u32, second: u32) -> u32;
 
@@ -78,6 +79,7 @@ mod on_bits {
 
     impl Fold for FloatSum {
         const IDENTITY: u32 = 0;
+        const IS_EXACT: bool = false;
 
         #[inline]
         fn combine(first: u32, second: u32) -> u32 {

@@ -39,8 +39,18 @@ pub fn histogram<T: Number>(
         return refuse("the `width` of a bin must be positive");
     }
     if !T::ORDER.is_float() {
-        let bins = WholeBins { order: T::ORDER, first: first.bits(), width: width.bits() };
-        return count(bins, values, counts);
+        let bins = WholeBins {
+            first: first.bits(),
+            last: !T::ORDER.key(first.bits()),
+            width: width.bits(),
+        };
+        // The CPU divides slowly, and this product is exact for 32 bits.
+        let inverse = u128::from(u64::MAX / u64::from(bins.width));
+        let bin = move |bits: u32| match bits.wrapping_sub(bins.first) {
+            distance if distance > bins.last => u32::MAX,
+            distance => (((u128::from(distance) + 1) * inverse) >> 64) as u32,
+        };
+        return count(bins, bin, values, counts);
     }
     let [first, width] = [first, width].map(|number| f32::from_bits(number.bits()));
     if !(first.is_finite() && width.is_normal() && width.recip().is_normal()) {
@@ -51,10 +61,11 @@ pub fn histogram<T: Number>(
             "`counts` has {len} bins, but floats get at most {MOST_REAL_BINS}"
         ));
     }
-    count(RealBins { first, width, inverse: width.recip() }, values, counts)
+    let bins = RealBins { first, width, inverse: width.recip() };
+    count(bins, move |bits| bins.bin(bits), values, counts)
 }
 
-fn count<B>(bins: B, values: Words<'_>, mut counts: WordsMut<'_>) -> Result<()>
+fn count<B>(bins: B, bin_on_host: impl Fn(u32) -> u32 + Copy + Send + Sync + 'static, values: Words<'_>, mut counts: WordsMut<'_>) -> Result<()>
 where
     B: Bins + Element,
     CountBins<B>: KernelInstance,
@@ -62,7 +73,7 @@ where
     counts.fill(0)?;
     if host::has_libraries(values.context()) {
         return host::queue("histogram", [values.region()], [counts], move |[values], [counts]| {
-            count_slice(bins, host::numbers(values), counts);
+            count_slice(bin_on_host, host::numbers(values), counts);
         });
     }
     let threads = values.len().div_ceil(THREADS * ROUNDS).max(1) * THREADS;
@@ -71,8 +82,6 @@ where
 
 #[gpu(crate = crate, math = "strict")]
 mod bins {
-    use super::super::fold::Order;
-
     pub trait Bins: Copy {
         /// Past the last bin, if the value is in none.
         fn bin(self, bits: u32) -> u32;
@@ -80,16 +89,17 @@ mod bins {
 
     #[derive(Clone, Copy)]
     pub struct WholeBins {
-        pub order: Order,
         pub first: u32,
+        /// The distance from `first` to the type's highest value.
+        pub last: u32,
         pub width: u32,
     }
 
     impl Bins for WholeBins {
         #[inline]
         fn bin(self, bits: u32) -> u32 {
-            let distance = self.order.key(bits).checked_sub(self.order.key(self.first));
-            distance.map_or(u32::MAX, |distance| distance / self.width)
+            let distance = bits.wrapping_sub(self.first);
+            if distance <= self.last { distance / self.width } else { u32::MAX }
         }
     }
 
@@ -141,13 +151,16 @@ fn count_bins<B: Bins>(
     }
 }
 
-fn count_slice(bins: impl Bins + Sync, values: &[u32], counts: &mut [u32]) {
+fn count_slice(bin: impl Fn(u32) -> u32 + Copy + Sync, values: &[u32], counts: &mut [u32]) {
     let len = counts.len();
     let share = values.len().div_ceil(rayon::current_num_threads()).max(host::CHUNK).max(len);
     let count_part = |part: &[u32]| {
-        // The last is for values in no bin.
-        let mut own = vec![0; len + 1];
-        part.iter().for_each(|&bits| own[len.min(bins.bin(bits) as usize)] += 1);
+        let (mut own, bin) = (vec![0; len], bin);
+        for &bits in part {
+            if let Some(count) = own.get_mut(bin(bits) as usize) {
+                *count += 1;
+            }
+        }
         own
     };
     for own in values.par_chunks(share).map(count_part).collect::<Vec<_>>() {

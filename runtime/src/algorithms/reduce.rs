@@ -90,8 +90,11 @@ pub(super) fn fold_tiles<F: Fold>(
     }
 }
 
-/// Independent running values let rustc use vectors, and keep float sums accurate.
 pub(super) fn fold_slice<F: Fold>(fold: F, values: &[u32]) -> u32 {
+    if F::IS_EXACT {
+        return fold.bits(values.iter().map(|&bits| fold.term(bits)).fold(F::IDENTITY, F::combine));
+    }
+    // rustc does not regroup floats, so it takes several running sums to fill a vector.
     let mut running = [F::IDENTITY; 32];
     for row in values.chunks(running.len()) {
         for (running, &bits) in running.iter_mut().zip(row) {

@@ -110,12 +110,14 @@ fn scan_slice<F: Fold + Sync>(sum: F, values: &[u32], sums: &mut [u32], inclusiv
     }
     let parts = chunks.zip(sums.par_chunks_mut(host::CHUNK)).zip(starts);
     parts.for_each(|((values, sums), start)| {
+        let skipped = usize::from(!inclusive);
+        sums[0] = start;
         // Small floats would be lost in a sum that began at `start`.
-        let mut running = F::IDENTITY;
-        for (&value, sum) in values.iter().zip(sums) {
-            let next = F::combine(running, value);
-            *sum = F::combine(start, if inclusive { next } else { running });
-            running = next;
+        let (base, mut running) =
+            if F::IS_EXACT { (F::IDENTITY, start) } else { (start, F::IDENTITY) };
+        for (&value, sum) in values.iter().zip(&mut sums[skipped..]) {
+            running = F::combine(running, value);
+            *sum = F::combine(base, running);
         }
     });
 }

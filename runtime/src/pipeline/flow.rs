@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 /// How long one poll works before it passes on what it has and lets other tasks run.
 const TURN: Duration = Duration::from_millis(2);
 /// The most items between two looks at the clock.
-const STRIDE: usize = 256;
+const STRIDE: usize = 4096;
 
 /// Makes a stage's state for one call.
 pub(super) type Stage = Box<dyn Fn() -> Box<dyn Step> + Send + Sync>;

@@ -16,7 +16,7 @@ pub use builder::GpuPipeline;
 pub use catalog::KernelCatalog;
 pub use spread::KernelSpread;
 
-use crate::{Error, Result, Task};
+use crate::{Error, Result, Task, pages};
 use flow::{Flow, Stage, Turn};
 use futures_util::Stream;
 use part::Part;
@@ -82,6 +82,8 @@ impl<In: Send + 'static, Out: Send + 'static> Pipeline<In, Out> {
     where
         I: IntoIterator<Item = In, IntoIter: Send + 'a>,
     {
+        let items = items.into_iter();
+        let mut expected = items.size_hint().0;
         let (mut flow, mut source) = (Flow::start(&self.stages), FromIterator::new(items));
         Task::new(async move {
             let mut outputs = Vec::new();
@@ -93,12 +95,23 @@ impl<In: Send + 'static, Out: Send + 'static> Pipeline<In, Out> {
                         Some(Part::Failure(error)) => return Poll::Ready(Err(error)),
                         None => break,
                     }
+                    if outputs.len() >= MANY_ITEMS {
+                        make_room(&mut outputs, std::mem::take(&mut expected));
+                    }
                 }
                 Poll::Ready(Ok(()))
             })
             .await?;
+            outputs.shrink_to(outputs.len().saturating_mul(2));
             Ok(outputs)
         })
+    }
+}
+
+/// A vector that grows by itself faults in its pages one by one. The guess may well be too high.
+fn make_room<T>(outputs: &mut Vec<T>, expected: usize) {
+    if expected > outputs.len() && outputs.try_reserve_exact(expected - outputs.len()).is_ok() {
+        pages::prefer_huge(outputs.spare_capacity_mut());
     }
 }
 

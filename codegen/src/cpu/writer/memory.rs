@@ -6,8 +6,10 @@ use crate::cpu::cost::time;
 use crate::cpu::syntax::{LANES, Shape, Value, vector_name};
 use crate::cpu::unit::Mode;
 use crate::cpu::{scalar, vector};
-use std::fmt::Write;
-use twinkernel_ir::{AtomicOp, BinaryOp, Place, Scalar, Type};
+use std::{fmt::Write, slice::from_ref};
+use twinkernel_ir::{
+    AtomicOp, BinaryOp, MemorySpace, Operand, Operation, Place, Root, Scalar, Type,
+};
 
 /// An element of bytes in device layout.
 #[derive(Clone)]
@@ -159,6 +161,24 @@ impl Writer<'_> {
         }
     }
 
+    pub(super) fn reread(&mut self, operation: &Operation, ty: &Type) -> Option<String> {
+        let number = ty.as_scalar().filter(|scalar| scalar.is_integer())?;
+        match operation {
+            Operation::Cast(Operand::Value(from), _) => {
+                Some(scalar::expression(operation, from_ref(self.rereads.get(from)?)))
+            }
+            Operation::Load(place @ Place { root: Root::Element { memory, index, .. }, steps })
+                if steps.is_empty()
+                    && self.unit.program.memories[memory.index()].space == MemorySpace::Table
+                    && self.operand(*index).shape == Shape::Consecutive =>
+            {
+                let Address { column, index, .. } = address(&self.locate(place), number)?;
+                Some(format!("{column}.load_lane({index},_i)"))
+            }
+            _ => None,
+        }
+    }
+
     /// Gives the old value, which is meaningless unless it `is_used`.
     pub(super) fn atomic(&mut self, op: AtomicOp, place: &Place, is_used: bool) -> Value {
         let location = self.locate(place);
@@ -177,7 +197,14 @@ impl Writer<'_> {
             }
             _ => {
                 self.scale(LANES as f32);
-                let exchange = self.exchange(op, &location.in_lane(), number);
+                let mut location = location.in_lane();
+                if let Root::Element { index: Operand::Value(index), .. } = place.root
+                    && let (Base::Element(element), Some(reread)) =
+                        (&mut location.base, self.rereads.get(&index))
+                {
+                    element.index = reread.clone();
+                }
+                let exchange = self.exchange(op, &location, number);
                 self.scale(1.0 / LANES as f32);
                 self.line(format_args!("_m.each(|_i|{{{exchange};}});"));
             }

@@ -62,6 +62,9 @@ pub struct Writer<'a> {
     shapes: Vec<Shape>,
     variables: Vec<Option<Variable>>,
     proofs: HashMap<ValueId, Proof>,
+    /// For a run that was loaded from a table, and its casts: the lane `_i`, read from there again.
+    /// As an index, that is ready sooner than a lane taken out of the vector.
+    rereads: HashMap<ValueId, Value>,
     frames: Vec<Frame>,
     /// Some lanes of a strand may be due for a later phase, so kept locals must keep theirs.
     has_parked_lanes: bool,
@@ -96,6 +99,7 @@ impl<'a> Writer<'a> {
             shapes: vec![Shape::Uniform; function.values.len()],
             variables: vec![None; function.locals.len()],
             proofs: HashMap::new(),
+            rereads: HashMap::new(),
             frames: Vec::new(),
             has_parked_lanes: false,
             has_parted: false,

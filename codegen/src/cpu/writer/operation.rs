@@ -27,6 +27,9 @@ impl Writer<'_> {
         if let Some(proof) = self.prove(operation) {
             self.proofs.insert(id, proof);
         }
+        if let Some(text) = self.reread(operation, ty) {
+            self.rereads.insert(id, Value::new(format!("({text})"), Shape::Uniform, ty.clone()));
+        }
     }
 
     /// Consecutive indices are all below a length if the last one is.

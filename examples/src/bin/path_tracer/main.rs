@@ -72,7 +72,7 @@ fn scene() -> Vec<Sphere> {
 fn main() -> ExitCode {
     let about =
         "Renders spheres, checks a sample against the plain function, and writes spheres.png.";
-    twinkernel_examples::run(about, [("WIDTH", 720), ("SAMPLES", 64)], render)
+    twinkernel_examples::run(about, [("WIDTH", 720), ("SAMPLES", 400)], render)
 }
 
 fn render([width, samples]: [u32; 2]) -> Result<()> {

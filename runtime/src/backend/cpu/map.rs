@@ -6,6 +6,8 @@ use super::memory::Region;
 use crate::backend::host::{Column, HostMemory, MapJob};
 use std::cell::Cell;
 
+const FEW_MEMORIES: usize = 8;
+
 /// The items that a routine works through, in order, until one faults.
 pub struct Items {
     pub start: u32,
@@ -36,8 +38,17 @@ pub(super) fn run(
         Column::Bytes(bytes) => Region::table(bytes, len),
         Column::InPlace => output,
     });
-    let memories: Vec<_> = tables.chain(columns).chain([output]).collect();
-    let bindings = Bindings { uniforms: Region::table(job.uniforms, 1), memories: &memories };
+    // A light kernel's piece takes a microsecond, so an allocation would show.
+    let many: Vec<_>;
+    let (all, mut few) = (tables.chain(columns).chain([output]), [output; FEW_MEMORIES]);
+    let memories = if job.tables.len() + job.columns.len() < FEW_MEMORIES {
+        few.iter_mut().zip(all).for_each(|(slot, region)| *slot = region);
+        &few[..]
+    } else {
+        many = all.collect();
+        &many[..]
+    };
+    let bindings = Bindings { uniforms: Region::table(job.uniforms, 1), memories };
     let attempt = |routine: &Routine<Items>, start, end| {
         let mut items = Items { start, end, failure: None };
         routine.run(&bindings, &mut items);

@@ -199,6 +199,16 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
         unsafe { Self::read(self.address(index)) }
     }
 
+    /// One lane of a run. The check is the same for all lanes, so a loop over them makes it once.
+    #[inline]
+    pub fn load_lane(self, first: u32, lane: usize) -> T {
+        if !self.has_run(first) {
+            return self.load(first.wrapping_add(lane as u32));
+        }
+        // SAFETY: the whole run is in the column.
+        unsafe { Self::read(self.offset(first as usize + lane % LANES)) }
+    }
+
     #[inline]
     pub fn store(self, index: u32, value: T) {
         // SAFETY: `address` gives one of the column's numbers.
