@@ -187,3 +187,8 @@ KERNEL(bitonic_step, IN(u32) keys, OUT(u32) output) {
     u32 key = keys[i], other = keys[i ^ size_z];
     output[i] = ((i & size_y) == 0) == ((i & size_z) == 0) ? min(key, other) : max(key, other);
 }
+
+KERNEL(launch, IN(float) input, OUT(float) output) {
+    u32 i = item();
+    if (i < size) output[i] = 2.0f * input[i];
+}

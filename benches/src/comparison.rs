@@ -84,7 +84,8 @@ pub fn compare<W: Workload>(bench: &mut Bench) -> Result<()> {
     let mut expected = vec![W::Output::zeroed(); workload.output_len()];
     workload.rayon(&mut expected);
     if let Some(folder) = &bench.export {
-        export(&folder.join(bench.report.benchmark()), &workload, &expected)?;
+        let folder = folder.join(bench.report.benchmark());
+        export(&folder, &workload.wgsl(), &expected, (W::TOLERANCE, W::GPU_STRAYS))?;
     }
 
     if let Some(context) = &bench.cpu {

@@ -1,23 +1,28 @@
 //! Writes a job to files, so that a baseline in another language runs on the same data.
 
 use crate::Result;
-use crate::comparison::{Output, Workload};
+use crate::{comparison::Output, raw_gpu::Shader};
 use serde_json::json;
 use std::fs;
 use std::path::Path;
 
 /// Writes `job.json`, each input, and `expected`, as raw bytes in this machine's order.
-pub fn export<W: Workload>(folder: &Path, workload: &W, expected: &[W::Output]) -> Result<()> {
-    let shader = workload.wgsl();
+/// `allowed` has the tolerance and the share of strays.
+pub fn export<T: Output>(
+    folder: &Path,
+    shader: &Shader,
+    expected: &[T],
+    allowed: (f32, f64),
+) -> Result<()> {
     let names: Vec<_> = (0..shader.inputs.len()).map(|index| format!("input-{index}")).collect();
     let job = json!({
         "size": shader.size,
         "inputs": names,
         "workgroups": shader.dispatch.workgroups,
         "workgroup_size": shader.dispatch.workgroup_size,
-        "number": W::Output::NUMBER,
-        "tolerance": W::TOLERANCE,
-        "strays": W::GPU_STRAYS,
+        "number": T::NUMBER,
+        "tolerance": allowed.0,
+        "strays": allowed.1,
     });
     let write = || {
         fs::create_dir_all(folder)?;

@@ -49,6 +49,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("transfer", runtime::transfer::large_batch),
     ("pipeline", runtime::pipeline::throughput),
     ("stream-memory", runtime::pipeline::memory),
+    ("batch-memory", runtime::batch_memory::run),
     ("first-call", runtime::first_call::run),
     ("estimate", runtime::estimate::run),
 ];

@@ -24,7 +24,7 @@ pub struct Interface {
     pub stops: Vec<Stop>,
     /// What [`Binding::Constants`] holds.
     pub constants: Vec<u8>,
-    /// How many neighbouring items a thread of a map kernel takes, to own whole words.
+    /// How many items a thread of a map kernel takes, to own whole words or to overlap loads.
     pub items_per_thread: u32,
     pub needs: Needs,
 }

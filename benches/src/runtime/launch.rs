@@ -4,12 +4,16 @@ use super::{Double, double_by_hand, doubling};
 use crate::Result;
 use crate::bench::Bench;
 use crate::comparison::check;
+use crate::export::export;
 use crate::report::{Baseline, Row, Target};
 use twinkernel::ComputeContext;
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let (inputs, expected) = doubling(256);
     let size = || format!("{} items", inputs.len());
+    if let Some(folder) = &bench.export {
+        export(&folder.join("launch"), &double_by_hand(&inputs), &expected, (0.0, 0.0))?;
+    }
     if let Some(context) = &bench.cpu {
         let [ours] = bench.timer.medians([&mut launches(context, &inputs, &expected)?])?;
         bench.report.add(Row { size: size(), device: context.device(), ours, baseline: None });

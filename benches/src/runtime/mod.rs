@@ -1,5 +1,6 @@
 //! What the runtime costs around a kernel.
 
+pub mod batch_memory;
 pub mod estimate;
 pub mod first_call;
 pub mod launch;

@@ -10,7 +10,8 @@ const TILE: usize = 256;
 fn attract(sum: [f32; 4], own: [f32; 4], other: [f32; 4]) -> [f32; 4] {
     let (dx, dy, dz) = (other[0] - own[0], other[1] - own[1], other[2] - own[2]);
     let square = dx * dx + dy * dy + dz * dz + 0.01;
-    let pull = other[3] / (square * square.sqrt());
+    let inverse = square.sqrt().recip();
+    let pull = other[3] * inverse * inverse * inverse;
     [sum[0] + dx * pull, sum[1] + dy * pull, sum[2] + dz * pull, 0.0]
 }
 

@@ -13,8 +13,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
         for (var k = 0u; k < 256u; k++) {
             let other = tile[k];
             let d = other.xyz - own;
-            let square = dot(d, d) + 0.01;
-            sum += d * (other.w / (square * sqrt(square)));
+            let inverse = inverseSqrt(dot(d, d) + 0.01);
+            sum += d * (other.w * inverse * inverse * inverse);
         }
         workgroupBarrier();
     }

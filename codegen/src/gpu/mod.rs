@@ -7,6 +7,8 @@ mod build;
 mod chains;
 mod fences;
 mod lower;
+#[cfg(test)]
+mod tests;
 
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use proc_macro2::{Literal, TokenStream};

@@ -65,7 +65,12 @@ pub fn histogram<T: Number>(
     count(bins, move |bits| bins.bin(bits), values, counts)
 }
 
-fn count<B>(bins: B, bin_on_host: impl Fn(u32) -> u32 + Copy + Send + Sync + 'static, values: Words<'_>, mut counts: WordsMut<'_>) -> Result<()>
+fn count<B>(
+    bins: B,
+    bin_on_host: impl Fn(u32) -> u32 + Copy + Send + Sync + 'static,
+    values: Words<'_>,
+    mut counts: WordsMut<'_>,
+) -> Result<()>
 where
     B: Bins + Element,
     CountBins<B>: KernelInstance,

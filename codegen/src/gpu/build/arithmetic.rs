@@ -2,7 +2,7 @@
 
 use super::types::unsigned;
 use super::{Builder, Value};
-use naga::{BinaryOperator as Op, MathFunction, UnaryOperator};
+use naga::{BinaryOperator as Op, Expression, MathFunction, UnaryOperator};
 use twinkernel_ir::shader::LaunchWord;
 use twinkernel_ir::{Approximation, BinaryOp, Comparison, Intrinsic, Scalar, UnaryOp};
 
@@ -19,6 +19,14 @@ impl Builder<'_, '_> {
     }
 
     pub fn binary_op(&mut self, op: BinaryOp, scalar: Scalar, left: Value, right: Value) -> Value {
+        if op == BinaryOp::Divide
+            && self.as_literal(left) == Some(naga::Literal::F32(1.0))
+            && let Expression::Math { fun: MathFunction::Sqrt, arg, .. } =
+                self.function.expressions[right]
+        {
+            // One instruction where a root and a division are two, and no less accurate.
+            return self.math(MathFunction::InverseSqrt, [arg]);
+        }
         let operator = match op {
             BinaryOp::Add => Op::Add,
             BinaryOp::Subtract => Op::Subtract,

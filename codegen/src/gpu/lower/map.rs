@@ -5,7 +5,10 @@ use super::report::report;
 use crate::gpu::build::{Address, Array, Builder, Shader, Value, Variable, Words};
 use naga::{BinaryOperator as Op, BuiltIn, Handle};
 use twinkernel_ir::shader::{LaunchWord, MAP_GROUP_SIZE, Setting};
-use twinkernel_ir::{Item, Operand, Scalar, Type, walk};
+use twinkernel_ir::{Item, Operand, Program, Scalar, Statement, Type, walk};
+
+const LIGHT_ITEMS: usize = 4;
+const MOST_LIGHT_STATEMENTS: usize = 32;
 
 /// The entry point, and its workgroup size.
 pub fn entry_point(
@@ -26,26 +29,77 @@ pub fn entry_point(
     let earlier = b.apply(Op::Multiply, row, row_threads);
     let thread = b.apply(Op::Add, earlier, column);
 
-    let compute = |b: &mut Builder, index: Value| {
-        let arguments =
-            (0..).zip(items).map(|(id, item)| argument(b, id, &item.ty, index)).collect();
+    let load = |b: &mut Builder, index: Value| -> Vec<Value> {
+        (0..).zip(items).map(|(id, item)| argument(b, id, &item.ty, index)).collect()
+    };
+    let call = |b: &mut Builder, index: Value, arguments| {
         let result = b.call(body, arguments).unwrap_or_else(|| b.zero(output));
         report(b, Variable::Fault, |b| in_whole_map(b, index));
         result
     };
-    if per_thread == 1 {
+    let store = |b: &mut Builder, index: Value, result| {
+        let location = b.locate(Array::Output, index);
+        b.write(location, output, result);
+    };
+    let mut map_one = |b: &mut Builder, index: Value| {
         let count = b.len(Array::Output);
-        let has_item = b.apply(Op::Less, thread, count);
+        let has_item = b.apply(Op::Less, index, count);
         b.when(has_item, |b| {
-            let result = compute(b, thread);
-            let location = b.locate(Array::Output, thread);
-            b.write(location, output, result);
-            kernel.report_cut(b, |b| in_whole_map(b, thread));
+            let arguments = load(b, index);
+            let result = call(b, index, arguments);
+            store(b, index, result);
+            kernel.report_cut(b, |b| in_whole_map(b, index));
         });
+    };
+    if per_thread > 1 {
+        fill_words(&mut b, kernel, thread, |b, index| {
+            let arguments = load(b, index);
+            call(b, index, arguments)
+        });
+    } else if is_light(b.shader.program, items, output) {
+        b.shader.interface.items_per_thread = LIGHT_ITEMS as u32;
+        let indices = striped_indices(&mut b, thread);
+        let count = b.len(Array::Output);
+        let condition = b.apply(Op::Less, indices[LIGHT_ITEMS - 1], count);
+        let accept = b.nested(|b| {
+            for (index, arguments) in indices.map(|index| (index, load(b, index))) {
+                let result = call(b, index, arguments);
+                store(b, index, result);
+            }
+        });
+        let reject = b.nested(|b| indices[..LIGHT_ITEMS - 1].iter().for_each(|&at| map_one(b, at)));
+        b.push(naga::Statement::If { condition, accept, reject });
     } else {
-        fill_words(&mut b, kernel, thread, compute);
+        map_one(&mut b, thread);
     }
     (b.finish(), [MAP_GROUP_SIZE, 1, 1])
+}
+
+/// Whether memory bounds the kernel's speed, which then takes several loads in flight to reach.
+fn is_light(program: &Program, items: &[Item], output: &Type) -> bool {
+    let (mut statements, mut loops) = (0, false);
+    for function in &program.functions {
+        walk(&function.body, &mut |statement| {
+            statements += 1;
+            loops |= matches!(statement, Statement::Loop { .. } | Statement::For { .. });
+        });
+    }
+    let is_small = |ty: &Type| ty.size() <= 8 && ty.scalar_count() <= 2;
+    !loops
+        && statements <= MOST_LIGHT_STATEMENTS
+        // Anything larger is copied by a loop.
+        && program.constants.is_empty()
+        && program.memories.iter().all(|table| table.element.scalar_count() <= 4)
+        && program.uniforms.iter().all(|uniform| uniform.ty.scalar_count() <= 4)
+        && items.iter().map(|item| &item.ty).chain([output]).all(is_small)
+}
+
+/// A workgroup takes consecutive items, in rows of one for each thread.
+fn striped_indices(b: &mut Builder, thread: Value) -> [Value; LIGHT_ITEMS] {
+    let group = b.apply_word(Op::Divide, thread, MAP_GROUP_SIZE);
+    let skipped = b.apply_word(Op::Multiply, group, MAP_GROUP_SIZE * (LIGHT_ITEMS as u32 - 1));
+    let first = b.apply(Op::Add, thread, skipped);
+    std::array::from_fn(|row| b.apply_word(Op::Add, first, row as u32 * MAP_GROUP_SIZE))
 }
 
 fn in_whole_map(b: &mut Builder, index: Value) -> Value {
