@@ -1,19 +1,36 @@
-//! The attributes of twinkernel. Use them through that crate.
+//! The entry points of twinkernel's attributes. Depend on `twinkernel`, which documents them.
 
-use proc_macro::TokenStream;
+use proc_macro::{TokenStream, TokenTree};
+use proc_macro_crate::{FoundCrate, crate_name};
+use twinkernel_codegen::__private as compiler;
 
 #[proc_macro_attribute]
 pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
-    twinkernel_codegen::__private::gpu_kernel(options.into(), item.into()).into()
+    compiler::gpu_kernel(with_crate(options).into(), item.into()).into()
 }
 
 #[proc_macro_attribute]
 pub fn gpu(options: TokenStream, item: TokenStream) -> TokenStream {
-    twinkernel_codegen::__private::gpu(options.into(), item.into()).into()
+    compiler::gpu(with_crate(options).into(), item.into()).into()
 }
 
 #[doc(hidden)]
 #[proc_macro]
 pub fn link(input: TokenStream) -> TokenStream {
-    twinkernel_codegen::__private::link(input.into()).into()
+    compiler::link(input.into()).into()
+}
+
+/// Adds `crate = name` if the manifest renames the dependency, and the options do not say.
+fn with_crate(options: TokenStream) -> TokenStream {
+    let words: Vec<_> = options.clone().into_iter().collect();
+    let names_crate =
+        |pair: &[TokenTree]| pair[0].to_string() == "crate" && pair[1].to_string() == "=";
+    if !words.windows(2).any(names_crate)
+        && let Ok(FoundCrate::Name(name)) = crate_name("twinkernel")
+        && name != "twinkernel"
+        && let Ok(option) = format!("crate = ::r#{name},").parse::<TokenStream>()
+    {
+        return option.into_iter().chain(words).collect();
+    }
+    options
 }

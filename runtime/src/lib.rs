@@ -1,4 +1,15 @@
 //! Ordinary Rust functions as GPU kernels, with a fast CPU twin.
+//!
+//! | To | See |
+//! |---|---|
+//! | Write a kernel | [`gpu_kernel`], [`gpu`], and [`Thread`] for grids |
+//! | Run it | [`ComputeContext`], [`GpuKernel`], [`Buffer`], [`Task`] |
+//! | Find out what went wrong | [`Error`], [`Fault`], [`Report`] |
+//! | Stream items through it | [`GpuPipeline`] |
+//! | Choose hardware | [`DeviceManager`] |
+//! | Run a shader | [`KernelSource`], [`CompiledKernel`] |
+//!
+//! The manual, with a tutorial and the list of features, is in the repository's `docs` folder.
 
 #![warn(missing_docs)]
 
@@ -78,7 +89,7 @@ pub use verify::{Finding, FindingKind, Race, RaceAccess, Report, Tolerance};
 /// | `instances(<f32>, <u32>)` | For a generic kernel, the argument lists to compile |
 /// | `math = "fast"` | A GPU's approximate `f32` functions |
 /// | `math = "strict"` | Each float `+ - *` is rounded as written |
-/// | `crate = path` | Where `twinkernel` is, if it is renamed or re-exported |
+/// | `crate = path` | Where `twinkernel` is, if you have it through another crate |
 pub use twinkernel_macros::gpu_kernel;
 
 /// Marks what kernels may use: a function, a constant, a struct, an enum, a type alias or an

@@ -31,26 +31,25 @@ pub mod prelude {
     pub use twinkernel::prelude::*;
 }
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/runtime.md")]
-struct RuntimeGuide;
+/// Runs the examples in the manual.
+macro_rules! pages {
+    ($($name:ident $path:literal)*) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!(concat!("../../", $path))]
+        struct $name;
+    )*};
+}
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/language.md")]
-struct LanguageGuide;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/grid-kernels.md")]
-struct GridKernelsGuide;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/debugging.md")]
-struct DebuggingGuide;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/pipelines.md")]
-struct PipelinesGuide;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/contributing.md")]
-struct ContributingGuide;
+pages! {
+    Readme "README.md"
+    Algorithms "docs/algorithms.md"
+    Contributing "docs/contributing.md"
+    Debugging "docs/debugging.md"
+    Devices "docs/devices.md"
+    GridKernels "docs/grid-kernels.md"
+    Language "docs/language.md"
+    Pipelines "docs/pipelines.md"
+    Runtime "docs/runtime.md"
+    SourceText "docs/source-text.md"
+    Tutorial "docs/tutorial.md"
+}

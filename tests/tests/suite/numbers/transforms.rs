@@ -102,7 +102,7 @@ compare! {
 }
 
 compare! {
-    fn affine_maps(a: Vec3, b: Vec3, t: f32) in operands(|v| v.as_vec4().xyz(), |t| t as f32);
+    fn affine_types(a: Vec3, b: Vec3, t: f32) in operands(|v| v.as_vec4().xyz(), |t| t as f32);
     space: [Vec3; 5] = [
         (Affine3A::from_rotation_y(t) * Affine3A::from_translation(a)).transform_point3(b),
         (Affine3A::from_rotation_x(t) * Affine3A::from_scale(a)).transform_vector3(b),
@@ -127,12 +127,19 @@ compare! {
     ] by all_near;
 }
 
+#[twinkernel::gpu]
+fn angles(a: DVec3, b: DVec3, t: f64, order: EulerRot) -> DVec3 {
+    DQuat::from_euler(EulerRot::YXZ, a.x + 0.1, b.y + 0.2, t + 0.3).to_euler(order).into()
+}
+
 compare! {
-    fn euler_angles(a: DVec3, b: DVec3, t: f64) in operands(|v| v.xyz(), |t| t);
+    fn euler_angles_of_a_rotation(a: DVec3, b: DVec3, t: f64) in operands(|v| v.xyz(), |t| t);
     found: [DVec3; 8] = [
-        EulerRot::XYZ, EulerRot::ZYX, EulerRot::YXY, EulerRot::ZXZ,
-        EulerRot::YZXEx, EulerRot::XZYEx, EulerRot::XYXEx, EulerRot::ZYZEx,
-    ].map(|order| DQuat::from_euler(EulerRot::YXZ, a.x + 0.1, b.y + 0.2, t + 0.3).to_euler(order).into()) by all_near;
+        angles(a, b, t, EulerRot::XYZ), angles(a, b, t, EulerRot::ZYX),
+        angles(a, b, t, EulerRot::YXY), angles(a, b, t, EulerRot::ZXZ),
+        angles(a, b, t, EulerRot::YZXEx), angles(a, b, t, EulerRot::XZYEx),
+        angles(a, b, t, EulerRot::XYXEx), angles(a, b, t, EulerRot::ZYZEx),
+    ] by all_near;
     locked: [DVec3; 2] = [
         DQuat::from_rotation_x(t).to_euler(EulerRot::XZX).into(),
         DQuat::from_rotation_y(t).to_euler(EulerRot::YXYEx).into(),

@@ -1,5 +1,7 @@
 //! `TRYBUILD=overwrite cargo test --test ui` writes the expected messages anew.
 
+mod public_api;
+
 #[test]
 fn messages() {
     let cases = trybuild::TestCases::new();
