@@ -1,0 +1,101 @@
+#!/usr/bin/env python3
+"""Times the attribute, a kernel's release build, and a first program's clean build."""
+
+import os
+import re
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMPLES = 5
+
+# Ten lines of everyday code.
+BLOCK = """    let mut nearest = None;
+    for (index, &edge) in edges.iter().enumerate().skip({n}) {{
+        let distance = (edge - x * {n}.5).abs();
+        if distance < limit && nearest.is_none_or(|(_, best)| distance < best) {{
+            nearest = Some((index, distance));
+        }}
+    }}
+    let (index, distance) = nearest.unwrap_or((0, limit));
+    let weight = if index % 2 == 0 {{ (-distance).exp() }} else {{ distance.sqrt() }};
+    x = (x + weight * edges[index]).clamp(-limit, limit);
+"""
+
+KERNEL = """use twinkernel::prelude::*;
+#[gpu_kernel]
+fn settle(mut x: f32, #[uniform] limit: f32, edges: &[f32]) -> f32 {{
+{body}    x
+}}
+fn main() {{
+    let kernel = Settle::new(&ComputeContext::cpu(), 2.0, &[1.0]);
+    println!("{{:?}}", kernel.execute(0.5).wait());
+}}
+"""
+
+BARE_WGPU = """fn main() {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    println!("{:?}", pollster::block_on(adapter.request_device(&Default::default())));
+}
+"""
+
+
+def package(folder, dependencies, main):
+    (folder / "src").mkdir(parents=True)
+    header = '[package]\nname = "timed"\nversion = "0.0.0"\nedition = "2024"\n[dependencies]\n'
+    (folder / "Cargo.toml").write_text(header + dependencies)
+    (folder / "src/main.rs").write_text(main)
+    shutil.copy(ROOT / "Cargo.lock", folder)
+    cargo(folder, "fetch")
+    return folder
+
+
+def cargo(folder, *arguments, **variables):
+    """Gives the seconds taken, and standard error."""
+    environment = {**os.environ, "CARGO_INCREMENTAL": "0", "CARGO_TARGET_DIR": str(folder / "target"), **variables}
+    started = time.perf_counter()
+    run = subprocess.run(["cargo", "--quiet", *arguments], cwd=folder, env=environment, stderr=subprocess.PIPE, text=True)
+    if run.returncode != 0:
+        raise SystemExit(run.stderr)
+    return time.perf_counter() - started, run.stderr
+
+
+def median(folder, lines, measure):
+    source = KERNEL.format(body="".join(BLOCK.format(n=n) for n in range(lines // 10)))
+
+    def sample():
+        (folder / "src/main.rs").write_text(source)
+        return measure(folder)
+
+    sample()
+    return statistics.median(sample() for _ in range(SAMPLES))
+
+
+def expansion(folder):
+    # Only an unstable option of rustc times this step by itself.
+    _, passes = cargo(folder, "rustc", "--profile=check", "--", "-Ztime-passes", RUSTC_BOOTSTRAP="timed")
+    return float(re.search(r"time:\s*([\d.]+);.*\bmacro_expand_crate", passes)[1])
+
+
+def main():
+    runtime = f"twinkernel = {{ path = '{ROOT / 'runtime'}'"
+    with tempfile.TemporaryDirectory() as scratch:
+        kernel = package(Path(scratch, "kernel"), runtime + ", default-features = false }", "fn main() {}")
+        for lines in 50, 500:
+            print(f"expansion of {lines} lines: {median(kernel, lines, expansion) * 1000:.0f} ms", flush=True)
+        release = median(kernel, 50, lambda folder: cargo(folder, "build", "--release")[0])
+        print(f"release build of a program with 50 lines: {release:.2f} s", flush=True)
+
+        first = re.search(r"```rust\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+        ours, _ = cargo(package(Path(scratch, "first"), runtime + " }", first), "build")
+        bare, _ = cargo(package(Path(scratch, "bare"), 'wgpu = "31"\npollster = "0.4"', BARE_WGPU), "build")
+        print(f"clean debug build: {ours:.0f} s, and {bare:.0f} s with bare wgpu ({ours / bare:.2f}×)")
+
+
+if __name__ == "__main__":
+    main()
