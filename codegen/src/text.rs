@@ -15,7 +15,7 @@ const STACK_BYTES: usize = 256 << 20;
 /// Compiles the function `entry` of a Rust file to WGSL, whose entry point is `main`.
 ///
 /// Every item in the text counts as marked `#[gpu]`, and every `cfg` is false. rustc does not see
-/// the text, so borrow rules are not enforced, but each access is still checked.
+/// the text, so it may be accepted although it breaks borrow or privacy rules.
 ///
 /// ```
 /// let wgsl = twinkernel_codegen::to_wgsl("fn halve(x: f32) -> f32 { x / 2.0 }", "halve")?;

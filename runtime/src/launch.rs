@@ -1,7 +1,9 @@
 //! The shape of a grid kernel's launch.
 
 use crate::backend::{Grid, Workgroup};
-use crate::{ComputeDevice, Error, Result, interface::Interface};
+use crate::interface::{Interface, Parameter};
+use crate::{ComputeDevice, Error, Result};
+use sealed::Axes;
 
 /// Threads in a workgroup whose size is left to us.
 const CHOSEN_THREADS: u32 = 256;
@@ -11,32 +13,40 @@ const CHOSEN_THREADS: u32 = 256;
     message = "`{Self}` is not the size of a grid",
     label = "expected `n`, `[x, y]` or `[x, y, z]` of `usize`, `u32` or `i32`"
 )]
-pub trait GridSize {
-    #[doc(hidden)]
-    fn axes(self) -> [i128; 3];
+pub trait GridSize: Axes {}
+
+mod sealed {
+    pub trait Axes {
+        fn axes(self) -> [i128; 3];
+    }
 }
 
 macro_rules! grid_sizes {
     ($($integer:ty),+) => {$(
-        impl GridSize for $integer {
+        impl GridSize for $integer {}
+        impl GridSize for [$integer; 1] {}
+        impl GridSize for [$integer; 2] {}
+        impl GridSize for [$integer; 3] {}
+
+        impl Axes for $integer {
             fn axes(self) -> [i128; 3] {
                 [self, 1, 1].axes()
             }
         }
 
-        impl GridSize for [$integer; 1] {
+        impl Axes for [$integer; 1] {
             fn axes(self) -> [i128; 3] {
                 self[0].axes()
             }
         }
 
-        impl GridSize for [$integer; 2] {
+        impl Axes for [$integer; 2] {
             fn axes(self) -> [i128; 3] {
                 [self[0], self[1], 1].axes()
             }
         }
 
-        impl GridSize for [$integer; 3] {
+        impl Axes for [$integer; 3] {
             fn axes(self) -> [i128; 3] {
                 self.map(|size| size as i128)
             }
@@ -154,6 +164,24 @@ pub(crate) fn check_fixed_needs(kernel: &Interface, device: &ComputeDevice) -> R
         check_local_size(fixed.map(i128::from), device)?;
     }
     check_shared_bytes(kernel.shared_bytes, device)
+}
+
+/// Whether a slice parameter can have `len` elements on `device`.
+pub(crate) fn check_slice(device: &ComputeDevice, slice: &Parameter, len: usize) -> Result<()> {
+    let name = &slice.name;
+    let (bytes, limit) = (len.saturating_mul(slice.size), device.limits().slice_bytes);
+    if u32::try_from(len).is_err() {
+        return Err(Error::InvalidArgument(format!(
+            "`{name}` has {len} elements, but a kernel's slice has at most {}",
+            u32::MAX
+        )));
+    }
+    if bytes > limit {
+        return Err(Error::Unsupported(format!(
+            "`{name}` has {bytes} bytes, but a kernel's slice on {device} has at most {limit}"
+        )));
+    }
+    Ok(())
 }
 
 fn check_shared_bytes(bytes: usize, device: &ComputeDevice) -> Result<()> {

@@ -1,13 +1,13 @@
 //! What generated code and this project's tests reach. None of it is stable.
 
 pub use crate::__forward_gpu_kernel as forward_gpu_kernel;
+pub use crate::backend::code::{GpuCode, KernelCode};
 pub use crate::backend::cpu::{CpuCode, CpuMode, prelude as cpu};
-pub use crate::code::{GpuCode, KernelCode};
-pub use crate::context::{cpu_context, gpu_context_with_fallback};
 pub use crate::element::{Decoders, Encoders, Layout, assert_element, blank_vec, decoder, encoder};
 pub use crate::element::{decode_at, encode_at, encode_tag};
 pub use crate::kernel::{Argument, GridInput, GridKernel, Kernel, KernelForm, MapKernel};
 pub use crate::kernel::{NoOutput, Uncompiled, Uniforms, program, source};
+pub use crate::manager::{cpu_context, gpu_context_with_fallback};
 pub use std::vec::Vec;
 pub use twinkernel_ir::Type;
 pub use twinkernel_macros::link;

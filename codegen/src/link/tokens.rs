@@ -1,6 +1,6 @@
 //! Work on raw tokens, for where a trip through `syn` would change the user's code.
 
-use crate::limits::{BRACKET_DEPTH, EXPRESSION_DEPTH};
+use crate::limits::{BRACKET_DEPTH, EXPRESSION_DEPTH, UNBROKEN_TOKENS};
 use proc_macro2::{Ident, TokenStream, TokenTree, token_stream};
 use std::iter::Peekable;
 use syn::punctuated::Punctuated;
@@ -47,12 +47,18 @@ impl Reader {
 
 /// Refuses input that would overflow the stack of a recursive parser.
 pub(crate) fn check_nesting(tokens: &TokenStream) -> syn::Result<()> {
-    let mut pending = vec![(tokens.clone(), 0)];
-    while let Some((tokens, depth)) = pending.pop() {
-        let mut operators = 0;
+    let mut pending = vec![(tokens.clone(), 0, 0)];
+    while let Some((tokens, depth, before)) = pending.pop() {
+        let (mut operators, mut unbroken) = (0, before);
         for token in tokens {
+            let separates = match &token {
+                TokenTree::Punct(mark) => matches!(mark.as_char(), ';' | ','),
+                TokenTree::Ident(word) => word == "fn" || word == "impl",
+                _ => false,
+            };
+            unbroken = if separates { before } else { unbroken + 1 };
             operators = if matches!(token, TokenTree::Punct(_)) { operators + 1 } else { 0 };
-            if depth > BRACKET_DEPTH || operators > EXPRESSION_DEPTH {
+            if depth > BRACKET_DEPTH || operators > EXPRESSION_DEPTH || unbroken > UNBROKEN_TOKENS {
                 let message = format!(
                     "this code nests deeper than the {BRACKET_DEPTH} brackets or {EXPRESSION_DEPTH} \
                      operators that a kernel allows; move a part into a `let` or a `#[gpu]` function"
@@ -60,7 +66,7 @@ pub(crate) fn check_nesting(tokens: &TokenStream) -> syn::Result<()> {
                 return Err(syn::Error::new(token.span(), message));
             }
             if let TokenTree::Group(group) = token {
-                pending.push((group.stream(), depth + 1));
+                pending.push((group.stream(), depth + 1, unbroken));
             }
         }
     }

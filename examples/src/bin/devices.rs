@@ -33,7 +33,7 @@ fn properties(device: &ComputeDevice, now: &DeviceMetrics) -> Vec<(&'static str,
         ("workgroup", Some(format!("{threads} threads, {shared} shared"))),
         ("subgroup", device.subgroup_size().map(|threads| format!("{threads} threads"))),
         ("features", Some(features.join(", "))),
-        ("load", now.utilisation().map(|share| format!("{:.0}%", share * 100.0))),
+        ("load", now.utilization().map(|share| format!("{:.0}%", share * 100.0))),
         ("temperature", now.temperature().map(|degrees| format!("{degrees:.0} °C"))),
         ("power", now.power().map(|watts| format!("{watts:.0} W"))),
     ]

@@ -2,7 +2,7 @@
 
 use super::fold::WrappingSum;
 use super::tile::{PER_THREAD, THREADS, TILE, Terms, blocked, scan_threads, tile_count};
-use super::{Check, Number, host, scan::scan, words, words_mut};
+use super::{Check, Number, host, replace, scan::scan, words, words_mut};
 use crate::{AsBuffer, AsBufferMut, Result, Thread, gpu, gpu_kernel};
 use rayon::prelude::*;
 
@@ -25,6 +25,7 @@ pub fn compact<T: Number>(
     check.len("flags", flags, check.buffer("values", &values)?)?;
     check.len("kept", &kept, values.len())?;
     check.len("count", &count, 1)?;
+    replace(&mut count);
     if host::has_libraries(context) {
         let inputs = [values.region(), flags.region()];
         return host::queue("compact", inputs, [kept, count], |[values, flags], [kept, count]| {

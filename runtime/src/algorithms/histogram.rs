@@ -1,7 +1,7 @@
 //! Counts values in bins of equal width.
 
 use super::tile::THREADS;
-use super::{Check, Number, Words, WordsMut, host, words, words_mut};
+use super::{Check, Number, Words, WordsMut, host, number::bits, words, words_mut};
 use crate::{
     AsBuffer, AsBufferMut, Element, Error, KernelInstance, Result, Thread, gpu, gpu_kernel,
 };
@@ -38,11 +38,11 @@ pub fn histogram<T: Number>(
     if width.partial_cmp(&T::default()).is_none_or(|order| order.is_le()) {
         return refuse("the `width` of a bin must be positive");
     }
-    if !T::ORDER.is_float() {
+    if !T::__ORDER.is_float() {
         let bins = WholeBins {
-            first: first.bits(),
-            last: !T::ORDER.key(first.bits()),
-            width: width.bits(),
+            first: bits(first),
+            last: !T::__ORDER.key(bits(first)),
+            width: bits(width),
         };
         // The CPU divides slowly, and this product is exact for 32 bits.
         let inverse = u128::from(u64::MAX / u64::from(bins.width));
@@ -52,7 +52,7 @@ pub fn histogram<T: Number>(
         };
         return count(bins, bin, values, counts);
     }
-    let [first, width] = [first, width].map(|number| f32::from_bits(number.bits()));
+    let [first, width] = [first, width].map(|number| f32::from_bits(bits(number)));
     if !(first.is_finite() && width.is_normal() && width.recip().is_normal()) {
         return refuse("`first` must be finite, and `width` and its reciprocal normal numbers");
     }

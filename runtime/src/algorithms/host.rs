@@ -5,6 +5,8 @@ use crate::backend::FaultSlot;
 use crate::buffer::{History, Region};
 use crate::task::{Driver, block};
 use crate::{AsBuffer, AsBufferMut, ComputeContext, Error, Result};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::{sync::LazyLock, thread};
 
 /// Elements that one thread takes at a time. It is fixed, so that sums do not depend on the cores.
 pub(super) const CHUNK: usize = 16 << 10;
@@ -15,6 +17,24 @@ pub(super) fn has_libraries(context: &ComputeContext) -> bool {
 
 pub(super) fn numbers(bytes: &[u8]) -> &[u32] {
     bytemuck::cast_slice(bytes)
+}
+
+/// The threads of rayon's own pool may all be waiting for this very work. One of them that waited
+/// for another pool would take up tasks that do so, and therefore hands over to a plain thread.
+fn in_own_pool(work: impl FnOnce() + Send) -> Result<()> {
+    static POOL: LazyLock<Result<ThreadPool>> = LazyLock::new(|| {
+        let builder = ThreadPoolBuilder::new().thread_name(|_| "twinkernel-algorithms".into());
+        builder.build().map_err(Error::other)
+    });
+    let pool = POOL.as_ref().map_err(Error::clone)?;
+    if rayon::current_thread_index().is_none() {
+        pool.install(work);
+        return Ok(());
+    }
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, || pool.install(work));
+        helper.map(drop).map_err(Error::other)
+    })
 }
 
 /// Queues `work` as a launch would be. The buffers are all of one context.
@@ -38,7 +58,7 @@ pub(super) fn queue<const READ: usize, const WRITTEN: usize>(
         host.queue_routine(name, views, written, slot, |read, written| {
             let mut written = written.iter_mut().map(|bytes| bytemuck::cast_slice_mut(bytes));
             let written = std::array::from_fn(|_| written.next().unwrap_or_default());
-            work(std::array::from_fn(|index| read[index]), written);
+            in_own_pool(|| work(std::array::from_fn(|index| read[index]), written))
         })
     })?;
     for output in &mut outputs {

@@ -1,6 +1,6 @@
 //! The product of two matrices.
 
-use super::{Check, host, words_mut};
+use super::{Check, host, replace, words_mut};
 use crate::{AsBuffer, AsBufferMut, Result, Thread, gpu, gpu_kernel};
 use rayon::prelude::*;
 
@@ -35,6 +35,7 @@ pub fn matmul(
     if rows == 0 || inner == 0 || columns == 0 {
         return words_mut(product).fill(0);
     }
+    replace(&mut words_mut(product));
     if host::has_libraries(context) {
         let (inputs, outputs) = ([a.region(), b.region()], [words_mut(product)]);
         return host::queue("matmul", inputs, outputs, move |[a, b], [product]| {

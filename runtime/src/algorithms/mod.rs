@@ -36,7 +36,7 @@ pub use scan::{exclusive_scan, inclusive_scan};
 pub use sort::{sort, sort_by_key};
 
 use crate::{AsBuffer, AsBufferMut, BufferSlice, BufferSliceMut, ComputeContext, Error, Result};
-use crate::{interface::Parameter, kernel::check_slice};
+use crate::{buffer::History, interface::Parameter, launch::check_slice};
 
 /// Checks each argument under its own name, before any work is queued.
 struct Check<'a>(&'a ComputeContext);
@@ -45,7 +45,7 @@ impl Check<'_> {
     fn buffer<T>(&self, name: &str, buffer: &impl AsBuffer<T>) -> Result<usize> {
         let view = buffer.region().view_on(self.0, name)?;
         let slice = Parameter { name: name.into(), size: view.element_size, is_written: false };
-        check_slice(self.0, &slice, view.len).map(|()| view.len)
+        check_slice(self.0.device(), &slice, view.len).map(|()| view.len)
     }
 
     fn len<T>(&self, name: &str, buffer: &impl AsBuffer<T>, wanted: usize) -> Result<()> {
@@ -61,6 +61,11 @@ impl Check<'_> {
 /// The kernels see every number as its bits.
 type Words<'a> = BufferSlice<'a, u32>;
 type WordsMut<'a> = BufferSliceMut<'a, u32>;
+
+/// Clears any fault in a result that is about to be replaced, as `map` does.
+fn replace(result: &mut WordsMut<'_>) {
+    result.region_mut().overwritten(&History::default());
+}
 
 fn words<T: Number>(buffer: &impl AsBuffer<T>) -> Words<'_> {
     BufferSlice::of(buffer.region())

@@ -4,26 +4,26 @@ use super::fold::Order;
 use crate::Plain;
 
 /// `u32`, `i32` or `f32`.
-pub trait Number: Plain + PartialOrd + Default + sealed::Bits {}
+pub trait Number: Plain + PartialOrd + Default + sealed::Ordered {}
 
 pub(super) mod sealed {
-    pub trait Bits {
-        const ORDER: super::Order;
-
-        fn bits(self) -> u32;
+    pub trait Ordered {
+        const __ORDER: super::Order;
     }
+}
+
+pub(super) fn bits<T: Number>(number: T) -> u32 {
+    let mut bytes = [0; 4];
+    T::encode(number, &mut bytes);
+    u32::from_le_bytes(bytes)
 }
 
 macro_rules! numbers {
     ($($number:ty: $order:ident),+) => {$(
         impl Number for $number {}
 
-        impl sealed::Bits for $number {
-            const ORDER: Order = Order::$order;
-
-            fn bits(self) -> u32 {
-                bytemuck::cast(self)
-            }
+        impl sealed::Ordered for $number {
+            const __ORDER: Order = Order::$order;
         }
     )+};
 }

@@ -2,7 +2,7 @@
 
 use super::fold::{FloatSum, Fold, Least, WrappingSum};
 use super::tile::{PER_THREAD, THREADS, TILE, Terms, scan_threads, striped, tile_count};
-use super::{Check, Number, Words, WordsMut, host, words, words_mut};
+use super::{Check, Number, Words, WordsMut, host, replace, words, words_mut};
 use crate::{AsBuffer, AsBufferMut, Element, Error, KernelInstance, Result, Thread, gpu_kernel};
 use rayon::prelude::*;
 
@@ -14,7 +14,7 @@ use rayon::prelude::*;
 ///
 /// If `total` does not have one element, or the buffers are of different contexts.
 pub fn sum<T: Number>(values: &impl AsBuffer<T>, total: &mut impl AsBufferMut<T>) -> Result<()> {
-    match T::ORDER.is_float() {
+    match T::__ORDER.is_float() {
         true => reduce(FloatSum, words(values), "total", words_mut(total)),
         false => reduce(WrappingSum, words(values), "total", words_mut(total)),
     }
@@ -27,7 +27,7 @@ pub fn sum<T: Number>(values: &impl AsBuffer<T>, total: &mut impl AsBufferMut<T>
 ///
 /// As for [`sum`], or if there are no values.
 pub fn min<T: Number>(values: &impl AsBuffer<T>, least: &mut impl AsBufferMut<T>) -> Result<()> {
-    reduce(Least(T::ORDER), some(words(values))?, "least", words_mut(least))
+    reduce(Least(T::__ORDER), some(words(values))?, "least", words_mut(least))
 }
 
 /// Puts the greatest of `values` in the one element of `greatest`. As with [`f32::max`], that is
@@ -37,7 +37,7 @@ pub fn min<T: Number>(values: &impl AsBuffer<T>, least: &mut impl AsBufferMut<T>
 ///
 /// As for [`min`].
 pub fn max<T: Number>(values: &impl AsBuffer<T>, greatest: &mut impl AsBufferMut<T>) -> Result<()> {
-    reduce(Least(T::ORDER.reversed()), some(words(values))?, "greatest", words_mut(greatest))
+    reduce(Least(T::__ORDER.reversed()), some(words(values))?, "greatest", words_mut(greatest))
 }
 
 fn some(values: Words<'_>) -> Result<Words<'_>> {
@@ -55,6 +55,7 @@ where
     let (context, tiles) = (values.context(), tile_count(values.len()));
     Check(context).buffer("values", &values)?;
     Check(context).len(name, &result, 1)?;
+    replace(&mut result);
     if host::has_libraries(context) {
         return host::queue("reduce", [values.region()], [result], move |[values], [result]| {
             let chunks = host::numbers(values).par_chunks(host::CHUNK);

@@ -4,7 +4,7 @@ use super::fold::{FloatSum, Fold, WrappingSum};
 use super::reduce::{FoldTiles, fold_slice};
 use super::tile::{PER_THREAD, Staged, THREADS, TILE, Terms};
 use super::tile::{blocked, scan_threads, spaced, striped, tile_count};
-use super::{Check, Number, Words, WordsMut, host, words, words_mut};
+use super::{Check, Number, Words, WordsMut, host, replace, words, words_mut};
 use crate::{AsBuffer, AsBufferMut, Element, KernelInstance, Result, Thread, gpu_kernel};
 use rayon::prelude::*;
 
@@ -34,10 +34,15 @@ pub fn exclusive_scan<T: Number>(
     scan_numbers::<T>(words(values), words_mut(sums), false)
 }
 
-fn scan_numbers<T: Number>(values: Words<'_>, sums: WordsMut<'_>, inclusive: bool) -> Result<()> {
+fn scan_numbers<T: Number>(
+    values: Words<'_>,
+    mut sums: WordsMut<'_>,
+    inclusive: bool,
+) -> Result<()> {
     let check = Check(values.context());
     check.len("sums", &sums, check.buffer("values", &values)?)?;
-    match T::ORDER.is_float() {
+    replace(&mut sums);
+    match T::__ORDER.is_float() {
         true => scan(FloatSum, values, sums, inclusive),
         false => scan(WrappingSum, values, sums, inclusive),
     }

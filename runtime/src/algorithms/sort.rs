@@ -23,7 +23,7 @@ const COPIES: usize = 32;
 ///
 /// If the device has no room for a second copy.
 pub fn sort<T: Number>(keys: &mut impl AsBufferMut<T>) -> Result<()> {
-    let (mut keys, order) = (words_mut(keys), T::ORDER);
+    let (mut keys, order) = (words_mut(keys), T::__ORDER);
     let context = keys.context().clone();
     Check(&context).buffer("keys", &keys)?;
     if host::has_libraries(&context) {
@@ -47,7 +47,7 @@ pub fn sort_by_key<K: Number, V: Number>(
     keys: &mut impl AsBufferMut<K>,
     values: &mut impl AsBufferMut<V>,
 ) -> Result<()> {
-    let (keys, values, order) = (words_mut(keys), words_mut(values), K::ORDER);
+    let (keys, values, order) = (words_mut(keys), words_mut(values), K::__ORDER);
     let check = Check(keys.context());
     check.len("values", &values, check.buffer("keys", &keys)?)?;
     if host::has_libraries(keys.context()) {

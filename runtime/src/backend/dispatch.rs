@@ -3,7 +3,7 @@
 //! An allocation that a dispatch writes appears in it once. Others may appear several times.
 
 use super::View;
-use crate::{Error, Result, code::KernelCode};
+use crate::{Error, Result, backend::code::KernelCode};
 use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};

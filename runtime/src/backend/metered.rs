@@ -2,7 +2,7 @@
 
 use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter};
 use super::{Pipeline, Ticket, View, Workgroup, host::HostBackend};
-use crate::code::{Code, KernelCode};
+use crate::backend::code::{Code, KernelCode};
 use crate::{ComputeDevice, DeviceStatus, Error, Result};
 use std::sync::Arc;
 use std::task::{Poll, Waker};

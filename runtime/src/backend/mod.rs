@@ -15,6 +15,7 @@
 //!
 //! Buffers hold the device layout of [`twinkernel_ir::Type`] on every backend.
 
+pub(crate) mod code;
 pub(crate) mod cpu;
 mod dispatch;
 #[cfg(feature = "gpu")]
@@ -35,8 +36,8 @@ pub(crate) use meter::{Counters, Meter, Totals};
 pub(crate) use metered::Metered;
 pub(crate) use outcome::{FaultSlot, Outcome, Unreported};
 
-use crate::code::{Code, KernelCode};
 use crate::{ComputeDevice, Error, Result, device::SharedStatus};
+use code::{Code, KernelCode};
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 

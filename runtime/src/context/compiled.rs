@@ -2,7 +2,7 @@
 
 use super::timings::Timings;
 use crate::backend::{Backend, Pipeline, Workgroup};
-use crate::{Result, code::Code, lock, task::Driver};
+use crate::{Result, backend::code::Code, lock, task::Driver};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 

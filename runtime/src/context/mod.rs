@@ -1,25 +1,23 @@
 //! A queue of work on one device, and what is cached for it.
 
 mod compiled;
-mod options;
 mod queue;
 mod scratch;
-mod select;
 mod timings;
 
 pub(crate) use compiled::Compiled;
-pub use options::{ContextOptions, KernelProfile};
 pub(crate) use queue::Queue;
 pub(crate) use scratch::Lease;
-pub use select::{cpu_context, gpu_context_with_fallback};
 
+use crate::backend::code::{Code, KernelCode};
 use crate::backend::{Backend, Meter, Metered};
-use crate::code::{Code, KernelCode};
-use crate::{ComputeDevice, Error, Result, Task, lock, source::SourceCache, task::Driver};
+use crate::{
+    ComputeDevice, ContextOptions, Error, KernelProfile, Result, Task, lock, task::Driver,
+};
 use scratch::ScratchPool;
 use std::collections::HashMap;
-use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::{any::Any, fmt};
 
 /// Where kernels run and buffers live. Work on one context runs in order.
 ///
@@ -34,7 +32,7 @@ struct Shared {
     fallback: Option<ComputeContext>,
     /// By the address of the kernel's code.
     compiled: Mutex<HashMap<usize, Arc<Compiled>>>,
-    sources: SourceCache,
+    sources: OnceLock<Box<dyn Any + Send + Sync>>,
     scratch: ScratchPool,
 }
 
@@ -49,7 +47,7 @@ impl ComputeContext {
             meter,
             fallback,
             compiled: Mutex::default(),
-            sources: SourceCache::default(),
+            sources: OnceLock::new(),
             scratch: ScratchPool::default(),
         }))
     }
@@ -117,8 +115,10 @@ impl ComputeContext {
         Arc::clone(entry.or_insert_with(compile))
     }
 
-    pub(crate) fn sources(&self) -> &SourceCache {
-        &self.0.sources
+    /// The cache of compiled source text, whose type is that module's own business.
+    pub(crate) fn sources<T: Any + Default + Send + Sync>(&self) -> &T {
+        let cache = self.0.sources.get_or_init(|| Box::new(T::default()));
+        cache.downcast_ref().expect("there is one kind of cache")
     }
 
     /// Device memory with any contents, for work that is queued while the lease lasts.

@@ -103,7 +103,7 @@ impl DeviceSelectionCriteria {
         !self.forbids_cpu
     }
 
-    pub(super) fn select<'a>(&self, devices: &'a [ComputeDevice]) -> Result<&'a ComputeDevice> {
+    pub(crate) fn select<'a>(&self, devices: &'a [ComputeDevice]) -> Result<&'a ComputeDevice> {
         let rank = |&(index, device): &(usize, &ComputeDevice)| {
             let speed = match device.kind {
                 DeviceKind::Discrete => 0,

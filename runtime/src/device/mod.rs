@@ -1,19 +1,12 @@
-//! The devices of this machine: what they are, how to choose one, and what they have done.
+//! What a device is, and how to choose one.
 
 mod capabilities;
 mod criteria;
-mod manager;
-mod metrics;
-pub(crate) mod request;
 pub(crate) mod sensors;
-mod slot;
 mod status;
 
 pub use capabilities::{DeviceFeature, DeviceFeatures, DeviceKind, DeviceLimits};
 pub use criteria::DeviceSelectionCriteria;
-pub use manager::DeviceManager;
-pub use metrics::DeviceMetrics;
-pub(crate) use slot::Slot;
 pub use status::DeviceStatus;
 pub(crate) use status::SharedStatus;
 
@@ -74,12 +67,6 @@ impl ComputeDevice {
             total_memory: processor.memory,
             status: SharedStatus::default(),
         }
-    }
-
-    /// Its position in [`DeviceManager::devices`]. The reference interpreter is not listed there,
-    /// and has the first index past the end.
-    pub fn index(&self) -> usize {
-        Slot::shared().take_while(|slot| slot.device.id != self.id).count()
     }
 
     /// Names the same hardware from run to run: `"cpu"`, or for a GPU its PCI address if known.

@@ -1,7 +1,6 @@
 //! What the operating system and NVML know about a device.
 
-use super::{ComputeDevice, DeviceKind};
-use crate::lock;
+use crate::{ComputeDevice, DeviceKind, lock};
 use std::sync::{LazyLock, Mutex};
 use std::time::Instant;
 use sysinfo::{Components, CpuRefreshKind, MINIMUM_CPU_UPDATE_INTERVAL, System};
@@ -10,21 +9,21 @@ use sysinfo::{Components, CpuRefreshKind, MINIMUM_CPU_UPDATE_INTERVAL, System};
 const CPU_THERMOMETERS: [&str; 4] = ["cpu", "coretemp", "k10temp", "package"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Readings {
-    pub utilisation: Option<f32>,
+pub(crate) struct Readings {
+    pub utilization: Option<f32>,
     pub total_memory: Option<u64>,
     pub used_memory: Option<u64>,
     pub temperature: Option<f32>,
     pub power: Option<f32>,
 }
 
-pub(super) struct Processor {
+pub(crate) struct Processor {
     pub name: String,
     pub vendor: String,
     pub memory: Option<u64>,
 }
 
-pub(super) fn processor() -> &'static Processor {
+pub(crate) fn processor() -> &'static Processor {
     static PROCESSOR: LazyLock<Processor> = LazyLock::new(|| {
         let mut system = System::new();
         system.refresh_cpu_list(CpuRefreshKind::nothing());
@@ -64,11 +63,11 @@ static SAMPLER: LazyLock<Mutex<Sampler>> = LazyLock::new(|| {
     Sampler { system, sampled: Instant::now(), load: None }.into()
 });
 
-pub(super) fn start_sampling() {
+pub(crate) fn start_sampling() {
     LazyLock::force(&SAMPLER);
 }
 
-pub(super) fn read(device: &ComputeDevice) -> Readings {
+pub(crate) fn read(device: &ComputeDevice) -> Readings {
     let readings = match device.kind {
         DeviceKind::Cpu => Some(read_cpu()),
         #[cfg(feature = "nvml")]
@@ -94,7 +93,7 @@ fn read_cpu() -> Readings {
     });
     let temperatures = thermometers.filter_map(|component| component.temperature());
     let temperature = temperatures.filter(|degrees| degrees.is_finite()).reduce(f32::max);
-    Readings { utilisation: sampler.load, total_memory, used_memory, temperature, power: None }
+    Readings { utilization: sampler.load, total_memory, used_memory, temperature, power: None }
 }
 
 /// A card is found by its PCI address, so one without is never given another card's readings.
@@ -105,7 +104,7 @@ fn read_nvidia(device: &ComputeDevice) -> Option<Readings> {
     let card = NVML.as_ref()?.device_by_pci_bus_id(device.id.strip_prefix("pci-")?).ok()?;
     let (total_memory, used_memory) = card.memory_info().ok().map(|m| (m.total, m.used)).unzip();
     Some(Readings {
-        utilisation: card.utilization_rates().ok().map(|percent| percent.gpu as f32 / 100.0),
+        utilization: card.utilization_rates().ok().map(|percent| percent.gpu as f32 / 100.0),
         total_memory,
         used_memory,
         temperature: card.temperature(TemperatureSensor::Gpu).ok().map(|degrees| degrees as f32),

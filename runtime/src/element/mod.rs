@@ -59,7 +59,7 @@ pub unsafe trait Element: Copy + Send + Sync + 'static {
 ///
 /// On a device it is laid out as `repr(C)` would, in declaration order and little-endian, with each
 /// number aligned to its size. `usize` and `isize` take 4 bytes, and glam's types are plain structs
-/// of their components.
+/// of their components. Only `#[gpu]` implements this.
 #[diagnostic::on_unimplemented(
     message = "not all bits are a valid `{Self}`",
     label = "not `Plain`",

@@ -1,13 +1,14 @@
 //! Grid kernels: one call for each thread.
 
-use super::instance::{check_slice, describe_kernel};
+use super::instance::describe_kernel;
 use super::{CancelOnDrop, GpuKernel, Kernel, KernelForm, Uniforms};
 use super::{KernelMemoryRequirements, KernelValidationResult};
 use crate::backend::{Arguments, Cancellation, FaultSlot, Grid, GridDispatch, Pipeline, View};
 use crate::buffer::{History, RawBuffer, Region, RegionMut};
 use crate::element::{Decoders, Encoder, Encoders, check_fits};
+use crate::launch::check_slice;
 use crate::task::{Driver, block};
-use crate::{ComputeContext, KernelLaunchParameters, Result, Task, code::KernelCode};
+use crate::{ComputeContext, KernelLaunchParameters, Result, Task, backend::code::KernelCode};
 use std::{marker::PhantomData, time::Instant};
 
 /// A buffer given to `launch`.
@@ -141,7 +142,7 @@ impl Kernel<'_> {
         for (buffer, parameter) in buffers.iter().zip(&launch.code.interface().slices) {
             let region = buffer.region();
             views.push(region.view_on(context, &parameter.name)?);
-            check_slice(context, parameter, region.window.len())?;
+            check_slice(context.device(), parameter, region.window.len())?;
             history.join(&region.buffer.history);
         }
         if launch.grid.threads() == 0 {
@@ -222,7 +223,7 @@ impl Kernel<'_> {
             uniforms.bytes().map(drop),
         ];
         for (values, parameter) in slices.iter().zip(&code.interface().slices) {
-            checks.push(check_slice(context, parameter, values.count()));
+            checks.push(check_slice(context.device(), parameter, values.count()));
             checks.push(check_fits(&**values, &format!("`{}`", parameter.name)));
         }
         checks

@@ -1,8 +1,8 @@
 //! A kernel value with its types erased, which is all that a generated type holds.
 
 use super::{KernelId, Table, Uniforms};
-use crate::code::KernelCode;
-use crate::interface::Parameter;
+use crate::backend::code::KernelCode;
+use crate::launch::check_slice;
 use crate::{ComputeContext, Element, Error, KernelLanguage, KernelSource, Result};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -134,7 +134,9 @@ impl<'t> Kernel<'t> {
         context.compiled(code).support()?;
         crate::launch::check_fixed_needs(code.interface(), context.device())?;
         let mut tables = code.interface().slices.iter().zip(&self.tables);
-        tables.try_for_each(|(parameter, table)| check_slice(context, parameter, table.len()))
+        tables.try_for_each(|(parameter, table)| {
+            check_slice(context.device(), parameter, table.len())
+        })
     }
 
     pub(super) fn is_initialized(&self) -> bool {
@@ -149,24 +151,6 @@ impl<'t> Kernel<'t> {
         let timings = |code| self.target().compiled(code).timings.estimate(items);
         self.code.map_or(Duration::ZERO, timings)
     }
-}
-
-/// Whether a slice parameter can have `len` elements on `context`.
-pub(crate) fn check_slice(context: &ComputeContext, slice: &Parameter, len: usize) -> Result<()> {
-    let (name, device) = (&slice.name, context.device());
-    let (bytes, limit) = (len.saturating_mul(slice.size), device.limits().slice_bytes);
-    if u32::try_from(len).is_err() {
-        return Err(Error::InvalidArgument(format!(
-            "`{name}` has {len} elements, but a kernel's slice has at most {}",
-            u32::MAX
-        )));
-    }
-    if bytes > limit {
-        return Err(Error::Unsupported(format!(
-            "`{name}` has {bytes} bytes, but a kernel's slice on {device} has at most {limit}"
-        )));
-    }
-    Ok(())
 }
 
 impl Clone for Kernel<'_> {

@@ -15,8 +15,6 @@ mod uniforms;
 pub use api::GpuKernel;
 pub use form::{KernelForm, MapForm, MapTypes};
 pub use grid::{Argument, GridInput, GridKernel};
-#[cfg(any(feature = "algorithms", feature = "rust-source"))]
-pub(crate) use instance::check_slice;
 pub use instance::{Kernel, KernelInstance, Uncompiled, program, source};
 pub use map::{InPlace, Items, MapKernel, MapSource, MapSources, NoOutput, Summable};
 pub use reports::{KernelId, KernelMemoryRequirements, KernelValidationResult};

@@ -1,7 +1,7 @@
 //! Joins a source and its dependencies into one text, and knows where each line came from.
 
-use super::{KernelLanguage, KernelSource, SourceError, unreadable};
-use crate::{Error, Result};
+use super::{KernelLanguage, KernelSource, unreadable};
+use crate::{Error, Result, SourceError};
 use std::{fs, path::PathBuf};
 
 /// All that the result of compiling depends on.
@@ -32,28 +32,33 @@ impl Assembled {
             };
             return Err(whole.error([(None, mistake.into())]));
         }
-        let code = without_mark(&source.code);
-        let (head, body) = code.split_at(head_len(code, source.language));
-        let head_lines = whole.append(&source.file, head, 0);
-        let mut seen = Vec::new();
+        let mut files = vec![];
         for dependency in &source.dependencies {
             let path = find(source, dependency)?;
-            if !seen.contains(&path) {
-                let text = fs::read_to_string(&path).map_err(|error| unreadable(&path, &error))?;
-                whole.append(&path.display().to_string(), without_mark(&text), 0);
-                seen.push(path);
+            let name = path.display().to_string();
+            if files.iter().all(|(known, _)| *known != name) {
+                files.push((
+                    name,
+                    fs::read_to_string(&path).map_err(|error| unreadable(&path, &error))?,
+                ));
             }
         }
-        whole.append(&source.file, body, head_lines);
+        let dependencies =
+            files.iter().map(|(name, text)| (name, split_head(text, source.language)));
+        let own = (&source.file, split_head(&source.code, source.language));
+        for (file, (head, _)) in [own].into_iter().chain(dependencies.clone()) {
+            whole.append(file, head, 0);
+        }
+        for (file, (head, body)) in dependencies.chain([own]) {
+            whole.append(file, body, head.lines().count() as u32);
+        }
         Ok(whole)
     }
 
-    /// Gives how many lines `text` has.
-    fn append(&mut self, file: &str, text: &str, skipped: u32) -> u32 {
+    fn append(&mut self, file: &str, text: &str, skipped: u32) {
         let start = self.source.code.lines().count() as u32;
         self.parts.push(Part { file: file.into(), start, skipped });
         self.source.code.extend(text.lines().flat_map(|line| [line, "\n"]));
-        text.lines().count() as u32
     }
 
     /// The file and the line that a line of the whole came from.
@@ -78,26 +83,29 @@ impl Assembled {
     }
 }
 
-fn without_mark(text: &str) -> &str {
-    text.strip_prefix('\u{feff}').unwrap_or(text)
-}
-
-/// The bytes up to the last of the leading directives, which must stay ahead of any dependency.
-fn head_len(code: &str, language: KernelLanguage) -> usize {
+/// Cuts a file after its leading directives, which must stay ahead of all other code.
+fn split_head(text: &str, language: KernelLanguage) -> (&str, &str) {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     let directives: &[&str] = match language {
-        KernelLanguage::Glsl => &["#version", "#extension"],
+        KernelLanguage::Glsl => &["#"],
         KernelLanguage::Wgsl => &["enable ", "requires ", "diagnostic("],
         _ => &["//!", "#!["],
     };
-    let (mut end, mut head) = (0, 0);
-    for line in code.split_inclusive('\n') {
+    let (mut end, mut head, mut open_conditions, mut is_in_comment) = (0, 0, 0, false);
+    for line in text.split_inclusive('\n') {
         end += line.len();
-        // An indented one is within some item.
-        if directives.iter().any(|directive| line.starts_with(directive)) {
-            head = end;
+        let line = line.trim();
+        if is_in_comment || line.starts_with("/*") {
+            is_in_comment = !line.ends_with("*/");
+        } else if directives.iter().any(|directive| line.starts_with(directive)) {
+            open_conditions +=
+                i32::from(line.starts_with("#if")) - i32::from(line.starts_with("#endif"));
+            head = if open_conditions == 0 && !line.ends_with('\\') { end } else { head };
+        } else if !line.is_empty() && !line.starts_with("//") {
+            break;
         }
     }
-    head
+    text.split_at(head)
 }
 
 fn find(source: &KernelSource, dependency: &str) -> Result<PathBuf> {

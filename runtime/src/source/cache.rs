@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 const MOST_KERNELS: usize = 256;
 
 #[derive(Default)]
-pub(crate) struct SourceCache(Mutex<HashMap<Assembled, Arc<dyn Launch>>>);
+pub(super) struct SourceCache(Mutex<HashMap<Assembled, Arc<dyn Launch>>>);
 
 type Compiler = fn(&ComputeContext, &Assembled) -> Result<Arc<dyn Launch>>;
 

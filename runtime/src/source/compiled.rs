@@ -1,6 +1,6 @@
 //! Source text that is ready to launch.
 
-use super::{Arguments, KernelSource};
+use super::{Arguments, KernelSource, cache::SourceCache};
 use crate::{ComputeContext, KernelLaunchParameters, Result, Task};
 use std::{fmt, sync::Arc};
 
@@ -50,7 +50,7 @@ impl ComputeContext {
         let (context, source) = (self.clone(), source.clone());
         Task::driven(move |driver| {
             driver.offload(move || {
-                let kernel = context.sources().get(&context, &source)?;
+                let kernel = context.sources::<SourceCache>().get(&context, &source)?;
                 Ok(CompiledKernel { context, name: source.name.into(), kernel })
             })
         })

@@ -7,7 +7,6 @@ mod arguments;
 mod assemble;
 mod cache;
 mod compiled;
-mod error;
 mod language;
 #[cfg(any(feature = "gpu", feature = "rust-source"))]
 mod signature;
@@ -24,9 +23,7 @@ mod shader;
 mod translate;
 
 pub use arguments::Arguments;
-pub(crate) use cache::SourceCache;
 pub use compiled::CompiledKernel;
-pub use error::SourceError;
 pub use language::KernelLanguage;
 
 use crate::{Error, Result};

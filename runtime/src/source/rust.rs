@@ -2,15 +2,15 @@
 
 use super::signature::{Bound, Kind, Parameter, Shape, Signature};
 use super::{Arguments, assemble::Assembled, compiled::Launch};
+use crate::backend::code::{Code, GpuCode, KernelCode};
 use crate::backend::{self, Cancellation, FaultSlot, GridDispatch, MapDispatch, Pipeline, Source};
-use crate::code::{Code, GpuCode, KernelCode};
 use crate::task::{Driver, block};
 use crate::{ComputeContext, Error, KernelLaunchParameters, Result, context::Compiled};
 use std::sync::Arc;
 use twinkernel_codegen::__private::{CompiledText, compile_text};
 use twinkernel_ir::{KernelForm, MemorySpace, Program, Type};
 
-/// What a map kernel's output is bound as. No parameter can have this name.
+/// What a map kernel's output is bound as.
 const OUTPUT: &str = "return";
 
 pub(super) fn compile(text: &Assembled) -> Result<CompiledText> {
@@ -35,6 +35,11 @@ struct RustKernel {
 pub(super) fn load(context: &ComputeContext, text: &Assembled) -> Result<Arc<dyn Launch>> {
     let CompiledText { program, wgsl, interface } = compile(text)?;
     let signature = signature(text.source.name(), &program);
+    if signature.parameters.iter().filter(|parameter| parameter.names[0] == OUTPUT).count() > 1 {
+        return Err(
+            text.error([(None, format!("`{OUTPUT}` names the output: rename the parameter"))])
+        );
+    }
     let code = Arc::new(KernelCode::loaded(program, GpuCode::with_interface(wgsl, interface)));
     let compiled = Compiled::new(context.queue().backend(), Code::Loaded(code.clone()));
     let kernel = RustKernel { signature, code, compiled };
@@ -57,17 +62,13 @@ impl Launch for RustKernel {
 }
 
 impl RustKernel {
-    fn is_map(&self) -> bool {
-        matches!(self.code.program().form, KernelForm::Map { .. })
-    }
-
     fn prepare(
         &self,
         context: &ComputeContext,
         parameters: KernelLaunchParameters,
     ) -> Result<(Pipeline, backend::Grid)> {
         let grid = parameters.resolve(self.code.interface(), context.device())?;
-        let workgroup = (!self.is_map()).then_some(grid.workgroup);
+        let workgroup = (!self.signature.is_map).then_some(grid.workgroup);
         Ok((block(self.compiled.pipeline(workgroup, Driver::Blocking))?, grid))
     }
 
@@ -82,7 +83,7 @@ impl RustKernel {
         let (code, slices) = (&*self.code, &self.code.interface().slices);
         let (columns, memories) = views.split_at(views.len() - slices.len());
         for (slice, view) in slices.iter().zip(memories) {
-            crate::kernel::check_slice(context, slice, view.len)?;
+            crate::launch::check_slice(context.device(), slice, view.len)?;
         }
         let (uniforms, cancellation) = (&blocks[0][..], &Cancellation::default());
         let arguments = backend::Arguments { code, pipeline, uniforms, memories, cancellation };
@@ -130,6 +131,7 @@ fn signature(kernel: &str, program: &Program) -> Signature {
         let kind = Kind::Value { block: 0, offset, member_of: None };
         parameters.push(parameter(&uniform.name, &uniform.ty, uniform.ty.to_string(), kind));
     }
+    let is_map = matches!(program.form, KernelForm::Map { .. });
     let blocks = vec![uniforms.size() as usize];
-    Signature { kernel: kernel.into(), parameters, blocks, is_shader: false }
+    Signature { kernel: kernel.into(), parameters, blocks, is_shader: false, is_map }
 }

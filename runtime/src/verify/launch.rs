@@ -4,7 +4,7 @@ use super::plain::{Normalizer, PlainCall, PlainFunction, Work};
 use super::values::{Comparer, Values, show};
 use super::{Finding, Report, Tolerance};
 use crate::backend::{Cancellation, Grid, reference::SUBGROUP_SIZE};
-use crate::{Result, code::KernelCode};
+use crate::{Result, backend::code::KernelCode};
 use twinkernel_ir::interpreter::{self, Fault, Launch, Order, Shape};
 use twinkernel_ir::{Memory, MemorySpace, Operation, Statement, ThreadQuery, walk};
 

@@ -10,7 +10,7 @@ use crate::backend::Cancellation;
 use crate::buffer::pieces;
 use crate::element::{Element, Encoder, check_fits};
 use crate::kernel::{CancelOnDrop, Items, Kernel, MapKernel};
-use crate::{Error, Result, Task, code::KernelCode, lock, parallel, task::Driver};
+use crate::{Error, Result, Task, backend::code::KernelCode, lock, parallel, task::Driver};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use twinkernel_ir::interpreter::{Fault, Mapper};

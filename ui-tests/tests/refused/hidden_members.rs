@@ -58,7 +58,7 @@ mod generic_and_derived {
     #[derive(Clone, Copy, PartialEq)]
     pub struct Tag;
 
-    pub trait Weigh {
+    pub trait Weigh: Sized {
         fn weigh<T: Into<u32>>(self, _item: T) -> u32 {
             1
         }

@@ -65,7 +65,8 @@ fn declarations(page: &str) -> Vec<String> {
         };
         // Which of these there are depends on the compiler's version.
         let is_unstable =
-            ["Freeze", "Unpin", "UnwindSafe", "Structural"].iter().any(|it| header.contains(it));
+            ["Freeze", "Unpin", "UnwindSafe", "Structural"].iter().any(|it| header.contains(it))
+                && header.starts_with("impl");
         if !attributes.contains("trait-impl") && !is_unstable {
             lines.push(text(header));
         }

@@ -3,6 +3,7 @@
 use super::grid::Workgroups;
 use super::map::Items;
 use super::memory::{Access, Memory, Region};
+use crate::backend::code::KernelCode;
 use fearless_simd::{Level, Simd};
 
 /// A kernel's Rust code, scalar and on lanes.
@@ -12,8 +13,8 @@ pub enum CpuCode {
         routines: Routines<Workgroups>,
         traits: GridTraits,
     },
-    /// The kernel came as text.
-    Absent,
+    /// The kernel came as text. The CPU interprets a copy in which overflow is no fault.
+    Interpreted(Option<Box<KernelCode>>),
 }
 
 /// What a grid kernel asks of its workgroups.

@@ -4,9 +4,9 @@ use super::code::{CpuCode, Failure, Routine, Routines, instruction_set};
 use super::lanes::LANES;
 use super::stack::with_stack;
 use super::{grid, map};
+use crate::backend::code::KernelCode;
 use crate::backend::host::{Executor, GridJob, MapJob};
 use crate::backend::reference;
-use crate::code::KernelCode;
 use crate::{ComputeDevice, Error, Fault, Result};
 use std::sync::Arc;
 
@@ -71,7 +71,9 @@ impl Executor for CpuExecutor {
 
     fn map(&self, job: MapJob<'_>) -> Result<()> {
         let code = job.code;
-        let CpuCode::Map(routines) = &code.cpu else { return reference::executor().map(job) };
+        let CpuCode::Map(routines) = &code.cpu else {
+            return reference::executor().map(MapJob { code: interpreted(code), ..job });
+        };
         let scalar = self.scalar(routines);
         let lanes = self.lanes(routines, job.len.min(LANES) as u32)?;
         let stack_bytes = scalar.stack_bytes.max(lanes.map_or(0, |lanes| lanes.stack_bytes));
@@ -81,7 +83,7 @@ impl Executor for CpuExecutor {
     fn launch(&self, mut job: GridJob<'_>) -> Result<()> {
         let (code, cancellation) = (job.code, job.cancellation);
         let CpuCode::Grid { routines, traits } = &code.cpu else {
-            return reference::executor().launch(job);
+            return reference::executor().launch(GridJob { code: interpreted(code), ..job });
         };
         job.grid = grid::reshape(job.grid, *traits);
         let width = job.grid.workgroup.size[0].min(job.grid.size[0]);
@@ -91,6 +93,10 @@ impl Executor for CpuExecutor {
         };
         if cancellation.is_cancelled() { Err(Error::Cancelled) } else { outcome(code, failure) }
     }
+}
+
+fn interpreted(code: &KernelCode) -> &KernelCode {
+    if let CpuCode::Interpreted(Some(copy)) = &code.cpu { copy } else { code }
 }
 
 fn outcome(code: &KernelCode, failure: Option<Failure>) -> Result<()> {

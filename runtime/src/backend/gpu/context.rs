@@ -5,11 +5,11 @@ use super::launch::{Variant, split_grid, split_map};
 use super::progress::Progress;
 use super::recorder::{Dispatch, Recorder};
 use super::{device::Gpu, shader, shader::Shader};
+use crate::backend::code::{Code, KernelCode};
 use crate::backend::{
     Allocation, Arguments, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter,
     Pipeline, Ticket, View, Workgroup,
 };
-use crate::code::{Code, KernelCode};
 use crate::{ComputeDevice, Error, Result, lock};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::task::{Poll, Waker};
@@ -105,7 +105,7 @@ impl Backend for GpuContext {
         let shader = match code {
             Code::Embedded(code) => Shader::get(&self.gpu, name, sites, &code.gpu)?,
             #[cfg(feature = "rust-source")]
-            Code::Loaded(code) => Shader::compile(&self.gpu, name, sites, &code.gpu)?.into(),
+            Code::Loaded(code) => Shader::compile(&self.gpu, name, sites, &code.gpu, false)?.into(),
         };
         Variant { workgroup, ..Variant::default() }.pipeline(&self.gpu, &shader)?;
         Ok(Pipeline::new(shader))

@@ -3,7 +3,7 @@
 use super::buffer::STORAGE;
 use super::progress::Reporter;
 use super::{device::Gpu, unchecked};
-use crate::{Error, Result, code::GpuCode, lock};
+use crate::{Error, Result, backend::code::GpuCode, lock};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use twinkernel_ir::shader::{Binding, Interface, LAUNCH_DECLARATION, Setting};
@@ -29,11 +29,17 @@ impl Shader {
         if let Some(known) = lock(&gpu.shaders).get(&key) {
             return Ok(known.clone());
         }
-        let shader = Arc::new(Self::compile(gpu, name, sites, code)?);
+        let shader = Arc::new(Self::compile(gpu, name, sites, code, true)?);
         Ok(lock(&gpu.shaders).entry(key).or_insert(shader).clone())
     }
 
-    pub fn compile(gpu: &Gpu, name: &str, sites: &[Site], code: &GpuCode) -> Result<Self> {
+    pub fn compile(
+        gpu: &Gpu,
+        name: &str,
+        sites: &[Site],
+        code: &GpuCode,
+        is_embedded: bool,
+    ) -> Result<Self> {
         let interface = code.interface();
         let has_immediates = fits_immediates(gpu, interface);
         let (wgsl, immediate_size) = match has_immediates {
@@ -69,7 +75,7 @@ impl Shader {
                 bindings,
                 layout,
                 pipeline_layout,
-                module: unchecked::trusted_module(gpu, name, &wgsl),
+                module: unchecked::module(gpu, name, &wgsl, is_embedded),
                 pipelines: Mutex::default(),
             }
         })

@@ -4,7 +4,7 @@ use super::buffer::{GpuBuffer, Window};
 use super::recorder::{Dispatch, Recorder};
 use super::{context::GpuContext, shader::Shader, staging::Staging};
 use crate::backend::{Allocation, Backend, Download, View};
-use crate::{Result, code::GpuCode};
+use crate::{Result, backend::code::GpuCode};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 use twinkernel_ir::shader::{Binding, Interface, LaunchWord};

@@ -4,11 +4,12 @@
 
 use super::device::Gpu;
 
-/// Compiles one of this crate's shaders, without wgpu's guards unless the device validates.
-pub fn trusted_module(gpu: &Gpu, name: &str, wgsl: &str) -> wgpu::ShaderModule {
+/// Compiles a generated shader. wgpu's guards are off only if rustc has seen the kernel too, which
+/// keeps it from the insides of the kernel library.
+pub fn module(gpu: &Gpu, name: &str, wgsl: &str, is_embedded: bool) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source };
-    if gpu.validates {
+    if gpu.validates || !is_embedded {
         return gpu.device.create_shader_module(descriptor);
     }
     // SAFETY: the generator checks or proves every index and divisor, and gives each loop that is

@@ -4,7 +4,7 @@
 //! aligned to 8. An empty slice may have any address.
 
 use crate::backend::{Cancellation, Grid};
-use crate::{ComputeDevice, Result, code::KernelCode};
+use crate::{ComputeDevice, Result, backend::code::KernelCode};
 
 /// Runs kernels, and returns when they are done.
 ///

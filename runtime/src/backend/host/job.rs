@@ -4,7 +4,7 @@ use super::memory::{Snapshot, Writer};
 use super::{Executor, GridJob, HostBackend, HostMap};
 use crate::backend::{Arguments, Cancellation, Grid, Meter, Source, View};
 use crate::element::{BytesMut, Counting, Encoder};
-use crate::{Result, bytes::AlignedBytes, code::Code, parallel};
+use crate::{Result, backend::code::Code, bytes::AlignedBytes, parallel};
 use std::sync::Arc;
 use twinkernel_ir::MemorySpace;
 

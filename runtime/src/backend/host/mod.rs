@@ -16,7 +16,7 @@ pub(crate) use provider::HostProvider;
 
 use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch};
 use super::{Meter, Pipeline, Ticket, View, Workgroup};
-use crate::code::{Code, KernelCode};
+use crate::backend::code::{Code, KernelCode};
 use crate::element::encode_in_parallel;
 use crate::{ComputeDevice, DeviceStatus, Result, bytes::AlignedBytes, parallel};
 use job::Job;
@@ -51,14 +51,13 @@ impl HostBackend {
         read: Vec<View>,
         written: Vec<View>,
         slot: FaultSlot,
-        routine: impl FnOnce(&[&[u8]], &mut [&mut [u8]]) + Send + 'static,
+        routine: impl FnOnce(&[&[u8]], &mut [&mut [u8]]) -> Result<()> + Send + 'static,
     ) -> Result<()> {
         let run = move || {
             let read = read.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
             let mut written = written.iter().map(Writer::of).collect::<Result<Vec<_>>>()?;
             let read: Vec<_> = read.iter().map(Snapshot::bytes).collect();
-            routine(&read, &mut written.iter_mut().map(Writer::bytes).collect::<Vec<_>>());
-            Ok(())
+            routine(&read, &mut written.iter_mut().map(Writer::bytes).collect::<Vec<_>>())
         };
         let meter = Arc::clone(&self.meter);
         self.queue.push(move || slot.resolve(meter.running(name, || parallel::catch_panic(run))))

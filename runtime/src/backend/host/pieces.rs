@@ -3,7 +3,7 @@
 use super::{Column, Executor, HostMemory, MapJob};
 use crate::backend::Cancellation;
 use crate::element::{Decoder, Encoder};
-use crate::{Error, Result, bytes::AlignedBytes, code::KernelCode, parallel};
+use crate::{Error, Result, backend::code::KernelCode, bytes::AlignedBytes, parallel};
 use std::ops::Range;
 
 /// Pieces are whole groups of lanes, but for the last.

@@ -80,6 +80,7 @@ pub(crate) fn fault(program: &Program, found: &interpreter::Fault) -> Fault {
     Fault::new(found.message(program), file, line, found.index)
 }
 
+#[doc(hidden)]
 impl From<interpreter::Cancelled> for Error {
     fn from(_: interpreter::Cancelled) -> Self {
         Self::Cancelled

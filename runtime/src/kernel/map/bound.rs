@@ -3,9 +3,9 @@
 use crate::backend::{Arguments, Cancellation, FaultSlot, MapDispatch, Pipeline, Source, View};
 use crate::buffer::History;
 use crate::context::Compiled;
-use crate::kernel::instance::check_slice;
 use crate::kernel::{Kernel, KernelMemoryRequirements};
-use crate::{ComputeContext, Result, Task, code::KernelCode, task::Driver};
+use crate::launch::check_slice;
+use crate::{ComputeContext, Result, Task, backend::code::KernelCode, task::Driver};
 use std::sync::Arc;
 
 pub(crate) struct Bound<'a> {
@@ -31,7 +31,7 @@ impl Kernel<'_> {
         let pipeline = compiled.pipeline(None, driver).await?;
         let (mut tables, mut history) = (Vec::new(), History::default());
         for (parameter, table) in code.interface().slices.iter().zip(&self.tables) {
-            check_slice(context, parameter, table.len())?;
+            check_slice(context.device(), parameter, table.len())?;
             let region = table.region_on(context, &self.context, &parameter.name, driver).await?;
             tables.push(region.view()?);
             history.join(&region.buffer.history);

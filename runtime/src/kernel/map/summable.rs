@@ -5,10 +5,11 @@ use crate::buffer::{Region, RegionMut};
 use crate::{Plain, Result};
 
 /// A result that `map_sum` can add: a number of 32 or 64 bits, or an array, a tuple or a glam
-/// vector of one such type, which is added part by part. Integers wrap.
+/// vector of one such type, which is added part by part. Integers wrap. `usize` is not one, since its
+/// sum would wrap at 32 bits.
 #[diagnostic::on_unimplemented(
     message = "`map_sum` cannot add `{Self}`",
-    note = "return a number of 32 or 64 bits, or an array of them"
+    note = "return a number of 32 or 64 bits that is no `usize` or `isize`, or an array of them"
 )]
 pub trait Summable: Plain {
     #[doc(hidden)]
@@ -35,7 +36,7 @@ macro_rules! summable {
 summable! {
     add_f32 as f32: f32;
     add_f64 as f64: f64;
-    add_u32 as u32: u32, i32, usize, isize;
+    add_u32 as u32: u32, i32;
     add_u64 as u64: u64, i64;
 }
 

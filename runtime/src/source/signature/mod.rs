@@ -19,6 +19,8 @@ pub(super) struct Signature {
     pub blocks: Vec<usize>,
     /// Shaders have no 8-bit types, and may take numbers in other groups than the host has them.
     pub is_shader: bool,
+    /// It replaces all of the buffer that it writes, and any fault in that.
+    pub is_map: bool,
 }
 
 pub(super) struct Parameter {
@@ -90,7 +92,9 @@ impl Signature {
             let view = region.view_on(context, given.name)?;
             self.check_buffer(parameter, given, &view, if threads > 0 { least_bytes } else { 0 })?;
             if parameter.is_used {
-                history.join(&region.buffer.history);
+                if !(self.is_map && written.last() == Some(&index)) {
+                    history.join(&region.buffer.history);
+                }
                 bound.views.push(view);
             }
         }
@@ -101,7 +105,12 @@ impl Signature {
         dispatch(bound, slot.reporting_to(context.queue().unreported()))?;
         for index in written {
             if let Content::Write(region) = &mut arguments.0[index].content {
-                region.buffer.history = History::of(outcome.clone());
+                let history = History::of(outcome.clone());
+                if self.is_map {
+                    region.overwritten(&history)
+                } else {
+                    region.buffer.history = history
+                }
             }
         }
         block(context.queue().pace(0, Driver::Blocking))

@@ -44,7 +44,6 @@ fn a_fault_in_the_input_reaches_the_results() {
         fault("divide by zero", "120 / parts", 0).assert(total.read().wait());
 
         keys.fill(1).unwrap();
-        total.fill(0).unwrap();
         sum(&keys, &mut total).unwrap();
         assert_holds(&total, &[2100]);
     };

@@ -1,4 +1,5 @@
 use super::{assert_holds, at_each_size, awkward_bits};
+use rayon::prelude::*;
 use std::cmp::Ordering;
 use twinkernel::algorithms::{Number, sort, sort_by_key};
 use twinkernel_tests::prelude::*;
@@ -54,4 +55,15 @@ fn a_view_is_sorted_by_itself() {
     };
     on_every_backend(test);
     test(&ComputeContext::cpu());
+}
+
+#[test]
+fn every_thread_of_rayon_can_wait_for_a_sort() {
+    let context = ComputeContext::cpu();
+    (0..32u32).into_par_iter().for_each(|first| {
+        let sorted = Vec::from_iter(first..20_000);
+        let mut keys = context.upload(&Vec::from_iter((first..20_000).rev())).unwrap();
+        sort(&mut keys).unwrap();
+        assert_holds(&keys, &sorted);
+    });
 }

@@ -81,11 +81,11 @@ fn readings_come_from_the_system_or_are_absent() {
     let cpu = Own::cpu();
     std::thread::sleep(std::time::Duration::from_millis(250));
     let metrics = cpu.metrics();
-    assert!((0.0..=1.0).contains(&metrics.utilisation().unwrap()));
+    assert!((0.0..=1.0).contains(&metrics.utilization().unwrap()));
     assert_eq!(metrics.total_memory(), cpu.device.total_memory());
     assert!(metrics.used_memory().unwrap() <= metrics.total_memory().unwrap());
     assert!(metrics.uptime().as_millis() >= 250 && metrics.busy_time().is_zero());
 
     let metrics = Own::gpu().metrics();
-    assert_eq!([metrics.utilisation(), metrics.temperature(), metrics.power()], [None; 3]);
+    assert_eq!([metrics.utilization(), metrics.temperature(), metrics.power()], [None; 3]);
 }

@@ -1,6 +1,6 @@
 use super::{assert_adds, file, folder};
 use std::{fs, path::Path};
-use twinkernel::{Error, KernelLanguage::Wgsl, KernelSource};
+use twinkernel::{Error, KernelLanguage::*, KernelSource};
 use twinkernel_tests::{assert_refused, prelude::*};
 
 /// For each language: its extension, a helper, and a wrong helper whose mistake is on line 3.
@@ -72,4 +72,22 @@ fn a_mistake_that_only_validation_finds_has_its_line() {
             input[0] = 1.0;
         }";
     assert_eq!(place_of_error(&KernelSource::new("k", text, Wgsl)), ("k".into(), Some(3)));
+}
+
+#[test]
+fn directives_stay_ahead_of_all_code() {
+    let glsl = "/* A\n notice */\n#version 450\n#ifdef NEVER\n#define X\n#endif
+        layout(local_size_x = 1) in; void main() { one(); }";
+    let wgsl =
+        "\n    // Halves.\n    enable f16;\n    @compute @workgroup_size(1) fn k() { _ = one(); }";
+    for (language, main, first, second) in [
+        (Glsl, glsl, "int one() { return 1; }", ""),
+        (Wgsl, wgsl, "fn one() -> f16 { return 1; }", "enable f16;"),
+        (Rust, "//! Main.\nfn k(x: u32) -> u32 { one() }", "fn one() -> u32 { 1 }", "//! More."),
+    ] {
+        let folder = folder("directives", &[("first", first), ("second", second)]);
+        let source = KernelSource::new("k", main, language).with_include_paths([folder]);
+        let translated = source.with_dependencies(["first", "second"]).translate(Wgsl);
+        assert!(translated.unwrap().source_code().contains("@compute"));
+    }
 }

@@ -28,6 +28,21 @@ fn a_map_takes_its_items_as_buffers_and_faults_on_the_line_of_a_dependency() {
 }
 
 #[test]
+fn a_map_wraps_and_clears_an_old_fault() {
+    let source = KernelSource::new("mix", "fn mix(x: u32) -> u32 { 6 / x * 4_000_000_000 }", Rust);
+    on_backends(Backend::COMPILED, |context| {
+        let (kernel, mut out) = (compile(context, &source), context.zeros::<u32>(1).unwrap());
+        let mut run = |x: u32| {
+            let x = context.upload(&[x])?;
+            kernel.launch(1, Arguments::new().buffer("x", &x).buffer_mut("return", &mut out))?;
+            out.read().wait()
+        };
+        assert_refused(run(0), &["divide by zero"]);
+        assert_eq!(run(2).unwrap(), [4_000_000_000u32.wrapping_mul(3)]);
+    });
+}
+
+#[test]
 fn a_grid_has_shared_memory_and_barriers() {
     let text = "
         use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -62,6 +77,9 @@ fn text_that_rustc_would_refuse_is_an_error() {
         ("fn k(t: Thread, table: &[u32]) {\ntable[0] = 1; }", "k:2: "),
         ("fn k(x: u32, table: &[u32]) -> u32 {\ntable[0] = 1; x }", "k:2: "),
         ("fn k(x: u32) -> u32 {\nif x > 0 { k(x - 1) } else { 0 } }", "calls itself"),
+        ("fn k(r#return: u32) -> u32 { r#return }", "names the output"),
+        (&format!("fn k(x: u32) -> u32 {{ {}x }}", "return ".repeat(8000)), "k:1: "),
+        (&format!("fn k(x: u32) -> u32 {{ {}x }}", "x = ".repeat(500_000)), "nests deeper"),
     ] {
         let source = KernelSource::new("k", text, Rust);
         assert_refused(ComputeContext::cpu().compile(&source).wait(), &[cause]);

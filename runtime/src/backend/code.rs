@@ -33,7 +33,14 @@ impl KernelCode {
     /// A kernel that rustc has not seen, which the CPU interprets.
     #[cfg(feature = "rust-source")]
     pub(crate) fn loaded(program: Program, gpu: GpuCode) -> Self {
-        Self { program: program.into(), ..Self::new(&[], gpu, CpuCode::Absent) }
+        let with = |program: Program, gpu, cpu| Self {
+            program: program.into(),
+            ..Self::new(&[], gpu, cpu)
+        };
+        let mut wrapping = program.clone();
+        wrapping.functions.iter_mut().for_each(|function| ignore_overflow(&mut function.body));
+        let wrapping = with(wrapping, GpuCode::new("", &[]), CpuCode::Interpreted(None));
+        with(program, gpu, CpuCode::Interpreted(Some(Box::new(wrapping))))
     }
 
     /// The unoptimised program. The generated code has the same parameters and the same sites.
@@ -45,6 +52,17 @@ impl KernelCode {
 
     pub(crate) fn interface(&self) -> &Interface {
         self.interface.get_or_init(|| Interface::of(self.program()))
+    }
+}
+
+#[cfg(feature = "rust-source")]
+fn ignore_overflow(block: &mut twinkernel_ir::Block) {
+    use twinkernel_ir::{Operation::Binary, Statement::Let};
+    for statement in block {
+        if let Let(_, Binary { overflow, .. }) = statement {
+            *overflow = None;
+        }
+        statement.blocks_mut().for_each(ignore_overflow);
     }
 }
 
@@ -61,7 +79,7 @@ impl GpuCode {
         Self { wgsl: Cow::Borrowed(wgsl), encoded_interface: interface, interface: OnceLock::new() }
     }
 
-    /// A shader that was not embedded. It runs without wgpu's guards, so it must be our own.
+    /// A shader that was not embedded.
     #[cfg(any(feature = "gpu", feature = "rust-source"))]
     pub(crate) fn with_interface(wgsl: String, interface: shader::Interface) -> Self {
         Self { wgsl: wgsl.into(), encoded_interface: &[], interface: interface.into() }

@@ -1,9 +1,10 @@
 //! One device, with the contexts on it and its counters.
 
-use super::{ComputeDevice, DeviceMetrics, DeviceStatus, SharedStatus, sensors};
+use super::DeviceMetrics;
 use crate::backend::cpu::{self, CpuMode};
 use crate::backend::host::HostProvider;
 use crate::backend::{Backend, Counters, Meter, Provider, reference};
+use crate::device::{ComputeDevice, DeviceStatus, SharedStatus, sensors};
 use crate::{ComputeContext, ContextOptions, Result, lock};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::Instant;

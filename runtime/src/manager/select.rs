@@ -1,10 +1,9 @@
 //! Chooses a device.
 
-use super::ComputeContext;
+use super::{request::Request, slot::Slot};
 use crate::backend::cpu::{self, CpuMode};
 use crate::backend::{host::HostBackend, reference};
-use crate::device::{Slot, request::Request};
-use crate::{ComputeDevice, ContextOptions, Error, Result};
+use crate::{ComputeContext, ComputeDevice, ContextOptions, Error, Result};
 use std::sync::Arc;
 
 const NO_GPU: &str = if cfg!(feature = "gpu") {

@@ -1,7 +1,7 @@
 //! What a device has done, and how it is now.
 
-use super::sensors::Readings;
 use crate::backend::Totals;
+use crate::device::sensors::Readings;
 use std::time::Duration;
 
 /// A snapshot from [`DeviceManager::device_metrics`](crate::DeviceManager::device_metrics).
@@ -59,8 +59,8 @@ impl DeviceMetrics {
 
     /// The load, from 0 to 1. That of the CPU is the mean since the previous reading, so it is
     /// unknown for the first 200 ms.
-    pub fn utilisation(&self) -> Option<f32> {
-        self.readings.utilisation
+    pub fn utilization(&self) -> Option<f32> {
+        self.readings.utilization
     }
 
     /// The bytes of memory that the device has.

@@ -1,6 +1,9 @@
 //! What can go wrong.
 
-use crate::SourceError;
+mod source;
+
+pub use source::SourceError;
+
 use std::{fmt, sync::Arc};
 use twinkernel_ir::Site;
 

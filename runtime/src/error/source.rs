@@ -5,9 +5,9 @@ use std::fmt;
 /// Why a [`KernelSource`](crate::KernelSource) does not compile.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SourceError {
-    pub(super) file: String,
-    pub(super) line: Option<u32>,
-    pub(super) message: String,
+    pub(crate) file: String,
+    pub(crate) line: Option<u32>,
+    pub(crate) message: String,
 }
 
 impl SourceError {

@@ -1,9 +1,17 @@
 //! Lists the devices, and opens, measures and resets them.
 
-use super::request::Request;
-use super::{ComputeDevice, DeviceMetrics, DeviceSelectionCriteria, Slot, sensors};
+mod metrics;
+mod request;
+mod select;
+mod slot;
+
+pub use metrics::DeviceMetrics;
+pub use select::{cpu_context, gpu_context_with_fallback};
+
+use crate::device::{ComputeDevice, DeviceSelectionCriteria, sensors};
 use crate::{ComputeContext, ContextOptions, Error, Result, Task};
 use std::{fmt, sync::Arc};
+use {request::Request, slot::Slot};
 
 /// The devices of this machine. The CPU is always one of them.
 ///
@@ -121,5 +129,13 @@ impl DeviceManager {
 impl fmt::Debug for DeviceManager {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DeviceManager").field("devices", &self.devices).finish()
+    }
+}
+
+impl ComputeDevice {
+    /// Its position in [`DeviceManager::devices`]. The reference interpreter is not listed there,
+    /// and has the first index past the end.
+    pub fn index(&self) -> usize {
+        Slot::shared().take_while(|slot| slot.device.id != self.id).count()
     }
 }
