@@ -9,6 +9,7 @@ use crate::limits::EXPRESSION_DEPTH;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, ImplItem, Item, Meta, Stmt, Token, TraitItem};
 
@@ -23,7 +24,8 @@ pub(super) fn apply(
 ) -> Result<Vec<syn::Error>, TokenStream> {
     let decided =
         decided.iter().map(|(predicate, holds)| (predicate.to_string(), *holds)).collect();
-    let mut pass = Configure { decided, undecided: None, depth: 0, errors: Vec::new() };
+    let place = Span::call_site();
+    let mut pass = Configure { decided, undecided: None, depth: 0, place, errors: Vec::new() };
     file.items.retain_mut(|item| pass.keeps(item_attributes(item)));
     pass.visit_file_mut(file);
     pass.undecided.map_or(Ok(pass.errors), Err)
@@ -33,6 +35,8 @@ struct Configure {
     decided: Vec<(String, bool)>,
     undecided: Option<TokenStream>,
     depth: usize,
+    /// A token of the last expression entered.
+    place: Span,
     errors: Vec<syn::Error>,
 }
 
@@ -131,13 +135,12 @@ impl VisitMut for Configure {
             | Expr::MethodCall(syn::ExprMethodCall { args: parts, .. }) => {
                 self.retain(parts, expression_attributes);
             }
-            Expr::Binary(binary) if self.depth >= EXPRESSION_DEPTH => {
-                *expr = too_deep(syn::spanned::Spanned::span(&binary.op));
-            }
             _ => {}
         }
-        if self.depth > EXPRESSION_DEPTH {
-            *expr = too_deep(Span::call_site());
+        self.place = own_token(expr).unwrap_or(self.place);
+        // An operator's operands are a level further down.
+        if self.depth + usize::from(matches!(expr, Expr::Binary(_))) > EXPRESSION_DEPTH {
+            *expr = too_deep(self.place);
             return;
         }
         self.depth += 1;
@@ -228,6 +231,29 @@ impl VisitMut for Configure {
         self.retain(&mut pattern.fields, |field| Some(&mut field.attrs));
         visit_mut::visit_pat_struct_mut(self, pattern);
     }
+}
+
+/// Places the kinds that nest without brackets. A whole expression's span would take recursion.
+fn own_token(expr: &Expr) -> Option<Span> {
+    Some(match expr {
+        Expr::Assign(node) => node.eq_token.span,
+        Expr::Binary(node) => node.op.span(),
+        Expr::Break(node) => node.break_token.span,
+        Expr::Call(node) => node.paren_token.span.open(),
+        Expr::Cast(node) => node.as_token.span,
+        Expr::Closure(node) => node.inputs_begin.span,
+        Expr::Field(node) => node.dot_token.span,
+        Expr::If(node) => node.if_token.span,
+        Expr::Index(node) => node.bracket_token.span.open(),
+        Expr::Match(node) => node.match_token.span,
+        Expr::MethodCall(node) => node.method.span(),
+        Expr::Range(node) => node.limits.span(),
+        Expr::Reference(node) => node.and_token.span,
+        Expr::Return(node) => node.return_token.span,
+        Expr::Try(node) => node.question_token.span,
+        Expr::Unary(node) => node.op.span(),
+        _ => return None,
+    })
 }
 
 fn too_deep(span: Span) -> Expr {

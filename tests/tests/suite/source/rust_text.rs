@@ -79,6 +79,8 @@ fn text_that_rustc_would_refuse_is_an_error() {
         ("fn k(x: u32) -> u32 {\nif x > 0 { k(x - 1) } else { 0 } }", "calls itself"),
         ("fn k(r#return: u32) -> u32 { r#return }", "names the output"),
         (&format!("fn k(x: u32) -> u32 {{ {}x }}", "return ".repeat(8000)), "k:1: "),
+        (&format!("fn k(x: u32) -> u32 {{\nx{} }}", ".max(1)".repeat(300)), "k:2: "),
+        (&format!("fn k(x: u32) -> u32 {{\nx{} }}", " as u32".repeat(300)), "k:2: "),
         (&format!("fn k(x: u32) -> u32 {{ {}x }}", "x = ".repeat(500_000)), "nests deeper"),
     ] {
         let source = KernelSource::new("k", text, Rust);
