@@ -82,8 +82,8 @@ fn item(lines: &[&str], prefix: &str) -> Option<Item> {
     let (first, name) = declaration(lines).filter(|(_, name)| !matches!(*name, "use" | "mod"))?;
     let header = lines[first].split('{').next()?;
     let (name, form) = if name == "impl" {
-        let (implemented, head) = impl_header(header);
-        (implemented.to_owned(), format!("Form::Impl {{ head: {head:?} }}"))
+        let (implemented, subject) = impl_header(header);
+        (implemented.to_owned(), format!("Form::Impl(Subject::{subject})"))
     } else if words(header).any(|word| word == "trait") {
         (name.to_owned(), "Form::Trait".to_owned())
     } else {
@@ -96,9 +96,8 @@ fn item(lines: &[&str], prefix: &str) -> Option<Item> {
     Some(Item { name, form, text: format!("{} {header}{{}}", lines[..first].join(" ")), members })
 }
 
-/// The trait's name, if any, and the outermost name of the type, unless that is a parameter,
-/// which has a name of one letter.
-fn impl_header(header: &str) -> (&str, Option<&str>) {
+/// The trait's name, if any, and a variant of `Subject`. A parameter has a name of one letter.
+fn impl_header(header: &str) -> (&str, String) {
     let header = &header["impl".len()..];
     let mut depth = 0;
     let generics_end = header.char_indices().find(|&(at, c)| {
@@ -109,13 +108,19 @@ fn impl_header(header: &str) -> (&str, Option<&str>) {
     let (implemented, ty) = rest.split_once(" for ").unwrap_or(("", rest));
     let ty = ty.trim();
     let head = match ty.chars().next() {
-        Some('[') if ty.contains(';') && !ty.ends_with("]]") => Some("[;]"),
-        Some('[') => Some("[]"),
-        Some('&') => Some("&"),
-        Some('(') => Some("()"),
-        _ => words(ty).next().filter(|name| name.len() > 1),
+        Some('[') if ty.contains(';') && !ty.ends_with("]]") => "[;]",
+        Some('[') => "[]",
+        Some('&') => "&",
+        Some('(') => "()",
+        _ => words(ty).next().unwrap_or(""),
     };
-    (words(implemented).next().unwrap_or(""), head)
+    let subject = if head.len() > 1 || head == "&" {
+        format!("Named({head:?})")
+    } else {
+        let bounds = header.split_once(&format!("{head}: ")).map_or("", |(_, bounds)| bounds);
+        format!("Bounded({:?})", words(bounds).next().unwrap_or(""))
+    };
+    (words(implemented).next().unwrap_or(""), subject)
 }
 
 /// glam's matrices and quaternion of `f64` are those of `f32`, under other names.

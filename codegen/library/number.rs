@@ -1,9 +1,13 @@
 //! The families of number types, over which the other files are templates.
 
+#[family]
 trait Number {}
+#[family]
 trait Signed {}
+#[family]
 trait Unsigned {}
 
+#[family]
 trait Integer {
     #[internal]
     type Unsigned;
@@ -22,15 +26,20 @@ trait Integer {
     const IS_SIZE: bool;
 }
 
+#[family]
 trait Float {
     #[internal]
     type Bits;
 }
 
 // Integers and floats, by their size in a kernel.
+#[family]
 trait OneByte {}
+#[family]
 trait TwoBytes {}
+#[family]
 trait FourBytes {}
+#[family]
 trait EightBytes {}
 
 impl Number for u8 {}

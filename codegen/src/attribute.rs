@@ -6,7 +6,7 @@ use crate::link::{self, KernelParts, Linked, Preparation, Role, Settings, Step};
 use crate::lower::Session;
 use crate::problem::{self, Problem};
 use crate::signature::{ItemOptions, Signature, strip_parameter_attributes};
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use syn::Item;
@@ -17,7 +17,7 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut output = strip_parameter_attributes(item.clone());
     output.extend(guarded(|| {
         link::check_nesting(&item)?;
-        let signature = kernel_signature(options.clone(), item.clone())?;
+        let signature = kernel_signature(options.clone(), without_body(&item))?;
         let mut added = expand::kernel_type(&signature);
         added.extend(advance(&Preparation::new(Role::Kernel, options, item))?);
         Ok(added)
@@ -69,6 +69,17 @@ fn guarded(expand: impl FnOnce() -> syn::Result<TokenStream>) -> TokenStream {
         )]))
     });
     result.unwrap_or_else(syn::Error::into_compile_error)
+}
+
+/// The body takes long to parse, and linking does that anyway.
+fn without_body(function: &TokenStream) -> TokenStream {
+    let mut tokens: Vec<_> = function.clone().into_iter().collect();
+    if let Some(TokenTree::Group(body)) = tokens.last_mut()
+        && body.delimiter() == Delimiter::Brace
+    {
+        *body = Group::new(Delimiter::Brace, TokenStream::new());
+    }
+    tokens.into_iter().collect()
 }
 
 fn kernel_signature(options: TokenStream, function: TokenStream) -> syn::Result<Signature> {

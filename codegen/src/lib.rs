@@ -12,6 +12,7 @@ mod definitions;
 mod expand;
 mod gpu;
 mod infer;
+mod lex;
 mod limits;
 mod link;
 mod lower;

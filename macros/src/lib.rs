@@ -25,7 +25,11 @@ fn with_crate(options: TokenStream) -> TokenStream {
     let words: Vec<_> = options.clone().into_iter().collect();
     let names_crate =
         |pair: &[TokenTree]| pair[0].to_string() == "crate" && pair[1].to_string() == "=";
+    // `crate_name` runs cargo. rustc's `--extern` arguments mostly show that there is no need.
+    let has_own_name =
+        || std::env::args_os().any(|word| word.as_encoded_bytes().starts_with(b"twinkernel="));
     if !words.windows(2).any(names_crate)
+        && !has_own_name()
         && let Ok(FoundCrate::Name(name)) = crate_name("twinkernel")
         && name != "twinkernel"
         && let Ok(option) = format!("crate = ::r#{name},").parse::<TokenStream>()

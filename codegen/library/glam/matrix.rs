@@ -1,5 +1,6 @@
 //! What glam's square matrices share, as templates over their columns.
 
+#[family]
 trait Matrix {
     #[internal]
     type Column;

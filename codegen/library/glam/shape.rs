@@ -1,11 +1,13 @@
 //! glam's vectors as families, and the few operations that depend on the number of components.
 //! All other methods are templates over these.
 
+#[family]
 trait Vector {
     #[internal]
     type Scalar;
 }
 
+#[family]
 trait NumberVector {
     #[internal]
     type Mask;
@@ -21,12 +23,19 @@ trait NumberVector {
     const IS_SIMD: bool = false;
 }
 
+#[family]
 trait Components2 {}
+#[family]
 trait Components3 {}
+#[family]
 trait Components4 {}
+#[family]
 trait FloatVector {}
+#[family]
 trait IntegerVector {}
+#[family]
 trait SignedVector {}
+#[family]
 trait MaskVector {}
 
 impl<V: Components2> V {

@@ -12,6 +12,7 @@ mod unit;
 mod vector;
 mod writer;
 
+use crate::lex::lex;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syntax::{INLINE, Shape};
@@ -25,8 +26,7 @@ const TEST_LANES: &str = "TWINKERNEL_TEST_LANES";
 pub fn generate(program: &Program, krate: &syn::Path) -> TokenStream {
     let is_own = || std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "twinkernel");
     let is_tested = cfg!(feature = "__test-own-lanes") && is_own();
-    let text = source(program, is_tested || std::env::var_os(TEST_LANES).is_some());
-    let code: TokenStream = text.parse().expect("generated code has balanced brackets");
+    let code = lex(&source(program, is_tested || std::env::var_os(TEST_LANES).is_some()));
     quote! {{
         #[allow(
             unused, nonstandard_style, arithmetic_overflow, unconditional_panic,

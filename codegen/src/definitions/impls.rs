@@ -1,7 +1,7 @@
 //! Finds the impls and traits that may apply, without parsing those that cannot.
 
 use super::Definitions;
-use super::library::{self, Form};
+use super::library::{self, Form, Subject};
 use crate::ty::{DefId, Kind, Primitive, Ty};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
@@ -60,8 +60,14 @@ impl Definitions {
         })
     }
 
-    fn library_head_admits(&self, head: Head, written: Option<&str>) -> bool {
-        let Some(written) = written else { return true };
+    fn library_head_admits(&self, head: Head, subject: Subject) -> bool {
+        let written = match subject {
+            Subject::Named(written) => written,
+            Subject::Bounded(bound) => {
+                let admits = |member| self.library_head_admits(head, member);
+                return library::family(bound).is_none_or(|mut members| members.any(admits));
+            }
+        };
         match head {
             Head::Known(Kind::Adt(id), _) => {
                 let definition = self.get(id);
@@ -81,7 +87,7 @@ impl Definitions {
         items: impl Iterator<Item = (usize, &'static library::Item)>,
         head: Head,
     ) -> Vec<DefId> {
-        let applies = |form: &Form| matches!(form, Form::Impl { head: written } if self.library_head_admits(head, *written));
+        let applies = |form: &Form| matches!(form, Form::Impl(subject) if self.library_head_admits(head, *subject));
         items
             .filter(|(_, item)| applies(&item.form))
             .filter_map(|(index, _)| self.load(index))

@@ -8,10 +8,16 @@ use std::ops::Range;
 pub(super) enum Form {
     Plain,
     Trait,
-    /// `head` is the outermost name of the type, unless the impl is for any type.
-    Impl {
-        head: Option<&'static str>,
-    },
+    Impl(Subject),
+}
+
+/// The types that an impl is for.
+#[derive(Clone, Copy)]
+pub(super) enum Subject {
+    /// Those with this outermost name.
+    Named(&'static str),
+    /// A parameter, with the name of its first bound, which may be empty.
+    Bounded(&'static str),
 }
 
 pub(super) struct Item {
@@ -30,7 +36,7 @@ pub(super) fn len() -> usize {
 }
 
 pub(super) fn parse<T: syn::parse::Parse>(text: &str) -> T {
-    syn::parse_str(text)
+    syn::parse2(crate::lex::lex(text))
         .unwrap_or_else(|error| panic!("the kernel library parses: {error} in {text}"))
 }
 
@@ -44,6 +50,17 @@ pub(super) fn named(name: &str) -> impl Iterator<Item = (usize, &'static Item)> 
     equal_range(ITEMS, name, |item| item.name).map(|index| (index, &ITEMS[index]))
 }
 
+/// What a `#[family]` trait is implemented for. Other traits may have impls elsewhere.
+pub(super) fn family(name: &str) -> Option<impl Iterator<Item = Subject> + use<>> {
+    let items = &ITEMS[equal_range(ITEMS, name, |item| item.name)];
+    let subject = |item: &Item| match item.form {
+        Form::Impl(subject) => Some(subject),
+        _ => None,
+    };
+    let is_family = |item: &Item| item.text.starts_with("#[family]");
+    (!name.is_empty() && items.iter().any(is_family)).then(|| items.iter().filter_map(subject))
+}
+
 /// The traits and the inherent impls that have a member of this name.
 pub(super) fn owners_of(member: &str) -> impl Iterator<Item = (usize, &'static Item)> + use<> {
     OWNERS[equal_range(OWNERS, member, |owner| owner.0)]
@@ -53,7 +70,7 @@ pub(super) fn owners_of(member: &str) -> impl Iterator<Item = (usize, &'static I
 
 impl Definitions {
     pub(crate) fn library_item(&self, name: &str) -> Option<DefId> {
-        let (index, _) = named(name).find(|(_, item)| !matches!(item.form, Form::Impl { .. }))?;
+        let (index, _) = named(name).find(|(_, item)| !matches!(item.form, Form::Impl(_)))?;
         self.load(index)
     }
 
