@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SAMPLES = 5
+SAMPLES = 11
 
 # Ten lines of everyday code.
 BLOCK = """    let mut nearest = None;
@@ -36,6 +36,11 @@ fn main() {{
     println!("{{:?}}", kernel.execute(0.5).wait());
 }}
 """
+
+# It loads the macro and gives it nothing to compile.
+NO_KERNEL = "#[twinkernel::gpu] const ONE: u32 = 1; fn main() {}"
+
+OPTIMISED_MACROS = "\n[profile.dev.build-override]\nopt-level = 3"
 
 BARE_WGPU = """fn main() {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
@@ -65,9 +70,11 @@ def cargo(folder, *arguments, **variables):
     return time.perf_counter() - started, run.stderr
 
 
-def median(folder, lines, measure):
-    source = KERNEL.format(body="".join(BLOCK.format(n=n) for n in range(lines // 10)))
+def kernel_of(lines):
+    return KERNEL.format(body="".join(BLOCK.format(n=n) for n in range(lines // 10)))
 
+
+def median(folder, source, measure):
     def sample():
         (folder / "src/main.rs").write_text(source)
         return measure(folder)
@@ -82,19 +89,28 @@ def expansion(folder):
     return float(re.search(r"time:\s*([\d.]+);.*\bmacro_expand_crate", passes)[1])
 
 
+def show_expansion(folder, macros):
+    sources = {"no kernel": NO_KERNEL, "50 lines": kernel_of(50), "500 lines": kernel_of(500)}
+    times = (f"{name} {median(folder, source, expansion) * 1000:.0f} ms" for name, source in sources.items())
+    print(f"expansion of a crate, {macros} macros:", ", ".join(times), flush=True)
+
+
 def main():
     runtime = f"twinkernel = {{ path = '{ROOT / 'runtime'}'"
+    without_gpu = runtime + ", default-features = false }"
     with tempfile.TemporaryDirectory() as scratch:
-        kernel = package(Path(scratch, "kernel"), runtime + ", default-features = false }", "fn main() {}")
-        for lines in 50, 500:
-            print(f"expansion of {lines} lines: {median(kernel, lines, expansion) * 1000:.0f} ms", flush=True)
-        release = median(kernel, 50, lambda folder: cargo(folder, "build", "--release")[0])
+        kernel = package(Path(scratch, "kernel"), without_gpu, NO_KERNEL)
+        show_expansion(kernel, "unoptimised")
+        show_expansion(package(Path(scratch, "optimised"), without_gpu + OPTIMISED_MACROS, NO_KERNEL), "optimised")
+        release = median(kernel, kernel_of(50), lambda folder: cargo(folder, "build", "--release")[0])
         print(f"release build of a program with 50 lines: {release:.2f} s", flush=True)
 
-        first = re.search(r"```rust\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
-        ours, _ = cargo(package(Path(scratch, "first"), runtime + " }", first), "build")
-        bare, _ = cargo(package(Path(scratch, "bare"), 'wgpu = "31"\npollster = "0.4"', BARE_WGPU), "build")
-        print(f"clean debug build: {ours:.0f} s, and {bare:.0f} s with bare wgpu ({ours / bare:.2f}×)")
+        readme = (ROOT / "README.md").read_text(encoding="utf-8")
+        first = package(Path(scratch, "first"), runtime + " }", re.search(r"```rust\n(.*?)```", readme, re.DOTALL)[1])
+        bare = package(Path(scratch, "bare"), 'wgpu = "31"\npollster = "0.4"', BARE_WGPU)
+        for profile in "dev", "release":
+            ours, theirs = (cargo(folder, "build", "--profile", profile)[0] for folder in (first, bare))
+            print(f"clean {profile} build: {ours:.0f} s, and {theirs:.0f} s with bare wgpu ({ours / theirs:.2f}×)", flush=True)
 
 
 if __name__ == "__main__":
