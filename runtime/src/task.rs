@@ -109,7 +109,8 @@ impl<T> Future for Task<'_, T> {
 
 impl<T> fmt::Debug for Task<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Task").finish_non_exhaustive()
+        // Whoever prints a task usually meant to print its result.
+        f.write_str("Task(`.wait()` or `.await` gives its result)")
     }
 }
 

@@ -92,6 +92,9 @@ fn classify(typed: &PatType, position: usize, is_grid: bool) -> syn::Result<(Rol
             false => Ok((Role::Item, ty)),
         };
     };
+    if is_named(&reference.elem, "str") {
+        return refuse("a kernel has no strings: take `&[u8]`, and give it `text.as_bytes()`");
+    }
     let Type::Slice(slice) = bare(&reference.elem) else {
         return refuse(
             "a kernel takes values and slices, not other references: take this by value \

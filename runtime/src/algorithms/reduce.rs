@@ -4,6 +4,7 @@ use super::fold::{FloatSum, Fold, Least, WrappingSum};
 use super::tile::{PER_THREAD, THREADS, TILE, Terms, scan_threads, striped, tile_count};
 use super::{Check, Number, Words, WordsMut, host, replace, words, words_mut};
 use crate::{AsBuffer, AsBufferMut, Element, Error, KernelInstance, Result, Thread, gpu_kernel};
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 /// Adds `values` into the one element of `total`.
@@ -91,7 +92,13 @@ pub(super) fn fold_tiles<F: Fold>(
     }
 }
 
+/// Uses the widest vectors that the processor has. The result does not depend on them.
 pub(super) fn fold_slice<F: Fold>(fold: F, values: &[u32]) -> u32 {
+    dispatch!(Level::new(), _ => fold_inline(fold, values))
+}
+
+#[inline(always)]
+fn fold_inline<F: Fold>(fold: F, values: &[u32]) -> u32 {
     if F::IS_EXACT {
         return fold.bits(values.iter().map(|&bits| fold.term(bits)).fold(F::IDENTITY, F::combine));
     }

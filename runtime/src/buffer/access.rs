@@ -18,7 +18,7 @@ pub trait AsBuffer<T> {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a writable buffer of `{T}`",
     label = "expected a `Buffer<{T}>` or a view from `slice_mut`",
-    note = "`context.zeros::<{T}>(len)?` or `context.filled(len, value)?` makes a buffer"
+    note = "`context.upload(&values)?` or `context.zeros::<{T}>(len)?` makes a buffer"
 )]
 pub trait AsBufferMut<T>: AsBuffer<T> {
     #[doc(hidden)]

@@ -50,4 +50,9 @@ fn takes_not_copy(value: NotCopy) -> u32 {
     value.0
 }
 
+#[gpu_kernel]
+fn takes_text(index: usize, text: &str) -> u8 {
+    text.as_bytes()[index]
+}
+
 fn main() {}
