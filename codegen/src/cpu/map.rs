@@ -24,7 +24,7 @@ pub fn routine(
             .line(format_args!("let _c{index}=_b.memory::<{access},{size}>({index}).first(_end);"));
         Location::item(format!("_c{index}"), Value::new("_n", shape, Scalar::U32), ty.clone())
     };
-    let inputs: Vec<_> = (0..items.len()).map(|at| column(at, "Table", &items[at].ty)).collect();
+    let inputs: Vec<_> = (0..items.len()).map(|at| column(at, "Sequence", &items[at].ty)).collect();
     let output = column(items.len(), "Private", output);
 
     writer.line(format_args!("while _n<_end{{"));

@@ -26,19 +26,28 @@ pub enum Sharing {
 /// A [`Sharing`] as a type.
 pub trait Access: Copy {
     const SHARING: Sharing;
+    /// Whether runs may come in an order that the processor's own prefetcher does not follow.
+    const PREFETCHES: bool;
 }
 
 macro_rules! accesses {
-    ($($name:ident)*) => {$(
+    ($($name:ident: $sharing:ident, $prefetches:literal;)*) => {$(
         #[derive(Clone, Copy)]
         pub struct $name;
 
         impl Access for $name {
-            const SHARING: Sharing = Sharing::$name;
+            const SHARING: Sharing = Sharing::$sharing;
+            const PREFETCHES: bool = $prefetches;
         }
     )*};
 }
-accesses!(Table Private Racy);
+accesses! {
+    Table: Table, true;
+    // A map's items, which are read from first to last.
+    Sequence: Table, false;
+    Private: Private, false;
+    Racy: Racy, true;
+}
 
 /// Borrowed bytes that hold `len` elements. It stays on its thread.
 #[derive(Clone, Copy)]
@@ -241,12 +250,11 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
         Self { is_contended: true, ..self }
     }
 
-    /// Asks the cache for what a run at `first` will be followed by. The processor's own
-    /// prefetcher stops at the end of each page.
+    /// Asks the cache for what a run at `first` will be followed by.
     #[inline]
     pub(super) fn prefetch_after(self, first: u32) {
         #[cfg(target_arch = "x86_64")]
-        if cfg!(not(debug_assertions)) {
+        if A::PREFETCHES && cfg!(not(debug_assertions)) {
             use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
             let ahead = self.offset(first as usize).wrapping_byte_add(2048);
             // SAFETY: every x86-64 processor has the instruction, and it never faults.

@@ -23,7 +23,7 @@ pub mod prelude {
     pub use super::lanes::{F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
     pub use super::lanes::{LaneAccess, LaneSet, Lanes, Mask};
     pub use super::map::Items;
-    pub use super::memory::{Memory, Private, Racy, Table};
+    pub use super::memory::{Memory, Private, Racy, Sequence, Table};
     pub use core::option::Option::Some;
     pub use core::primitive::{bool, f32, f64, i8, i16, i32, i64, u8, u16, u32, u64, usize};
     pub use core::result::Result::{self, Err, Ok};

@@ -13,7 +13,7 @@ const PIECE_BYTES: usize = 16 << 10;
 /// Bounds the time between looks at the cancellation.
 const PIECE_ITEMS: usize = 4096;
 /// Blocks are long enough for the prefetcher, and many enough to even out uneven items.
-const BLOCK_ITEMS: usize = 64 << 10;
+const BLOCK_ITEMS: usize = 512 << 10;
 const BLOCKS_PER_THREAD: usize = 8;
 const MAX_COLUMNS: usize = 12;
 
