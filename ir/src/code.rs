@@ -1,22 +1,7 @@
-//! Functions, statements and places.
+//! Functions and statements.
 
-use crate::{
-    Approximation, ConstantId, Literal, MemoryId, Operation, SiteId, Type, UniformId, handle,
-};
+use crate::{Approximation, Label, Operand, Operation, Place, SiteId, Type, ValueId};
 use serde::{Deserialize, Serialize};
-
-handle!(
-    /// A value that is defined once, and is visible in the rest of its block and the blocks inside.
-    ValueId
-);
-handle!(
-    /// A variable, visible in its whole function.
-    LocalId
-);
-handle!(
-    /// Names a block or a loop. Unique within a function.
-    Label
-);
 
 /// Functions take and return values only. They reach memories, uniforms and constants directly.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,27 +24,6 @@ pub struct Function {
 
 /// Nothing follows a `Break`, `Continue` or `Return` in its block.
 pub type Block = Vec<Statement>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Operand {
-    Value(ValueId),
-    Literal(Literal),
-}
-
-impl<T: Into<Literal>> From<T> for Operand {
-    fn from(value: T) -> Self {
-        Self::Literal(value.into())
-    }
-}
-
-impl Operand {
-    pub fn as_literal(self) -> Option<Literal> {
-        match self {
-            Self::Literal(literal) => Some(literal),
-            Self::Value(_) => None,
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Statement {
@@ -108,39 +72,4 @@ pub enum Statement {
     },
     /// Waits for the workgroup, and orders its workgroup and buffer accesses.
     Barrier(SiteId),
-}
-
-/// Where a value is stored. Every index is a `U32` that an earlier check or a proof keeps in
-/// range, so a back end that goes on after a failed check must keep the access harmless itself.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Place {
-    pub root: Root,
-    pub steps: Vec<Step>,
-}
-
-impl From<Root> for Place {
-    fn from(root: Root) -> Self {
-        Self { root, steps: Vec::new() }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Root {
-    Local(LocalId),
-    Constant(ConstantId),
-    Uniform(UniformId),
-    /// One element of a memory. `site` is where the access is written.
-    Element {
-        memory: MemoryId,
-        index: Operand,
-        site: SiteId,
-    },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Step {
-    /// A field of a struct.
-    Field(u32),
-    /// An element of an array. A literal index is always in range.
-    Index(Operand),
 }

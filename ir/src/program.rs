@@ -1,13 +1,7 @@
 //! A whole kernel: its interface, its functions and their tables.
 
-use crate::{Function, Literal, Operand, Place, Root, Step, Type, handle};
+use crate::{Function, Literal, Operand, Place, Root, Step, Type};
 use serde::{Deserialize, Serialize};
-
-handle!(FunctionId);
-handle!(ConstantId);
-handle!(MemoryId);
-handle!(UniformId);
-handle!(SiteId);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Program {
