@@ -33,6 +33,7 @@ fn gpus_come_first_and_the_cpu_last() {
 
 #[test]
 fn a_device_is_selected_or_each_says_why_not() {
+    needs_gpu!();
     let manager = manager();
     let gpu = DeviceSelectionCriteria::new().with_cpu_allowed(false);
     assert_eq!(manager.select_device(&gpu).unwrap().index(), 0);

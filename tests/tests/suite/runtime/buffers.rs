@@ -111,7 +111,7 @@ fn mistakes_are_errors_that_change_nothing() {
 
 #[test]
 fn a_buffer_and_its_read_outlive_the_context() {
-    for backend in Backend::ALL {
+    for backend in Backend::selected() {
         let read = backend.context().upload(&[4, 5]).unwrap().read();
         assert_eq!(read.wait().unwrap(), [4, 5]);
     }

@@ -104,7 +104,7 @@ fn exercise(context: &ComputeContext, caller: u32) {
 
 #[test]
 fn sixteen_threads_share_contexts_and_make_their_own() {
-    for &backend in Backend::ALL {
+    for backend in Backend::selected() {
         let shared = backend.context();
         std::thread::scope(|scope| {
             for caller in 0..16 {
