@@ -58,12 +58,12 @@ pub(crate) fn check_nesting(tokens: &TokenStream) -> syn::Result<()> {
             };
             unbroken = if separates { before } else { unbroken + 1 };
             operators = if matches!(token, TokenTree::Punct(_)) { operators + 1 } else { 0 };
-            if depth > BRACKET_DEPTH || operators > EXPRESSION_DEPTH || unbroken > UNBROKEN_TOKENS {
-                let message = format!(
-                    "this code nests deeper than the {BRACKET_DEPTH} brackets or {EXPRESSION_DEPTH} \
-                     operators that a kernel allows; move a part into a `let` or a `#[gpu]` function"
-                );
-                return Err(syn::Error::new(token.span(), message));
+            if depth > BRACKET_DEPTH || operators > EXPRESSION_DEPTH {
+                let limit = format!("{BRACKET_DEPTH} brackets or {EXPRESSION_DEPTH} operators");
+                return Err(too_much(&token, &format!("nests deeper than the {limit}")));
+            } else if unbroken > UNBROKEN_TOKENS {
+                let limit = format!("{UNBROKEN_TOKENS} tokens with no `;` or `,`");
+                return Err(too_much(&token, &format!("runs longer than the {limit}")));
             }
             if let TokenTree::Group(group) = token {
                 pending.push((group.stream(), depth + 1, unbroken));
@@ -71,6 +71,11 @@ pub(crate) fn check_nesting(tokens: &TokenStream) -> syn::Result<()> {
         }
     }
     Ok(())
+}
+
+fn too_much(token: &TokenTree, excess: &str) -> syn::Error {
+    let advice = "move a part into a `let` or a `#[gpu]` function";
+    syn::Error::new(token.span(), format!("this code {excess} that a kernel allows; {advice}"))
 }
 
 pub(super) fn is_named(path: &syn::Path, name: &str) -> bool {

@@ -81,7 +81,7 @@ fn text_that_rustc_would_refuse_is_an_error() {
         (&format!("fn k(x: u32) -> u32 {{ {}x }}", "return ".repeat(8000)), "k:1: "),
         (&format!("fn k(x: u32) -> u32 {{\nx{} }}", ".max(1)".repeat(300)), "k:2: "),
         (&format!("fn k(x: u32) -> u32 {{\nx{} }}", " as u32".repeat(300)), "k:2: "),
-        (&format!("fn k(x: u32) -> u32 {{ {}x }}", "x = ".repeat(500_000)), "nests deeper"),
+        (&format!("fn k(x: u32) -> u32 {{ {}x }}", "x = ".repeat(500_000)), "8192 tokens"),
     ] {
         let source = KernelSource::new("k", text, Rust);
         assert_refused(ComputeContext::cpu().compile(&source).wait(), &[cause]);
