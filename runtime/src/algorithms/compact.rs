@@ -2,7 +2,7 @@
 
 use super::fold::WrappingSum;
 use super::tile::{PER_THREAD, THREADS, TILE, Terms, blocked, scan_threads, tile_count};
-use super::{Check, Number, host, replace, scan::scan, words, words_mut};
+use super::{Check, Number, Words, WordsMut, host, replace, scan::scan, words, words_mut};
 use crate::{AsBuffer, AsBufferMut, Result, Thread, gpu, gpu_kernel};
 use rayon::prelude::*;
 
@@ -19,13 +19,21 @@ pub fn compact<T: Number>(
     kept: &mut impl AsBufferMut<T>,
     count: &mut impl AsBufferMut<u32>,
 ) -> Result<()> {
-    let (values, mut kept, mut count) = (words(values), words_mut(kept), words_mut(count));
-    let (context, tiles) = (values.context(), tile_count(values.len()));
-    let check = Check(context);
+    let (values, kept, count) = (words(values), words_mut(kept), words_mut(count));
+    let check = Check(values.context());
     check.len("flags", flags, check.buffer("values", &values)?)?;
     check.len("kept", &kept, values.len())?;
     check.len("count", &count, 1)?;
-    replace(&mut count);
+    replace(count, |count| queue_compaction(values, flags, kept, count))
+}
+
+fn queue_compaction(
+    values: Words<'_>,
+    flags: &impl AsBuffer<bool>,
+    mut kept: WordsMut<'_>,
+    mut count: WordsMut<'_>,
+) -> Result<()> {
+    let (context, tiles) = (values.context(), tile_count(values.len()));
     if host::has_libraries(context) {
         let inputs = [values.region(), flags.region()];
         return host::queue("compact", inputs, [kept, count], |[values, flags], [kept, count]| {

@@ -1,7 +1,7 @@
 //! The product of two matrices.
 
 use super::{Check, host, replace, words_mut};
-use crate::{AsBuffer, AsBufferMut, Result, Thread, gpu, gpu_kernel};
+use crate::{AsBuffer, AsBufferMut, BufferSliceMut, Result, Thread, gpu, gpu_kernel};
 use rayon::prelude::*;
 
 /// A workgroup of `SIDE²` threads computes a square of the product, and each thread `OWN²` of it.
@@ -35,16 +35,18 @@ pub fn matmul(
     if rows == 0 || inner == 0 || columns == 0 {
         return words_mut(product).fill(0);
     }
-    replace(&mut words_mut(product));
-    if host::has_libraries(context) {
-        let (inputs, outputs) = ([a.region(), b.region()], [words_mut(product)]);
-        return host::queue("matmul", inputs, outputs, move |[a, b], [product]| {
-            let [a, b] = [a, b].map(bytemuck::cast_slice);
-            multiply_slices(inner, columns, a, b, bytemuck::cast_slice_mut(product));
-        });
-    }
-    let grid = [columns, rows].map(|len| len.div_ceil(SQUARE) * SIDE);
-    MultiplySquares::new(context).launch(grid, [rows, inner, columns], a, b, product)
+    replace(words_mut(product), |mut product| {
+        if host::has_libraries(context) {
+            let inputs = [a.region(), b.region()];
+            return host::queue("matmul", inputs, [product], move |[a, b], [product]| {
+                let [a, b] = [a, b].map(bytemuck::cast_slice);
+                multiply_slices(inner, columns, a, b, bytemuck::cast_slice_mut(product));
+            });
+        }
+        let grid = [columns, rows].map(|len| len.div_ceil(SQUARE) * SIDE);
+        let mut product = BufferSliceMut::<f32>::of(product.region_mut());
+        MultiplySquares::new(context).launch(grid, [rows, inner, columns], a, b, &mut product)
+    })
 }
 
 /// A thread's rows or columns come in fours, which a GPU reads from shared memory at once.

@@ -62,9 +62,12 @@ impl Check<'_> {
 type Words<'a> = BufferSlice<'a, u32>;
 type WordsMut<'a> = BufferSliceMut<'a, u32>;
 
-/// Clears any fault in a result that is about to be replaced, as `map` does.
-fn replace(result: &mut WordsMut<'_>) {
+/// Clears any fault in a result that `queue` replaces, as `map` does. If that fails, the old
+/// contents may remain, and so does their fault.
+fn replace(mut result: WordsMut<'_>, queue: impl FnOnce(WordsMut<'_>) -> Result<()>) -> Result<()> {
+    let before = result.region().buffer.history.clone();
     result.region_mut().overwritten(&History::default());
+    queue(result.slice_mut(..)).inspect_err(|_| result.region_mut().buffer.history.join(&before))
 }
 
 fn words<T: Number>(buffer: &impl AsBuffer<T>) -> Words<'_> {

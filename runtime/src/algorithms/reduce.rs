@@ -48,15 +48,23 @@ fn some(values: Words<'_>) -> Result<Words<'_>> {
     }
 }
 
-fn reduce<F>(fold: F, values: Words<'_>, name: &str, mut result: WordsMut<'_>) -> Result<()>
+fn reduce<F>(fold: F, values: Words<'_>, name: &str, result: WordsMut<'_>) -> Result<()>
+where
+    F: Fold + Element,
+    FoldTiles<F>: KernelInstance,
+{
+    let check = Check(values.context());
+    check.buffer("values", &values)?;
+    check.len(name, &result, 1)?;
+    replace(result, |result| queue_fold(fold, values, result))
+}
+
+fn queue_fold<F>(fold: F, values: Words<'_>, mut result: WordsMut<'_>) -> Result<()>
 where
     F: Fold + Element,
     FoldTiles<F>: KernelInstance,
 {
     let (context, tiles) = (values.context(), tile_count(values.len()));
-    Check(context).buffer("values", &values)?;
-    Check(context).len(name, &result, 1)?;
-    replace(&mut result);
     if host::has_libraries(context) {
         return host::queue("reduce", [values.region()], [result], move |[values], [result]| {
             let chunks = host::numbers(values).par_chunks(host::CHUNK);
@@ -70,7 +78,7 @@ where
     }
     let mut partial = context.temporary(tiles)?;
     kernel.launch(tiles * THREADS, fold, &values, &mut *partial)?;
-    reduce(fold, partial.slice(..), name, result)
+    queue_fold(fold, partial.slice(..), result)
 }
 
 #[gpu_kernel(crate = crate, workgroup_size(THREADS), instances(<WrappingSum>, <FloatSum>, <Least>))]

@@ -34,18 +34,13 @@ pub fn exclusive_scan<T: Number>(
     scan_numbers::<T>(words(values), words_mut(sums), false)
 }
 
-fn scan_numbers<T: Number>(
-    values: Words<'_>,
-    mut sums: WordsMut<'_>,
-    inclusive: bool,
-) -> Result<()> {
+fn scan_numbers<T: Number>(values: Words<'_>, sums: WordsMut<'_>, inclusive: bool) -> Result<()> {
     let check = Check(values.context());
     check.len("sums", &sums, check.buffer("values", &values)?)?;
-    replace(&mut sums);
-    match T::__ORDER.is_float() {
+    replace(sums, |sums| match T::__ORDER.is_float() {
         true => scan(FloatSum, values, sums, inclusive),
         false => scan(WrappingSum, values, sums, inclusive),
-    }
+    })
 }
 
 pub(super) fn scan<F>(

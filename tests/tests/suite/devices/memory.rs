@@ -2,8 +2,8 @@
 
 use super::Own;
 use super::kernels::{Add, LookUp, Reverse, ReverseInput};
-use twinkernel::{ContextOptions, Error, prelude::*};
-use twinkernel_tests::needs_gpu;
+use twinkernel::{ContextOptions, Error, algorithms, prelude::*};
+use twinkernel_tests::{needs_gpu, prelude::fault};
 
 const MIB: usize = 1 << 20;
 
@@ -41,6 +41,21 @@ fn past_the_budget_or_the_device_the_context_stays_usable() {
         assert_eq!(unlimited.filled(2, 5u8).unwrap().read().wait().unwrap(), [5, 5]);
         assert_eq!(own.metrics().peak_bytes_allocated(), MIB as u64);
     }
+}
+
+#[gpu_kernel]
+fn share(parts: u32) -> u32 {
+    120 / parts
+}
+
+#[test]
+fn a_result_keeps_its_fault_if_there_is_no_memory_to_replace_it() {
+    needs_gpu!();
+    let context = Own::gpu().context_with(ContextOptions::new().with_memory_budget(2 * MIB));
+    let [parts, mut sums] = [(); 2].map(|()| context.zeros(MIB / 4).unwrap());
+    Share::new(&context).map(&parts, &mut sums).unwrap();
+    assert!(matches!(algorithms::inclusive_scan(&parts, &mut sums), Err(Error::OutOfMemory)));
+    fault("divide by zero", "120 / parts", 0).assert(sums.read().wait());
 }
 
 #[test]
