@@ -74,6 +74,16 @@ def kernel_of(lines):
     return KERNEL.format(body="".join(BLOCK.format(n=n) for n in range(lines // 10)))
 
 
+def kernel_with_helpers(lines):
+    """The same code, with each ten lines in a function."""
+    signature = "(mut x: f32, limit: f32, edges: &[f32]) -> f32"
+    numbers = range(lines // 10)
+    helpers = "".join(f"fn step_{n}{signature} {{\n{BLOCK.format(n=n)}x }}\n" for n in numbers)
+    calls = "".join(f"x = step_{n}(x, limit, edges);\n" for n in numbers)
+    module = f"#[gpu] mod steps {{\n{helpers}pub fn all{signature} {{\n{calls}x }} }}"
+    return KERNEL.format(body="x = steps::all(x, limit, edges);") + module
+
+
 def median(folder, source, measure):
     def sample():
         (folder / "src/main.rs").write_text(source)
@@ -91,6 +101,7 @@ def expansion(folder):
 
 def show_expansion(folder, macros):
     sources = {"no kernel": NO_KERNEL, "50 lines": kernel_of(50), "500 lines": kernel_of(500)}
+    sources |= {f"{lines} lines in helpers": kernel_with_helpers(lines) for lines in (500, 5000)}
     times = (f"{name} {median(folder, source, expansion) * 1000:.0f} ms" for name, source in sources.items())
     print(f"expansion of a crate, {macros} macros:", ", ".join(times), flush=True)
 

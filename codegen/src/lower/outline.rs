@@ -1,8 +1,9 @@
 //! Decides which calls stay calls, and makes the IR functions for them.
 //!
-//! The first call of a function is inlined. If that came out large, later calls share one copy, so
-//! code grows in step with the source. IR functions take only values: a reference to a variable
-//! is passed as a copy, and copied back if it is `&mut`, which Rust's aliasing rules make exact.
+//! The first call of a function is inlined, unless the caller is long already. If that came out
+//! large, later calls share one copy, so code grows in step with the source. IR functions take only
+//! values: a reference to a variable is passed as a copy, and copied back if it is `&mut`, which
+//! Rust's aliasing rules make exact.
 
 use super::builder::Builder;
 use super::frame::{Frame, Instance, Mode};
@@ -14,10 +15,13 @@ use crate::signature::Math;
 use crate::ty::{Kind, Mutability, Ty};
 use std::collections::HashMap;
 use std::rc::Rc;
-use twinkernel_ir::{Approximation, FunctionId, Operand, Operation, Scalar, Statement};
+use twinkernel_ir::{Approximation, FunctionId, KernelForm, Operand, Operation, Scalar, Statement};
 
 /// A function of up to this many expressions, with all that it inlines, is always inlined.
 const SMALL_FUNCTION: usize = 160;
+/// A function of this many values inlines no more of the user's. Unoptimised, naga reads a function
+/// in a time that grows with the square of its length.
+const LONG_FUNCTION: usize = 2000;
 /// A larger value is not worth copying for the sake of a call.
 const COPIED_BYTES: u64 = 512;
 
@@ -71,7 +75,8 @@ impl Lowering<'_> {
         }
         let key = ((instance.id, instance.arguments.clone()), instance.mode);
         let is_large = self.outlines.0.entry(key.clone()).or_default().is_large;
-        if (is_shared || is_large || definition.has("cold")) && self.layout(result).ir.is_some() {
+        let stays_call = is_shared || is_large || definition.has("cold") || self.is_full();
+        if stays_call && self.layout(result).ir.is_some() {
             let types: Vec<_> = self.in_frame(Frame::new(instance.clone()), |this| {
                 code.parameters.iter().map(|pattern| this.concrete(&pattern.ty)).collect()
             });
@@ -101,6 +106,12 @@ impl Lowering<'_> {
         let value = self.run(Frame::new(instance), &code, arguments);
         self.outlines.0.entry(key).or_default().is_large |= self.size - before > SMALL_FUNCTION;
         value
+    }
+
+    /// A grid kernel never is: a call hides which parts of its result a barrier may depend on.
+    fn is_full(&self) -> bool {
+        matches!(self.program.form, KernelForm::Map { .. })
+            && self.code.function.values.len() > LONG_FUNCTION
     }
 
     /// Adds the operands that a value crosses as. `None` if it cannot cross.

@@ -123,3 +123,35 @@ fn a_large_helper_is_shared_between_calls() {
     let table = [1, 20, 300];
     check(|c| RepeatedCalls::new(c, &table), |state| repeated_calls(state, &table), &arrays());
 }
+
+#[gpu]
+fn swap_in(word: &mut u32, next: u32) -> Option<u32> {
+    std::mem::replace(word, next).checked_sub(next)
+}
+
+/// Each name doubles the rounds.
+macro_rules! long_kernel {
+    ($state:ident [$($rounds:tt)*] $_:ident $($more:ident)*) => {
+        long_kernel!($state [$($rounds)* $($rounds)*] $($more)*);
+    };
+    ($state:ident [$($rounds:tt)*]) => {
+        #[gpu_kernel]
+        fn long(mut $state: [u32; 6]) -> ([u32; 6], Option<u32>) {
+            $($rounds)*
+            let (position, next) = ($state[0] as usize % 6, $state[1]);
+            let difference = swap_in(&mut $state[position], next);
+            ($state, difference)
+        }
+    };
+}
+
+long_kernel!(state [
+    state[0] = (state[0] ^ state[1] >> 3).wrapping_mul(state[2] | 1).rotate_left(7);
+    state[1] = state[1].wrapping_add(state[0] ^ state[3]);
+] two four eight sixteen thirty_two sixty_four more most);
+
+#[test]
+fn a_long_kernel_calls_its_helpers_and_does_not_inline_them() {
+    assert!(Long::source().source_code().contains("fn swap_in("));
+    check(Long::new, long, &arrays());
+}
