@@ -5,12 +5,10 @@
 
 #![warn(missing_docs)]
 
-mod analysis;
 mod attribute;
 mod cpu;
 mod definitions;
 mod expand;
-mod gpu;
 mod infer;
 mod lex;
 mod limits;
@@ -19,7 +17,6 @@ mod lower;
 mod macros;
 #[cfg(test)]
 mod manual;
-mod optimise;
 mod problem;
 mod signature;
 mod solve;

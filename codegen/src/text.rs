@@ -4,10 +4,10 @@ use crate::definitions::Definitions;
 use crate::link::{self, KernelParts};
 use crate::lower::Session;
 use crate::problem::{Problem, bug};
-use crate::{gpu, optimise::optimise};
 use proc_macro2::Span;
 use std::{fmt, rc::Rc, thread};
 use twinkernel_ir::{Program, shader::Interface};
+use twinkernel_middle::{passes::optimise, wgsl};
 
 /// Enough for the deepest nesting that is not refused, in a debug build.
 const STACK_BYTES: usize = 256 << 20;
@@ -97,7 +97,7 @@ pub fn compile(source: &str, entry: &str) -> Result<CompiledText, Error> {
         let program = lower(source, entry).map_err(Error::of)?;
         let mut optimised = program.clone();
         optimise(&mut optimised);
-        let (wgsl, interface) = gpu::compile(&optimised).map_err(Error::unplaced)?;
+        let (wgsl, interface) = wgsl::compile(&optimised).map_err(Error::unplaced)?;
         Ok(CompiledText { program, wgsl, interface })
     };
     // A thread of its own also frees the text, which the parser keeps in a thread-local.

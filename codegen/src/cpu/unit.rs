@@ -3,12 +3,12 @@
 use super::cost::Cost;
 use super::syntax::{INLINE, Shape, byte_string, list, type_name, zero};
 use super::writer::{Role, Writer};
-use crate::analysis::{Effects, Scopes, Spread, Uniformity};
 use std::collections::HashMap;
 use std::fmt::Write;
 use twinkernel_ir::{
     FunctionId, KernelForm, MemorySpace, Operation, Program, Statement, Type, walk,
 };
+use twinkernel_middle::analysis::{Divergence, Effects, Scopes, Uniformity};
 
 /// A function is inlined everywhere if its copies add no more lines than this.
 const MOST_COPIED_LINES: usize = 300;
@@ -70,8 +70,8 @@ impl<'a> Unit<'a> {
         matches!(self.program.form, KernelForm::Grid { .. })
     }
 
-    pub fn shape(&self, mode: Mode, spread: impl FnOnce(&Uniformity) -> Spread) -> Shape {
-        let varies = mode == Mode::Lanes && spread(&self.uniformity) == Spread::Thread;
+    pub fn shape(&self, mode: Mode, divergence: impl FnOnce(&Uniformity) -> Divergence) -> Shape {
+        let varies = mode == Mode::Lanes && divergence(&self.uniformity) == Divergence::Thread;
         if varies { Shape::Varying } else { Shape::Uniform }
     }
 

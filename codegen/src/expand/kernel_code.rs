@@ -1,10 +1,11 @@
 //! Embeds a compiled kernel behind its type.
 
 use super::kernel_type::{InstanceType, instances};
-use crate::{cpu, gpu, optimise::optimise, signature::Signature};
+use crate::{cpu, signature::Signature};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use twinkernel_ir::Program;
+use twinkernel_middle::{passes::optimise, wgsl};
 
 /// `programs` has one for each entry of `instances`, or else just one.
 pub fn kernel_code(signature: &Signature, programs: Vec<Program>) -> syn::Result<TokenStream> {
@@ -12,9 +13,11 @@ pub fn kernel_code(signature: &Signature, programs: Vec<Program>) -> syn::Result
     let embed = |(InstanceType { ty, name, .. }, mut program): (InstanceType, Program)| {
         let ir = Literal::byte_string(&program.to_bytes());
         optimise(&mut program);
-        let gpu = gpu::generate(&program, krate).map_err(|error| {
+        let (wgsl, interface) = wgsl::compile(&program).map_err(|error| {
             syn::Error::new(signature.name.span(), format!("cannot compile `{name}`: {error}"))
         })?;
+        let interface = Literal::byte_string(&interface.to_bytes());
+        let gpu = quote!(#krate::__private::GpuCode::new(#wgsl, #interface));
         let cpu = cpu::generate(&program, krate);
         Ok(quote! {
             impl #ty {

@@ -3,7 +3,6 @@
 use super::frame::{Frame, Mode};
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Session, Stop};
-use crate::analysis::divergent_barriers;
 use crate::definitions::Definitions;
 use crate::link::KernelParts;
 use crate::problem::{self, Problem};
@@ -15,6 +14,7 @@ use twinkernel_ir::{
     Item, KernelForm, Memory, MemoryId, MemorySpace, Operand, Operation, Program, Root, Statement,
     Type, Uniform, UniformId,
 };
+use twinkernel_middle::analysis::divergent_barriers;
 
 /// No GPU runs more threads than this in a workgroup.
 const MOST_THREADS: i128 = 1024;

@@ -5,7 +5,6 @@
 //! closures and iterators cost nothing, and none of them reaches the IR.
 
 mod access;
-mod builder;
 mod call;
 mod cast;
 mod constant;
@@ -32,11 +31,11 @@ use crate::limits::VALUE_BYTES;
 use crate::problem::Problem;
 use crate::solve::Solver;
 use crate::ty::{Ty, holds};
-use builder::Builder;
 use frame::Frame;
 use proc_macro2::Span;
 use std::collections::HashMap;
 use twinkernel_ir::{Program, Site, SiteId};
+use twinkernel_middle::builder::Builder;
 
 /// Why code has no value.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,5 @@
 //! Operators: built in for primitives, with Rust's checks, and calls for other types.
 
-use super::builder::Builder;
 use super::value::{Location, Value};
 use super::{Flow, Lowering};
 use crate::signature::Math;
@@ -8,6 +7,7 @@ use crate::solve::OPERATOR_TRAITS;
 use crate::ty::{Mutability, Primitive, Ty};
 use crate::typed::{Expr, ExprKind};
 use twinkernel_ir::{BinaryOp, Comparison, Intrinsic, Literal, Operand, Scalar, UnaryOp};
+use twinkernel_middle::builder::Builder;
 
 /// The primitive that a type is or refers to.
 fn primitive_operand(ty: &Ty) -> Option<Primitive> {

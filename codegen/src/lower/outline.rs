@@ -5,7 +5,6 @@
 //! values: a reference to a variable is passed as a copy, and copied back if it is `&mut`, which
 //! Rust's aliasing rules make exact.
 
-use super::builder::Builder;
 use super::frame::{Frame, Instance, Mode};
 use super::session::Key;
 use super::value::{Location, Split, Value};
@@ -16,6 +15,7 @@ use crate::ty::{Kind, Mutability, Ty};
 use std::collections::HashMap;
 use std::rc::Rc;
 use twinkernel_ir::{Approximation, FunctionId, KernelForm, Operand, Operation, Scalar, Statement};
+use twinkernel_middle::builder::Builder;
 
 /// A function of up to this many expressions, with all that it inlines, is always inlined.
 const SMALL_FUNCTION: usize = 160;

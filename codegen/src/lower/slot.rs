@@ -4,7 +4,6 @@
 //! and locals for the indices of each shape that was ever stored in it. A loop that stores a new
 //! shape after it has read the variable is written again.
 
-use super::builder::Time;
 use super::value::{Location, Split, Value};
 use super::{Flow, Lowering};
 use crate::problem::CHOICE_OF_FUNCTIONS;
@@ -12,6 +11,7 @@ use crate::ty::Ty;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use twinkernel_ir::{LocalId, Operand, Place, Root, Scalar, Type};
+use twinkernel_middle::builder::Time;
 
 #[derive(Clone)]
 pub(super) struct Slot(Rc<State>);
@@ -128,7 +128,7 @@ impl Lowering<'_> {
             let locals = types.into_iter().map(|ty| (self.code.local(ty.clone()), ty)).collect();
             alternatives.push(Alternative { shape, locals });
             // The borrow checker keeps a reference to a loop's own variable from reaching its next round.
-            let reaches_next_round = |open: &&mut super::builder::OpenLoop| {
+            let reaches_next_round = |open: &&mut twinkernel_middle::builder::OpenLoop| {
                 (slot.0.created..slot.0.last_read.get()).contains(&open.start)
                     && newest_local < Some(open.first_local)
             };

@@ -4,12 +4,12 @@
 //! What is left of them is `Barrier`, and `Run(Subgroup(..))`, which asks the runtime to combine
 //! the values that the threads have stored in one more workgroup memory.
 
-use crate::analysis::{Effects, Scopes};
 use twinkernel_ir::{
     BinaryOp, Block, Comparison, Function, FunctionId, Label, Literal, LocalId, Memory, MemoryId,
     MemorySpace, Operand, Operation, Place, Program, Root, Scalar, SiteId, Statement, SubgroupOp,
     ThreadQuery, Type, ValueId, walk,
 };
+use twinkernel_middle::analysis::{Effects, Scopes};
 
 /// There is nothing to do if the threads never meet.
 pub fn flatten(program: &Program) -> Option<Program> {

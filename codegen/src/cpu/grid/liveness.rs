@@ -1,9 +1,9 @@
 //! What each phase takes from earlier ones.
 
 use super::phases::Phases;
-use crate::analysis::Scopes;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use twinkernel_ir::{LocalId, Operand, Operation, Place, Root, Statement, ValueId, walk};
+use twinkernel_middle::analysis::Scopes;
 
 #[derive(Default)]
 pub struct Needs<'a> {

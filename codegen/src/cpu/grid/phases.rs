@@ -3,9 +3,9 @@
 //! The workgroup goes through the phases in order, and runs each for the threads that are due for
 //! it. A loop around a barrier repeats its phases while any thread is due for the first.
 
-use crate::analysis::Scopes;
 use std::collections::HashMap;
 use twinkernel_ir::{Label, LocalId, Operand, Operation, Scalar, Statement, SubgroupOp};
+use twinkernel_middle::analysis::Scopes;
 
 /// A phase, or the end of the kernel.
 pub type Target = Option<usize>;

@@ -1,0 +1,280 @@
+//! Writes the statements of one IR function, folding what is known on the way.
+
+use twinkernel_ir::{
+    BinaryOp, Block, Comparison, Function, Intrinsic, Label, Literal, LocalId, Operand, Operation,
+    Place, Root, Scalar, SiteId, Statement, Type, UnaryOp, ValueId, eval,
+};
+
+#[derive(Default)]
+pub struct Builder {
+    pub function: Function,
+    current: Block,
+    labels: u32,
+    /// For each local, a value that it is known to hold, and since when.
+    held: Vec<Option<(Time, Operand)>>,
+    /// The locals whose entry in `held` changed, in order.
+    changed: Vec<LocalId>,
+    clock: Time,
+    /// The loops around this point, outermost first.
+    loops: Vec<OpenLoop>,
+}
+
+/// Orders events while a function is written.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Time(u32);
+
+pub struct OpenLoop {
+    pub start: Time,
+    /// Locals from this one on were made inside the loop.
+    pub first_local: LocalId,
+    /// Its start was written on an assumption that its end disproved.
+    pub is_stale: bool,
+}
+
+/// The block that was being written when an inner one was opened.
+pub struct Outer {
+    block: Block,
+    changed: usize,
+}
+
+impl Builder {
+    pub fn finish(mut self) -> Function {
+        self.function.body = self.current;
+        self.function
+    }
+
+    pub fn tick(&mut self) -> Time {
+        self.clock.0 += 1;
+        self.clock
+    }
+
+    pub fn label(&mut self) -> Label {
+        self.labels += 1;
+        Label(self.labels - 1)
+    }
+
+    pub fn value(&mut self, ty: Type) -> ValueId {
+        self.function.values.push(ty);
+        ValueId::new(self.function.values.len() - 1)
+    }
+
+    pub fn parameter(&mut self, ty: Type) -> Operand {
+        let value = self.value(ty);
+        self.function.parameters.push(value);
+        Operand::Value(value)
+    }
+
+    pub fn local(&mut self, ty: Type) -> Place {
+        self.function.locals.push(ty);
+        self.held.push(None);
+        Root::Local(LocalId::new(self.function.locals.len() - 1)).into()
+    }
+
+    pub fn type_of(&self, operand: Operand) -> Type {
+        match operand {
+            Operand::Value(value) => self.function.values[value.index()].clone(),
+            Operand::Literal(literal) => literal.scalar().into(),
+        }
+    }
+
+    pub fn scalar_of(&self, operand: Operand) -> Scalar {
+        self.type_of(operand).as_scalar().unwrap_or(Scalar::U32)
+    }
+
+    /// Drops what would follow a jump.
+    pub fn push(&mut self, statement: Statement) {
+        if !matches!(self.current.last(), Some(Statement::Break(_) | Statement::Return(_))) {
+            self.current.push(statement);
+        }
+    }
+
+    pub fn extend(&mut self, block: Block) {
+        block.into_iter().for_each(|statement| self.push(statement));
+    }
+
+    pub fn emit(&mut self, operation: Operation, ty: impl Into<Type>) -> Operand {
+        let value = self.value(ty.into());
+        self.push(Statement::Let(value, operation));
+        Operand::Value(value)
+    }
+
+    /// Goes on writing in `inner`.
+    pub fn open(&mut self, inner: Block) -> Outer {
+        Outer { block: std::mem::replace(&mut self.current, inner), changed: self.changed.len() }
+    }
+
+    /// Ends a block that may not run, or not to its end.
+    pub fn close(&mut self, outer: Outer) -> Block {
+        for local in self.changed.drain(outer.changed..) {
+            self.held[local.index()] = None;
+        }
+        std::mem::replace(&mut self.current, outer.block)
+    }
+
+    /// Ends a block that turned out to need no brackets.
+    pub fn close_inline(&mut self, outer: Outer) {
+        let inner = std::mem::replace(&mut self.current, outer.block);
+        self.extend(inner);
+    }
+
+    pub fn open_loop(&mut self) -> Outer {
+        let (start, first_local) = (self.tick(), LocalId::new(self.function.locals.len()));
+        self.loops.push(OpenLoop { start, first_local, is_stale: false });
+        self.open(Block::new())
+    }
+
+    /// The loop's body, unless it has to be written again.
+    pub fn close_loop(&mut self, outer: Outer) -> Option<Block> {
+        let body = self.close(outer);
+        self.loops.pop().is_some_and(|ended| !ended.is_stale).then_some(body)
+    }
+
+    pub fn open_loops(&mut self) -> &mut [OpenLoop] {
+        &mut self.loops
+    }
+
+    fn remember(&mut self, local: LocalId, value: Operand) {
+        self.held[local.index()] = Some((self.clock, value));
+        self.changed.push(local);
+    }
+
+    /// Only whole scalar locals are tracked.
+    fn tracked(&self, place: &Place) -> Option<LocalId> {
+        let Root::Local(local) = place.root else { return None };
+        self.function.locals[local.index()].as_scalar().map(|_| local)
+    }
+
+    pub fn load(&mut self, place: &Place, ty: Type) -> Operand {
+        let Some(local) = self.tracked(place) else {
+            return self.emit(Operation::Load(place.clone()), ty);
+        };
+        // What held before a loop may have been changed by its earlier rounds.
+        let floor = self.loops.last().map_or(Time::default(), |innermost| innermost.start);
+        if let Some((_, value)) = self.held[local.index()].filter(|(since, _)| *since >= floor) {
+            return value;
+        }
+        let value = self.emit(Operation::Load(place.clone()), ty);
+        self.remember(local, value);
+        value
+    }
+
+    pub fn store(&mut self, place: &Place, value: Operand) {
+        if let Some(local) = self.tracked(place) {
+            self.remember(local, value);
+        }
+        self.push(Statement::Store(place.clone(), value));
+    }
+
+    pub fn unary(&mut self, op: UnaryOp, operand: Operand) -> Operand {
+        match operand {
+            Operand::Literal(literal) => eval::unary(op, literal).into(),
+            Operand::Value(_) => self.emit(Operation::Unary(op, operand), self.type_of(operand)),
+        }
+    }
+
+    pub fn not(&mut self, condition: Operand) -> Operand {
+        self.unary(UnaryOp::Not, condition)
+    }
+
+    /// The result of an operation that needs no code. One that overflows is left for the reference
+    /// backend to report.
+    pub fn fold(op: BinaryOp, left: Operand, right: Operand, may_wrap: bool) -> Option<Operand> {
+        use BinaryOp::{Add, And, Divide, Multiply, Or, ShiftLeft, ShiftRight, Subtract, Xor};
+        let exact =
+            |operand: Operand| operand.as_literal().filter(|literal| !literal.scalar().is_float());
+        let is_bool = |literal: Literal| literal.scalar() == Scalar::Bool;
+        if let (Operand::Literal(a), Operand::Literal(b)) = (left, right) {
+            return eval::binary(op, a, b)
+                .filter(|_| may_wrap || !eval::overflows(op, a, b))
+                .map(Operand::from);
+        }
+        let commutes = matches!(op, Add | Multiply | And | Or | Xor);
+        let (other, literal) = exact(right)
+            .map(|b| (left, b))
+            .or(exact(left).filter(|_| commutes).map(|a| (right, a)))?;
+        match (op, literal.bits()) {
+            (Add | Subtract | Or | Xor | ShiftLeft | ShiftRight, 0) | (Multiply | Divide, 1) => {
+                Some(other)
+            }
+            (And, 1) if is_bool(literal) => Some(other),
+            (Or, 1) if is_bool(literal) => Some(literal.into()),
+            (And | Multiply, 0) => Some(literal.into()),
+            _ => None,
+        }
+    }
+
+    pub fn reported(
+        &mut self,
+        op: BinaryOp,
+        left: Operand,
+        right: Operand,
+        overflow: Option<SiteId>,
+    ) -> Operand {
+        self.emit(Operation::Binary { op, left, right, overflow }, self.type_of(left))
+    }
+
+    /// An operation that wraps without a report.
+    pub fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
+        Self::fold(op, left, right, true).unwrap_or_else(|| self.reported(op, left, right, None))
+    }
+
+    pub fn compare(&mut self, op: Comparison, left: Operand, right: Operand) -> Operand {
+        let is_unsigned_zero = |operand: Operand| {
+            operand.as_literal().is_some_and(|zero| zero.bits() == 0 && zero.scalar().is_unsigned())
+        };
+        match (op, left, right) {
+            (_, Operand::Literal(a), Operand::Literal(b)) => eval::compare(op, a, b).into(),
+            (Comparison::Less | Comparison::GreaterOrEqual, ..) if is_unsigned_zero(right) => {
+                (op != Comparison::Less).into()
+            }
+            (Comparison::Greater | Comparison::LessOrEqual, ..) if is_unsigned_zero(left) => {
+                (op != Comparison::Greater).into()
+            }
+            _ if left == right && !self.scalar_of(left).is_float() => {
+                eval::compare(op, 0u32.into(), 0u32.into()).into()
+            }
+            _ => self.emit(Operation::Compare(op, left, right), Scalar::Bool),
+        }
+    }
+
+    pub fn cast(&mut self, operand: Operand, to: Scalar) -> Operand {
+        match operand {
+            _ if self.scalar_of(operand) == to => operand,
+            Operand::Literal(literal) => eval::cast(literal, to).into(),
+            Operand::Value(_) => self.emit(Operation::Cast(operand, to), to),
+        }
+    }
+
+    pub fn bitcast(&mut self, operand: Operand, to: Scalar) -> Operand {
+        match operand {
+            _ if self.scalar_of(operand) == to => operand,
+            Operand::Literal(literal) => eval::bitcast(literal, to).into(),
+            Operand::Value(_) => self.emit(Operation::Bitcast(operand, to), to),
+        }
+    }
+
+    pub fn select(&mut self, condition: Operand, then: Operand, otherwise: Operand) -> Operand {
+        match condition {
+            Operand::Literal(truth) if truth.bits() == 0 => otherwise,
+            Operand::Literal(_) => then,
+            _ if then == otherwise => then,
+            _ if otherwise == false.into() => self.binary(BinaryOp::And, condition, then),
+            _ if then == true.into() => self.binary(BinaryOp::Or, condition, otherwise),
+            _ => self.emit(Operation::Select { condition, then, otherwise }, self.type_of(then)),
+        }
+    }
+
+    pub fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        operands: Vec<Operand>,
+        result: Scalar,
+    ) -> Operand {
+        // The library uses these two to find out what the hardware does.
+        let is_foldable = !matches!(intrinsic, Intrinsic::Opaque | Intrinsic::MulAdd);
+        match operands.iter().map(|operand| operand.as_literal()).collect::<Option<Vec<_>>>() {
+            Some(literals) if is_foldable => eval::intrinsic(intrinsic, &literals).into(),
+            _ => self.emit(Operation::Intrinsic(intrinsic, operands), result),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Rewrites from the core IR to the core IR.
+
+mod optimise;
+
+pub use optimise::optimise;
