@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Installs what the other scripts need. They source this file.
+
+tools="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/target/tools"
+
+# install_debian PACKAGE...: installs those that are missing.
+install_debian() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt-get. Install its equivalent of: $*" >&2
+        return 1
+    fi
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    for package in "$@"; do
+        [[ "$(dpkg-query -Wf '${Status}' "$package" 2>/dev/null)" == *"ok installed"* ]] || missing+=("$package")
+    done
+    [ "${#missing[@]}" != 0 ] || return 0
+    echo "Installing with apt-get: ${missing[*]}" >&2
+    [ "$(id -u)" = 0 ] || apt=(sudo "${apt[@]}")
+    "${apt[@]}" update >&2 && "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# install_conda NAME PACKAGE...: makes $tools/NAME a prefix with these packages of conda-forge.
+install_conda() {
+    local prefix="$tools/$1"
+    shift
+    [ "$(cat "$prefix/.packages" 2>/dev/null)" != "$*" ] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "Install micromamba (https://mamba.readthedocs.io), which gets from conda-forge: $*" >&2
+        return 1
+    fi
+    echo "Installing from conda-forge into $prefix: $*" >&2
+    rm -rf "$prefix"
+    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2 &&
+        echo "$*" >"$prefix/.packages"
+}
