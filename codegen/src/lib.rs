@@ -5,30 +5,31 @@
 
 #![warn(missing_docs)]
 
-mod attribute;
-mod cpu;
-mod definitions;
-mod expand;
-mod infer;
-mod lex;
-mod limits;
-mod link;
-mod lower;
-mod macros;
-#[cfg(test)]
-mod manual;
-mod problem;
+// The stages, in the order in which `driver` runs them.
 mod signature;
-mod solve;
-mod text;
-mod ty;
-mod typed;
 
-pub use text::{Diagnostic, Error, to_wgsl};
+mod link;
+
+mod typeck;
+
+mod lower;
+
+mod cpu;
+
+mod expand;
+
+// What runs the stages, and what they share.
+mod driver;
+mod lex;
+mod library;
+mod limits;
+mod problem;
+
+pub use driver::text::{Diagnostic, Error, to_wgsl};
 
 /// What the other crates of twinkernel reach. None of it is stable.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::attribute::{gpu, gpu_kernel, link};
-    pub use crate::text::{CompiledText, compile as compile_text};
+    pub use crate::driver::attribute::{gpu, gpu_kernel, link};
+    pub use crate::driver::text::{CompiledText, compile as compile_text, lower as lower_text};
 }

@@ -4,7 +4,7 @@
 pub(crate) const BRACKET_DEPTH: usize = 64;
 /// Expressions inside expressions, where `a + b + c` counts as three.
 pub(crate) const EXPRESSION_DEPTH: usize = 256;
-/// Tokens in a row with no `;` or `,`, on each of which the parser may recurse.
+/// Tokens of one statement or arm with no `,` among them, on each of which the parser may recurse.
 pub(crate) const UNBROKEN_TOKENS: usize = 8192;
 /// Expressions inside expressions, counted through calls.
 pub(crate) const CALL_DEPTH: usize = 1024;

@@ -9,6 +9,12 @@ const MAX_CONDITIONS: usize = 6;
 
 /// Impls that hold if the type is `Copy` and its fields are elements. They are never an error.
 pub fn element(item: &DeriveInput, krate: &Path) -> TokenStream {
+    let conditions = item.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+    let impls = impls_for_each_configuration(item, krate);
+    quote!(#(#conditions)* const _: () = { #impls };)
+}
+
+fn impls_for_each_configuration(item: &DeriveInput, krate: &Path) -> TokenStream {
     if item.generics.lifetimes().next().is_some() {
         return TokenStream::new();
     }

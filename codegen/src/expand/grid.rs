@@ -1,7 +1,7 @@
 //! A grid kernel's own part of its type, and its input and output structs.
 
+use super::form::{FormParts, uniforms};
 use super::generics::{Parameters, apply};
-use super::kernel_type::{FormParts, uniforms};
 use super::{local, quiet};
 use crate::signature::{Parameter, Role, Signature};
 use proc_macro2::{Ident, TokenStream};

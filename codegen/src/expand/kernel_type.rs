@@ -1,27 +1,12 @@
 //! The type that `#[gpu_kernel]` makes, as far as maps and grids are alike.
 
+use super::form::{FormParts, table_lifetime};
 use super::generics::{Parameters, apply};
 use super::{grid, local, map, quiet, verify};
-use crate::signature::{Form, Role, Signature};
-use proc_macro2::{Ident, TokenStream};
+use crate::signature::{Form, Signature};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::{Lifetime, ext::IdentExt, spanned::Spanned};
-
-/// What differs between a map kernel's type and a grid kernel's.
-pub(super) struct FormParts {
-    /// The runtime's type that does the work.
-    pub inner: TokenStream,
-    pub input: TokenStream,
-    pub output: TokenStream,
-    /// The types that must be `Element`s.
-    pub elements: Vec<TokenStream>,
-    /// The parameters of `new` after the context, and the uniforms and tables made of them.
-    pub new_parameters: TokenStream,
-    pub new_arguments: TokenStream,
-    pub methods: TokenStream,
-    /// Items beside the type.
-    pub items: TokenStream,
-}
+use syn::{ext::IdentExt, spanned::Spanned};
 
 /// All that users see of a kernel. It compiles with or without [`kernel_code`](super::kernel_code).
 pub fn kernel_type(signature: &Signature) -> TokenStream {
@@ -118,12 +103,6 @@ pub fn kernel_type(signature: &Signature) -> TokenStream {
     }
 }
 
-/// A map kernel with tables may borrow buffers.
-pub(super) fn table_lifetime(signature: &Signature) -> Option<Lifetime> {
-    let has_tables = signature.parameters.iter().any(|parameter| parameter.role == Role::Table);
-    (has_tables && !signature.is_grid()).then(|| syn::parse_quote!('t))
-}
-
 /// The kernel's type with one list of generic arguments.
 pub(super) struct InstanceType {
     pub ty: TokenStream,
@@ -174,16 +153,4 @@ fn instance_impl(signature: &Signature, instance: &InstanceType) -> TokenStream 
 fn assert_elements(krate: &syn::Path, elements: &[TokenStream]) -> TokenStream {
     let checks = elements.iter().map(|ty| quote_spanned!(ty.span()=> assert_element::<#ty>();));
     quote!(const _: () = { use #krate::__private::assert_element; #(#checks)* };)
-}
-
-/// An expression that gathers the named values as uniforms.
-pub(super) fn uniforms<'a>(
-    krate: &syn::Path,
-    values: impl Iterator<Item = (&'a Ident, TokenStream)>,
-) -> TokenStream {
-    let additions = values.map(|(name, value)| {
-        let name = name.unraw().to_string();
-        quote!(.with(#name, #value))
-    });
-    quote!(<#krate::__private::Uniforms as ::core::default::Default>::default() #(#additions)*)
 }

@@ -1,6 +1,6 @@
 //! A map kernel's own part of its type.
 
-use super::kernel_type::{FormParts, table_lifetime, uniforms};
+use super::form::{FormParts, table_lifetime, uniforms};
 use super::{local, quiet};
 use crate::signature::{Parameter, Role, Signature};
 use proc_macro2::{Span, TokenStream};

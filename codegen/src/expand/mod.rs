@@ -4,6 +4,7 @@
 //! this form as a condition, so an impl with a type that does not qualify just never applies.
 
 mod element;
+mod form;
 mod generics;
 mod grid;
 mod kernel_code;

@@ -100,7 +100,8 @@ impl Configure {
             let value = syn::LitBool::new(self.holds(call.tokens.clone()), span);
             return Expr::Lit(syn::ExprLit { attrs: Vec::new(), lit: syn::Lit::Bool(value) });
         }
-        crate::macros::expand(call).unwrap_or_else(|error| refused(span, &error.to_string()))
+        crate::library::macros::expand(call)
+            .unwrap_or_else(|error| refused(span, &error.to_string()))
     }
 }
 

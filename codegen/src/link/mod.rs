@@ -13,15 +13,17 @@ mod module;
 mod prepare;
 mod proofs;
 mod resolve;
+mod role;
 mod standalone;
 mod tokens;
 
 pub(crate) use bundle::{Bundle, Content, Entry, ItemId};
 pub(crate) use chain::{Export, Linked};
 pub(crate) use module::mark_module;
-pub(crate) use prepare::{Preparation, Role};
+pub(crate) use prepare::{Preparation, Progress};
 pub(crate) use proofs::has_value;
 pub(crate) use resolve::{INFERRED_FLOAT, KernelParts, REFUSED, Settings};
+pub(crate) use role::Role;
 pub(crate) use standalone::{combined, link_file};
 pub(crate) use tokens::{Reader, check_nesting, derives};
 

@@ -1,34 +1,27 @@
 //! The steps before an item's chain: asking rustc about `cfg`s and about glob-imported enums.
 
 use super::resolve::{self, Resolved};
-use super::tokens::is_named;
-use super::{Bundle, ItemId, Linked, Reader, chain, configure};
-use crate::expand;
+
+use super::{Bundle, ItemId, Linked, Reader, Role, chain, configure};
+
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::{Item, Path};
 
-/// What an attribute was put on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
-    Kernel,
-    Item,
-    Module,
+/// What one step of linking came to.
+#[derive(Default)]
+pub(crate) struct Progress {
+    /// Macro calls that lead to the next step, with proofs and errors.
+    pub(crate) steps: TokenStream,
+    /// The marked structs and enums as they are written, in the last step before the chains.
+    pub(crate) types: Vec<syn::DeriveInput>,
+    /// The items that use nothing from outside, and so need no chain.
+    pub(crate) linked: Vec<Linked>,
 }
 
-impl Role {
-    const NAMES: [(Self, &str); 3] =
-        [(Self::Kernel, "kernel"), (Self::Item, "item"), (Self::Module, "module")];
-
-    pub(super) fn read(reader: &mut Reader) -> Option<Self> {
-        let word = reader.ident()?;
-        Self::NAMES.into_iter().find(|(_, name)| word == name).map(|(role, _)| role)
-    }
-}
-
-impl ToTokens for Role {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        Ident::new(Self::NAMES[*self as usize].1, Span::call_site()).to_tokens(tokens);
+impl From<TokenStream> for Progress {
+    fn from(steps: TokenStream) -> Self {
+        Self { steps, ..Self::default() }
     }
 }
 
@@ -78,25 +71,20 @@ impl Preparation {
         quote!(prepare { #role (#options) #id { #tokens } #(#decided)* #answer })
     }
 
-    /// Asks the next question, or resolves the items and starts a chain for each. `finish` takes
-    /// the items that need no chain.
-    pub(crate) fn advance(
-        &self,
-        settings: &resolve::Settings,
-        finish: impl Fn(Linked) -> TokenStream,
-    ) -> TokenStream {
+    /// Asks the next question, or resolves the items and starts a chain for each.
+    pub(crate) fn advance(&self, settings: &resolve::Settings) -> Progress {
         let (krate, items, scope) = (&settings.krate, &self.tokens, &settings.scope);
         let mut file = match syn::parse2::<syn::File>(quote!(#items #scope)) {
             Ok(file) => file,
-            Err(error) => return error.into_compile_error(),
+            Err(error) => return error.into_compile_error().into(),
         };
-        let elements = self.element_impls(&file.items, krate);
+        let types = file.items.iter().filter_map(as_type).collect();
         let errors = match configure::apply(&mut file, &self.decided) {
             Ok(errors) => errors,
             Err(predicate) => {
                 let [yes, no] = [true, false]
                     .map(|holds| chain::call(&[], self.state(&quote!((#predicate) #holds)), krate));
-                return quote!(#[cfg(#predicate)] #yes #[cfg(not(#predicate))] #no);
+                return quote!(#[cfg(#predicate)] #yes #[cfg(not(#predicate))] #no).into();
             }
         };
         let header = match &file.items[..] {
@@ -107,33 +95,18 @@ impl Preparation {
             _ => TokenStream::new(),
         };
         let resolved = resolve::resolve(file.items, self.id, self.role, settings, &self.globbed);
-        let mut output = TokenStream::new();
         if resolved.globbed_enums.len() > self.globbed.len() {
             let enums: Vec<_> = resolved.globbed_enums.iter().collect();
-            output.extend(enums.iter().map(|path| chain::require_marked(path)));
-            output.extend(chain::call(&enums, self.state(&TokenStream::new()), krate));
-            return output;
+            let mut steps: TokenStream =
+                enums.iter().map(|path| chain::require_marked(path)).collect();
+            steps.extend(chain::call(&enums, self.state(&TokenStream::new()), krate));
+            return steps.into();
         }
-        output.extend(elements);
-        output.extend(errors.iter().chain(&resolved.errors).map(syn::Error::to_compile_error));
-        output.extend(self.start_chains(&resolved, &header, krate, finish));
-        output.extend(resolved.proofs);
-        output
-    }
-
-    fn element_impls(&self, items: &[Item], krate: &Path) -> TokenStream {
-        let impls = |item: &Item| {
-            let input: syn::DeriveInput = match item {
-                Item::Struct(item) => item.clone().into(),
-                Item::Enum(item) => item.clone().into(),
-                _ => return None,
-            };
-            let conditions =
-                input.attrs.iter().filter(|attribute| is_named(attribute.path(), "cfg"));
-            let impls = expand::element(&input, krate);
-            Some(quote!(#(#conditions)* const _: () = { #impls };))
-        };
-        items.iter().filter_map(impls).collect()
+        let errors = errors.iter().chain(&resolved.errors).map(syn::Error::to_compile_error);
+        let mut progress = Progress { steps: errors.collect(), types, linked: Vec::new() };
+        self.start_chains(&resolved, &header, krate, &mut progress);
+        progress.steps.extend(resolved.proofs);
+        progress
     }
 
     fn start_chains(
@@ -141,10 +114,9 @@ impl Preparation {
         resolved: &Resolved,
         header: &TokenStream,
         krate: &Path,
-        finish: impl Fn(Linked) -> TokenStream,
-    ) -> TokenStream {
-        let mut output: TokenStream =
-            resolved.outside.iter().map(|(_, path)| chain::require_marked(path)).collect();
+        progress: &mut Progress,
+    ) {
+        progress.steps.extend(resolved.outside.iter().map(|(_, path)| chain::require_marked(path)));
         for (root, export) in &resolved.exports {
             let (bundle, outside) = resolved.needs_of(*root);
             let linked = Linked {
@@ -154,12 +126,19 @@ impl Preparation {
                 export: export.clone(),
                 bundle,
             };
-            output.extend(if outside.is_empty() {
-                finish(linked)
+            if outside.is_empty() {
+                progress.linked.push(linked);
             } else {
-                linked.complete(&outside, krate)
-            });
+                progress.steps.extend(linked.complete(&outside, krate));
+            }
         }
-        output
+    }
+}
+
+fn as_type(item: &Item) -> Option<syn::DeriveInput> {
+    match item {
+        Item::Struct(item) => Some(item.clone().into()),
+        Item::Enum(item) => Some(item.clone().into()),
+        _ => None,
     }
 }

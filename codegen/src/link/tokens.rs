@@ -1,7 +1,7 @@
 //! Work on raw tokens, for where a trip through `syn` would change the user's code.
 
 use crate::limits::{BRACKET_DEPTH, EXPRESSION_DEPTH, UNBROKEN_TOKENS};
-use proc_macro2::{Ident, TokenStream, TokenTree, token_stream};
+use proc_macro2::{Delimiter, Ident, Spacing, TokenStream, TokenTree, token_stream};
 use std::iter::Peekable;
 use syn::punctuated::Punctuated;
 use syn::{Path, Token};
@@ -49,14 +49,9 @@ impl Reader {
 pub(crate) fn check_nesting(tokens: &TokenStream) -> syn::Result<()> {
     let mut pending = vec![(tokens.clone(), 0, 0)];
     while let Some((tokens, depth, before)) = pending.pop() {
-        let (mut operators, mut unbroken) = (0, before);
+        let (mut operators, mut unbroken, mut previous) = (0, before, None);
         for token in tokens {
-            let separates = match &token {
-                TokenTree::Punct(mark) => matches!(mark.as_char(), ';' | ','),
-                TokenTree::Ident(word) => word == "fn" || word == "impl",
-                _ => false,
-            };
-            unbroken = if separates { before } else { unbroken + 1 };
+            unbroken = if separates(previous.as_ref(), &token) { before } else { unbroken + 1 };
             operators = if matches!(token, TokenTree::Punct(_)) { operators + 1 } else { 0 };
             if depth > BRACKET_DEPTH || operators > EXPRESSION_DEPTH {
                 let limit = format!("{BRACKET_DEPTH} brackets or {EXPRESSION_DEPTH} operators");
@@ -65,12 +60,34 @@ pub(crate) fn check_nesting(tokens: &TokenStream) -> syn::Result<()> {
                 let limit = format!("{UNBROKEN_TOKENS} tokens with no `;` or `,`");
                 return Err(too_much(&token, &format!("runs longer than the {limit}")));
             }
-            if let TokenTree::Group(group) = token {
+            if let TokenTree::Group(group) = &token {
                 pending.push((group.stream(), depth + 1, unbroken));
             }
+            previous = Some(token);
         }
     }
     Ok(())
+}
+
+/// Whether the parser has left the statement, arm or item that it was in before `token`.
+fn separates(previous: Option<&TokenTree>, token: &TokenTree) -> bool {
+    match (previous, token) {
+        (Some(TokenTree::Punct(first)), TokenTree::Punct(second))
+            if (first.as_char(), first.spacing(), second.as_char())
+                == ('=', Spacing::Joint, '>') =>
+        {
+            true
+        }
+        (_, TokenTree::Punct(mark)) => matches!(mark.as_char(), ';' | ','),
+        // After `}`, only these words go on with the same expression.
+        (Some(TokenTree::Group(block)), TokenTree::Ident(word))
+            if block.delimiter() == Delimiter::Brace =>
+        {
+            word != "else" && word != "as" && word != "in"
+        }
+        (_, TokenTree::Ident(word)) => word == "fn" || word == "impl",
+        _ => false,
+    }
 }
 
 fn too_much(token: &TokenTree, excess: &str) -> syn::Error {

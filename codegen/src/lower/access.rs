@@ -2,7 +2,7 @@
 
 use super::value::{Location, Value};
 use super::{Flow, Lowering};
-use crate::ty::{Kind, Ty};
+use crate::typeck::ty::{Kind, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{BinaryOp, MemorySpace, Operand, Operation, Place, Root, SiteId, Step, Type};
 

@@ -2,8 +2,8 @@
 
 use super::value::Value;
 use super::{Flow, Lowering};
-use crate::ty::{Kind, Primitive, Ty};
-use crate::typed::Expr;
+use crate::typeck::ty::{Kind, Primitive, Ty};
+use crate::typeck::typed::Expr;
 use twinkernel_ir::{BinaryOp, Comparison, Literal, Operand, Scalar, eval};
 
 pub(super) const SIZE_OVERFLOW: &str =

@@ -3,10 +3,10 @@
 use super::frame::{Frame, Mode};
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Session, Stop};
-use crate::definitions::{Definitions, Syntax};
 use crate::limits::{CONSTANT_BYTES, CONSTANT_STEPS};
-use crate::ty::{DefId, Primitive, Ty};
-use crate::typed::{Expr, ExprKind};
+use crate::typeck::definitions::{Definitions, Syntax};
+use crate::typeck::ty::{DefId, Primitive, Ty};
+use crate::typeck::typed::{Expr, ExprKind};
 use proc_macro2::Span;
 use std::rc::Rc;
 use twinkernel_ir::{ConstantError, FunctionId, Literal, Statement};
@@ -148,11 +148,11 @@ impl Lowering<'_> {
         for variant in definition.variants() {
             values.push(match &variant.discriminant {
                 Some((_, written)) => {
-                    match crate::definitions::TypeReader::new(self.definitions, id)
+                    match crate::typeck::definitions::TypeReader::new(self.definitions, id)
                         .read_constant(written, ty)
                         .kind()
                     {
-                        crate::ty::Kind::Const(value) => value,
+                        crate::typeck::ty::Kind::Const(value) => value,
                         _ => return Err(Stop::Failed),
                     }
                 }

@@ -4,8 +4,8 @@ use super::flow::Exit;
 use super::frame::Callable;
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
-use crate::ty::{Kind, Mutability, Ty};
-use crate::typed::{
+use crate::typeck::ty::{Kind, Mutability, Ty};
+use crate::typeck::typed::{
     Arm, Condition, Expr, ExprKind, ForBody, Pattern, PatternKind, Statement, TargetId,
 };
 use std::rc::Rc;

@@ -4,8 +4,8 @@ use super::frame::{Callable, Closure};
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
 use crate::limits::{CALL_DEPTH, KERNEL_SIZE};
-use crate::ty::{Kind, Mutability, Ty};
-use crate::typed::{self, Code, Expr, ExprKind, VariableId};
+use crate::typeck::ty::{Kind, Mutability, Ty};
+use crate::typeck::typed::{self, Code, Expr, ExprKind, VariableId};
 use std::rc::Rc;
 use twinkernel_ir::{Comparison, Literal, Operand, Scalar};
 
@@ -186,7 +186,7 @@ impl Lowering<'_> {
             typed::Literal::Integer(value) => {
                 let literal = Literal::from_bits(scalar, *value as u64);
                 if literal.integer() != *value
-                    && ty.as_primitive().is_some_and(crate::ty::Primitive::is_size)
+                    && ty.as_primitive().is_some_and(crate::typeck::ty::Primitive::is_size)
                 {
                     return self.refuse(format!("`{}` is 32 bits in a kernel, so {value} does not fit; use a 64-bit integer", self.definitions.describe(ty)));
                 }

@@ -2,7 +2,7 @@
 
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop, tidy};
-use crate::ty::Ty;
+use crate::typeck::ty::Ty;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;

@@ -3,8 +3,8 @@
 use super::flow::Exit;
 use super::value::Location;
 use crate::signature::Math;
-use crate::ty::{DefId, Ty};
-use crate::typed::{Body, Code, ForBody, TargetId, VariableId};
+use crate::typeck::ty::{DefId, Ty};
+use crate::typeck::typed::{Body, Code, ForBody, TargetId, VariableId};
 use proc_macro2::Span;
 use std::cell::RefCell;
 use std::rc::Rc;

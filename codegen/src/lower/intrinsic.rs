@@ -2,7 +2,7 @@
 
 use super::value::{Location, Value};
 use super::{Flow, Lowering};
-use crate::ty::{Kind, Ty};
+use crate::typeck::ty::{Kind, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{
     AtomicOp, Axis, BinaryOp, Intrinsic, Literal, Operand, Operation, Scalar, Statement,
@@ -206,7 +206,10 @@ impl Lowering<'_> {
             (ty.kind() == Kind::Array).then(|| ty.part(0))
         })
         .last();
-        if innermost.and_then(|ty| ty.as_primitive()).is_none_or(crate::ty::Primitive::is_size) {
+        if innermost
+            .and_then(|ty| ty.as_primitive())
+            .is_none_or(crate::typeck::ty::Primitive::is_size)
+        {
             let name = self.definitions.describe(ty);
             return self.refuse(format!(
                 "`{name}` has another size in a kernel than on the host; write the number out"

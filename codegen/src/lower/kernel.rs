@@ -3,12 +3,12 @@
 use super::frame::{Frame, Mode};
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Session, Stop};
-use crate::definitions::Definitions;
 use crate::link::KernelParts;
 use crate::problem::{self, Problem};
 use crate::signature::{Parameter, Role, Signature};
-use crate::ty::{DefId, Ty};
-use crate::typed::{self, ExprKind};
+use crate::typeck::definitions::Definitions;
+use crate::typeck::ty::{DefId, Ty};
+use crate::typeck::typed::{self, ExprKind};
 use std::rc::Rc;
 use twinkernel_ir::{
     Item, KernelForm, Memory, MemoryId, MemorySpace, Operand, Operation, Program, Root, Statement,
@@ -82,7 +82,7 @@ impl Session {
         let (span, mode) = (signature.name.span(), Mode { math: None, reports_overflow: true });
         let instance = self.instance(definitions, (kernel, arguments), mode, None, span)?;
         let mut lowering = Lowering::new(definitions, self, Frame::new(instance), span);
-        lowering.program.name = crate::definitions::name_of(&signature.name);
+        lowering.program.name = crate::typeck::definitions::name_of(&signature.name);
         lowering.program.form = KernelForm::Grid { workgroup_size };
         if lowering.entry(signature) == Err(Stop::Failed) {
             return Err(Stop::Failed);
@@ -115,7 +115,7 @@ impl Lowering<'_> {
 
     /// Adds a parameter to the interface, and gives the value that the function gets for it.
     fn argument(&mut self, parameter: &Parameter, ty: &Ty) -> Flow<Value> {
-        let name = crate::definitions::name_of(&parameter.name);
+        let name = crate::typeck::definitions::name_of(&parameter.name);
         let space = match parameter.role {
             Role::Thread => return Ok(Value::unit()),
             Role::Item => {

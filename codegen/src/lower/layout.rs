@@ -2,8 +2,8 @@
 
 use super::{Flow, Lowering};
 use crate::limits::VALUE_BYTES;
-use crate::solve::Solver;
-use crate::ty::{Kind, Ty};
+use crate::typeck::solve::Solver;
+use crate::typeck::ty::{Kind, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{Scalar, Type};
 
@@ -103,7 +103,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn scalar_type(&self, ty: &Ty) -> Scalar {
-        ty.as_primitive().map_or(Scalar::U32, crate::ty::Primitive::scalar)
+        ty.as_primitive().map_or(Scalar::U32, crate::typeck::ty::Primitive::scalar)
     }
 
     /// The layout of a value that is about to be made.

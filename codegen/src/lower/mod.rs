@@ -26,11 +26,11 @@ mod value;
 
 pub(crate) use session::Session;
 
-use crate::definitions::Definitions;
 use crate::limits::VALUE_BYTES;
 use crate::problem::Problem;
-use crate::solve::Solver;
-use crate::ty::{Ty, holds};
+use crate::typeck::definitions::Definitions;
+use crate::typeck::solve::Solver;
+use crate::typeck::ty::{Ty, holds};
 use frame::Frame;
 use proc_macro2::Span;
 use std::collections::HashMap;

@@ -3,9 +3,9 @@
 use super::value::{Location, Value};
 use super::{Flow, Lowering};
 use crate::signature::Math;
-use crate::solve::OPERATOR_TRAITS;
-use crate::ty::{Mutability, Primitive, Ty};
-use crate::typed::{Expr, ExprKind};
+use crate::typeck::solve::OPERATOR_TRAITS;
+use crate::typeck::ty::{Mutability, Primitive, Ty};
+use crate::typeck::typed::{Expr, ExprKind};
 use twinkernel_ir::{BinaryOp, Comparison, Intrinsic, Literal, Operand, Scalar, UnaryOp};
 use twinkernel_middle::builder::Builder;
 

@@ -2,7 +2,7 @@
 
 use super::value::{Location, Value};
 use super::{Flow, Lowering};
-use crate::ty::{Kind, Ty};
+use crate::typeck::ty::{Kind, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{Constant, ConstantId, Literal, Operand, Operation, Place, Root, Step, Type};
 

@@ -3,8 +3,8 @@
 use super::value::{Location, Value};
 use super::{Flow, Lowering};
 use crate::limits::PATTERN_ALTERNATIVES;
-use crate::ty::{Kind, Mutability, Ty};
-use crate::typed::{Pattern, PatternKind, VariableId};
+use crate::typeck::ty::{Kind, Mutability, Ty};
+use crate::typeck::typed::{Pattern, PatternKind, VariableId};
 use twinkernel_ir::{BinaryOp, Comparison, Operand, Scalar};
 
 fn binds(pattern: &Pattern) -> bool {

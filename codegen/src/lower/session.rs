@@ -1,11 +1,11 @@
 //! What is computed once for all the kernels and constants of one macro call.
 
 use super::layout::Layout;
-use crate::definitions::{Bodies, Definitions, Syntax};
-use crate::infer::infer;
 use crate::problem::Problem;
-use crate::ty::{DefId, Ty};
-use crate::typed::Body;
+use crate::typeck::definitions::{Bodies, Definitions, Syntax};
+use crate::typeck::infer::infer;
+use crate::typeck::ty::{DefId, Ty};
+use crate::typeck::typed::Body;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;

@@ -7,7 +7,7 @@
 use super::value::{Location, Split, Value};
 use super::{Flow, Lowering};
 use crate::problem::CHOICE_OF_FUNCTIONS;
-use crate::ty::Ty;
+use crate::typeck::ty::Ty;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use twinkernel_ir::{LocalId, Operand, Place, Root, Scalar, Type};
@@ -50,7 +50,7 @@ impl Lowering<'_> {
     pub(super) fn new_slot(&mut self, ty: &Ty) -> Slot {
         let tag = LocalId::new(self.code.function.locals.len());
         self.code.local(Scalar::U32.into());
-        let is_slice = ty.is_reference() && ty.part(0).kind() == crate::ty::Kind::Slice;
+        let is_slice = ty.is_reference() && ty.part(0).kind() == crate::typeck::ty::Kind::Slice;
         let bounds = is_slice.then(|| [(); 2].map(|()| self.code.local(Scalar::U32.into())));
         Slot(Rc::new(State {
             tag,

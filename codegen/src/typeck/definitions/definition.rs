@@ -1,0 +1,305 @@
+//! One item or member, as it is written.
+
+use super::Definitions;
+use super::generics::Generics;
+use super::queries::FunctionType;
+use crate::link::ItemId;
+use crate::problem::Problem;
+use crate::signature::Math;
+use crate::typeck::ty::{Bound, DefId, Predicate, Ty};
+use proc_macro2::{Ident, Span};
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
+use syn::{Attribute, ImplItem, Item, TraitItem, TypeParamBound, Visibility};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    User {
+        math: Option<Math>,
+        home: ItemId,
+    },
+    /// Its bodies are templates, and its faults belong to the caller.
+    Library,
+}
+
+pub(crate) enum Syntax {
+    Function {
+        signature: syn::Signature,
+        body: Option<syn::Block>,
+    },
+    /// An anonymous one, such as an array's length, has no written type.
+    Constant {
+        ty: Option<syn::Type>,
+        value: Option<syn::Expr>,
+    },
+    /// A struct is its own only variant.
+    Adt {
+        variants: Vec<syn::Variant>,
+        is_enum: bool,
+    },
+    /// An alias or an associated type.
+    Type {
+        bounds: Vec<TypeParamBound>,
+        value: Option<syn::Type>,
+    },
+    Trait {
+        supertraits: Vec<TypeParamBound>,
+    },
+    Impl {
+        trait_path: Option<syn::Path>,
+        self_type: syn::Type,
+    },
+}
+
+pub(crate) struct Definition {
+    pub(crate) name: String,
+    pub(crate) span: Span,
+    pub(crate) origin: Origin,
+    /// The impl or trait of a member.
+    pub(crate) parent: Option<DefId>,
+    pub(crate) is_public: bool,
+    pub(crate) syntax: Syntax,
+    pub(super) attributes: Vec<Attribute>,
+    pub(super) written_generics: syn::Generics,
+    pub(super) members: OnceCell<Vec<Member>>,
+    pub(super) resolved: Resolved,
+}
+
+pub(super) struct Member {
+    name: Cow<'static, str>,
+    /// The library's members stay text until they are needed.
+    text: Cow<'static, str>,
+    id: Cell<Option<DefId>>,
+}
+
+/// The answers of the queries, once asked.
+#[derive(Default)]
+pub(super) struct Resolved {
+    pub(super) generics: OnceCell<Rc<Generics>>,
+    pub(super) predicates: OnceCell<Rc<[Predicate]>>,
+    pub(super) function_type: OnceCell<Rc<FunctionType>>,
+    pub(super) ty: OnceCell<Ty>,
+    pub(super) implemented: OnceCell<Option<Bound>>,
+    pub(super) fields: OnceCell<Rc<[Vec<Ty>]>>,
+    /// Set while `ty` is being resolved, to catch a type that is defined by itself.
+    pub(super) is_busy: Cell<bool>,
+}
+
+pub(crate) fn name_of(ident: &Ident) -> String {
+    let name = ident.to_string();
+    name.strip_prefix("r#").map(str::to_owned).unwrap_or(name)
+}
+
+impl Definition {
+    pub(super) fn new(name: &Ident, origin: Origin, syntax: Syntax) -> Self {
+        Self {
+            name: name_of(name),
+            span: name.span(),
+            origin,
+            parent: None,
+            is_public: true,
+            syntax,
+            attributes: Vec::new(),
+            written_generics: syn::Generics::default(),
+            members: OnceCell::new(),
+            resolved: Resolved::default(),
+        }
+    }
+
+    fn with(self, attributes: Vec<Attribute>, written_generics: syn::Generics) -> Self {
+        Self { attributes, written_generics, ..self }
+    }
+
+    fn function(
+        mut signature: syn::Signature,
+        body: Option<syn::Block>,
+        attributes: Vec<Attribute>,
+        origin: Origin,
+    ) -> Self {
+        let (name, generics) = (signature.ident.clone(), std::mem::take(&mut signature.generics));
+        Self::new(&name, origin, Syntax::Function { signature, body }).with(attributes, generics)
+    }
+
+    fn constant(
+        name: &Ident,
+        ty: syn::Type,
+        value: Option<syn::Expr>,
+        attributes: Vec<Attribute>,
+        origin: Origin,
+    ) -> Self {
+        Self { attributes, ..Self::new(name, origin, Syntax::Constant { ty: Some(ty), value }) }
+    }
+
+    fn of_impl_member(member: ImplItem, origin: Origin) -> Option<Self> {
+        let (visibility, definition) = match member {
+            ImplItem::Fn(f) => (f.vis, Self::function(f.sig, Some(f.block), f.attrs, origin)),
+            ImplItem::Const(c) => {
+                (c.vis, Self::constant(&c.ident, c.ty, Some(c.expr), c.attrs, origin))
+            }
+            ImplItem::Type(t) => {
+                let syntax = Syntax::Type { bounds: Vec::new(), value: Some(t.ty) };
+                (t.vis, Self::new(&t.ident, origin, syntax).with(t.attrs, t.generics))
+            }
+            _ => return None,
+        };
+        Some(Self { is_public: !matches!(visibility, Visibility::Inherited), ..definition })
+    }
+
+    fn of_trait_member(member: TraitItem, origin: Origin) -> Option<Self> {
+        let definition = match member {
+            TraitItem::Fn(f) => Self::function(f.sig, f.default, f.attrs, origin),
+            TraitItem::Const(c) => {
+                Self::constant(&c.ident, c.ty, c.default.map(|(_, value)| value), c.attrs, origin)
+            }
+            TraitItem::Type(t) => {
+                let syntax = Syntax::Type { bounds: t.bounds.into_iter().collect(), value: None };
+                Self::new(&t.ident, origin, syntax).with(t.attrs, t.generics)
+            }
+            _ => return None,
+        };
+        Some(Self { is_public: !definition.has("internal"), ..definition })
+    }
+
+    pub(crate) fn is_library(&self) -> bool {
+        self.origin == Origin::Library
+    }
+
+    pub(crate) fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.path().is_ident(name))
+    }
+
+    pub(crate) fn has(&self, attribute: &str) -> bool {
+        self.attribute(attribute).is_some()
+    }
+
+    /// Empty unless it is a struct or an enum.
+    pub(crate) fn variants(&self) -> &[syn::Variant] {
+        if let Syntax::Adt { variants, .. } = &self.syntax { variants } else { &[] }
+    }
+
+    pub(crate) fn is_enum(&self) -> bool {
+        matches!(self.syntax, Syntax::Adt { is_enum: true, .. })
+    }
+
+    pub(crate) fn variant_named(&self, name: &str) -> Option<u32> {
+        let position = self.variants().iter().position(|variant| name_of(&variant.ident) == name);
+        position.filter(|_| self.is_enum()).map(|index| index as u32)
+    }
+}
+
+impl Definitions {
+    /// `texts` are the members of a library item, which are not in `item`.
+    pub(super) fn define(
+        &self,
+        item: Item,
+        origin: Origin,
+        texts: &[(Cow<'static, str>, Cow<'static, str>)],
+    ) -> Option<DefId> {
+        let mut members = Vec::new();
+        let definition = match item {
+            Item::Fn(f) => Definition::function(f.sig, Some(*f.block), f.attrs, origin),
+            Item::Const(c) => Definition::constant(&c.ident, *c.ty, Some(*c.expr), c.attrs, origin),
+            Item::Static(s) => {
+                if let syn::StaticMutability::Mut(keyword) = s.mutability {
+                    let message = "a kernel cannot change a static; pass the state in, as a parameter or a buffer";
+                    self.report(Problem::refusal(keyword.span, message));
+                }
+                Definition::constant(&s.ident, *s.ty, Some(*s.expr), s.attrs, origin)
+            }
+            Item::Struct(s) => {
+                let only = syn::Variant {
+                    attrs: Vec::new(),
+                    ident: s.ident.clone(),
+                    fields: s.fields,
+                    discriminant: None,
+                };
+                let syntax = Syntax::Adt { variants: vec![only], is_enum: false };
+                Definition::new(&s.ident, origin, syntax).with(s.attrs, s.generics)
+            }
+            Item::Enum(e) => {
+                let syntax =
+                    Syntax::Adt { variants: e.variants.into_iter().collect(), is_enum: true };
+                Definition::new(&e.ident, origin, syntax).with(e.attrs, e.generics)
+            }
+            Item::Type(t) => {
+                let syntax = Syntax::Type { bounds: Vec::new(), value: Some(*t.ty) };
+                Definition::new(&t.ident, origin, syntax).with(t.attrs, t.generics)
+            }
+            Item::Trait(t) => {
+                members.extend(
+                    t.items
+                        .into_iter()
+                        .filter_map(|member| Definition::of_trait_member(member, origin)),
+                );
+                let syntax = Syntax::Trait { supertraits: t.supertraits.into_iter().collect() };
+                Definition::new(&t.ident, origin, syntax).with(t.attrs, t.generics)
+            }
+            Item::Impl(i) => {
+                members.extend(
+                    i.items
+                        .into_iter()
+                        .filter_map(|member| Definition::of_impl_member(member, origin)),
+                );
+                let syntax = Syntax::Impl {
+                    trait_path: i.trait_.map(|(path, _)| path),
+                    self_type: *i.self_ty,
+                };
+                Definition::new(&Ident::new("impl", i.impl_token.span), origin, syntax)
+                    .with(i.attrs, i.generics)
+            }
+            _ => return None,
+        };
+        let id = self.add(definition);
+        let parsed = members.into_iter().map(|member| Member {
+            name: member.name.clone().into(),
+            text: Cow::Borrowed(""),
+            id: Cell::new(Some(self.add_member(id, member))),
+        });
+        let unparsed =
+            texts.iter().cloned().map(|(name, text)| Member { name, text, id: Cell::new(None) });
+        self.get(id).members.get_or_init(|| parsed.chain(unparsed).collect());
+        Some(id)
+    }
+
+    fn add_member(&self, parent: DefId, mut member: Definition) -> DefId {
+        let own_options = member
+            .attribute("gpu")
+            .and_then(|mark| mark.parse_args::<crate::signature::ItemOptions>().ok());
+        if let (Origin::User { math, .. }, Some(options)) = (&mut member.origin, own_options) {
+            *math = options.math.or(*math);
+        }
+        self.add(Definition { parent: Some(parent), ..member })
+    }
+
+    /// The member of an impl or a trait that has this name.
+    pub(crate) fn member(&self, owner: DefId, name: &str) -> Option<DefId> {
+        let definition = self.get(owner);
+        let member = definition.members.get()?.iter().find(|member| member.name == name)?;
+        if member.id.get().is_none() {
+            let parsed = match definition.syntax {
+                Syntax::Trait { .. } => Definition::of_trait_member(
+                    super::library::parse(&member.text),
+                    Origin::Library,
+                ),
+                _ => {
+                    Definition::of_impl_member(super::library::parse(&member.text), Origin::Library)
+                }
+            };
+            member.id.set(parsed.map(|parsed| self.add_member(owner, parsed)));
+        }
+        member.id.get()
+    }
+
+    /// Makes a constant of an expression in a type, or of a discriminant, inside `owner`.
+    pub(crate) fn anonymous_constant(&self, owner: DefId, value: &syn::Expr, ty: Ty) -> DefId {
+        let name = Ident::new("constant", syn::spanned::Spanned::span(value));
+        let syntax = Syntax::Constant { ty: None, value: Some(value.clone()) };
+        let definition = Definition {
+            parent: Some(owner),
+            ..Definition::new(&name, self.get(owner).origin, syntax)
+        };
+        definition.resolved.ty.get_or_init(|| ty);
+        self.add(definition)
+    }
+}

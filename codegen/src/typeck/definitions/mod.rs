@@ -1,0 +1,117 @@
+//! The items of a linked program and of the kernel library. Each is parsed, and its types are
+//! resolved, when it is first needed.
+
+mod bounds;
+mod definition;
+mod derive;
+mod describe;
+mod generics;
+mod impls;
+mod library;
+mod queries;
+mod swizzle;
+mod written;
+
+pub(crate) use definition::{Definition, Origin, Syntax, name_of};
+pub(crate) use impls::Head;
+pub(crate) use written::{Target, TypeReader};
+
+use crate::link::{Bundle, Content, ItemId};
+use crate::problem::Problem;
+use crate::typeck::ty::{DefId, Ty};
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+/// What types need from the later phases, which in turn need types.
+pub(crate) trait Bodies {
+    /// The value of an array length or of a const generic argument.
+    fn evaluate(&self, definitions: &Definitions, constant: DefId) -> Option<i128>;
+    /// The type that a function's `impl Trait` stands for, in terms of its parameters.
+    fn reveal(&self, definitions: &Definitions, function: DefId) -> Ty;
+}
+
+pub(crate) struct Definitions {
+    pub(crate) bodies: Rc<dyn Bodies>,
+    all: RefCell<Vec<Rc<Definition>>>,
+    linked: HashMap<ItemId, Content>,
+    /// The linked impls, in a fixed order.
+    linked_impls: Vec<ItemId>,
+    parsed: RefCell<HashMap<ItemId, Option<DefId>>>,
+    /// By position in the library's index.
+    from_library: RefCell<Vec<Option<DefId>>>,
+    impl_cache: impls::Cache,
+    problems: RefCell<Vec<Problem>>,
+    /// Whether an item was used whose errors are reported elsewhere.
+    met_broken_item: Cell<bool>,
+}
+
+impl Definitions {
+    pub(crate) fn new(bundle: &Bundle, bodies: Rc<dyn Bodies>) -> Self {
+        let impls =
+            bundle.entries.iter().filter(|entry| matches!(entry.content, Content::Impl { .. }));
+        Self {
+            bodies,
+            all: RefCell::default(),
+            linked: bundle.entries.iter().map(|entry| (entry.id, entry.content.clone())).collect(),
+            linked_impls: impls.map(|entry| entry.id).collect(),
+            parsed: RefCell::default(),
+            from_library: RefCell::new(vec![None; library::len()]),
+            impl_cache: impls::Cache::default(),
+            problems: RefCell::default(),
+            met_broken_item: Cell::new(false),
+        }
+    }
+
+    pub(crate) fn get(&self, id: DefId) -> Rc<Definition> {
+        self.all.borrow()[id.0 as usize].clone()
+    }
+
+    fn add(&self, definition: Definition) -> DefId {
+        let mut all = self.all.borrow_mut();
+        all.push(Rc::new(definition));
+        DefId(all.len() as u32 - 1)
+    }
+
+    pub(crate) fn report(&self, problem: Problem) {
+        self.problems.borrow_mut().push(problem);
+    }
+
+    pub(crate) fn has_problems(&self) -> bool {
+        self.met_broken_item.get() || !self.problems.borrow().is_empty()
+    }
+
+    pub(crate) fn problems(&self) -> Vec<Problem> {
+        self.problems.borrow().clone()
+    }
+
+    /// A linked item. `None` for one whose errors are reported where it is defined.
+    pub(crate) fn linked(&self, id: ItemId) -> Option<DefId> {
+        if let Some(known) = self.parsed.borrow().get(&id) {
+            return *known;
+        }
+        let found = match self.linked.get(&id) {
+            Some(Content::Alias(target)) => self.linked(*target),
+            Some(Content::Item { tokens, math, home } | Content::Impl { tokens, math, home }) => {
+                let item = syn::parse2(tokens.clone()).map_err(|error| self.report(error.into()));
+                item.ok().and_then(|item| {
+                    self.define(item, Origin::User { math: *math, home: *home }, &[])
+                })
+            }
+            Some(Content::Broken) | None => None,
+        };
+        self.met_broken_item.set(self.met_broken_item.get() || found.is_none());
+        self.parsed.borrow_mut().insert(id, found);
+        found
+    }
+
+    /// An item of the library that the compiler itself relies on.
+    pub(crate) fn builtin(&self, name: &str) -> DefId {
+        self.library_item(name).unwrap_or_else(|| panic!("the kernel library defines `{name}`"))
+    }
+
+    pub(crate) fn builtin_member(&self, owner: &str, name: &str) -> DefId {
+        let member = self.member(self.builtin(owner), name);
+        member.unwrap_or_else(|| panic!("the kernel library defines `{owner}::{name}`"))
+    }
+}

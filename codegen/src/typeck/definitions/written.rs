@@ -1,0 +1,273 @@
+//! Reads types and the first segment of paths, as they are written inside one definition.
+
+use super::derive::BY_INDEX;
+use super::generics::{Generics, address};
+use super::{Definitions, Syntax, name_of};
+use crate::link::{INFERRED_FLOAT, ItemId, REFUSED};
+use crate::problem::Problem;
+use crate::typeck::ty::{DefId, Kind, Mutability, Primitive, Ty};
+use std::rc::Rc;
+use syn::{Expr, GenericArgument, Path, PathArguments, PathSegment, QSelf, Type};
+
+/// What the first segment of a path is.
+pub(crate) enum Target {
+    Type(Ty),
+    Item(DefId),
+    /// A variant that is named without its enum.
+    Variant(DefId, u32),
+    /// The problem is reported.
+    Nothing,
+}
+
+pub(crate) struct TypeReader<'a> {
+    pub(super) definitions: &'a Definitions,
+    pub(super) owner: DefId,
+    generics: Rc<Generics>,
+    /// What a bare `PI` is taken to be.
+    pub(crate) inferred_float: Primitive,
+    pub(crate) problems: Vec<Problem>,
+}
+
+impl<'a> TypeReader<'a> {
+    pub(crate) fn new(definitions: &'a Definitions, owner: DefId) -> Self {
+        let inferred_float = Primitive::Exact(twinkernel_ir::Scalar::F64);
+        Self {
+            definitions,
+            owner,
+            generics: definitions.generics(owner),
+            inferred_float,
+            problems: Vec::new(),
+        }
+    }
+
+    pub(super) fn reporting<T>(
+        definitions: &'a Definitions,
+        owner: DefId,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let mut reader = Self::new(definitions, owner);
+        let result = read(&mut reader);
+        reader.problems.into_iter().for_each(|problem| definitions.report(problem));
+        result
+    }
+
+    fn refuse(&mut self, tokens: impl quote::ToTokens, message: &str) -> Ty {
+        self.problems.push(Problem::refusal_of(tokens, message));
+        Ty::error()
+    }
+
+    pub(super) fn doubt(&mut self, segment: &PathSegment, what: &str) -> Ty {
+        let message = format!("kernels know no {what} `{}` here", segment.ident);
+        self.problems.push(Problem::doubt(segment.ident.span(), message));
+        Ty::error()
+    }
+
+    pub(super) fn owners(&self) -> impl Iterator<Item = DefId> + use<'a> {
+        let definitions = self.definitions;
+        std::iter::successors(Some(self.owner), move |id| definitions.get(*id).parent)
+    }
+
+    pub(crate) fn self_type(&self) -> Ty {
+        let outermost = self.owners().last().unwrap_or(self.owner);
+        match self.definitions.get(outermost).syntax {
+            Syntax::Trait { .. } => Ty::leaf(Kind::Parameter(0)),
+            _ => self.definitions.type_of(outermost),
+        }
+    }
+
+    pub(crate) fn read(&mut self, ty: &Type) -> Ty {
+        match ty {
+            Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) => self.read(elem),
+            Type::Path(ty) => self.read_path(ty.qself.as_ref(), &ty.path, ty.path.segments.len()),
+            Type::Tuple(tuple) => Ty::new(Kind::Tuple, tuple.elems.iter().map(|part| self.read(part)).collect()),
+            Type::Array(array) => Ty::new(Kind::Array, vec![self.read(&array.elem), self.read_constant(&array.len, Primitive::Usize)]),
+            Type::Slice(slice) => Ty::slice(self.read(&slice.elem)),
+            Type::Reference(reference) => Ty::reference(Mutability::of(reference.mutability), self.read(&reference.elem)),
+            Type::Never(_) => Ty::leaf(Kind::Never),
+            Type::Infer(_) => Ty::leaf(Kind::Hole),
+            Type::ImplTrait(syntax) => {
+                let index = self.generics.parameters.iter().position(|parameter| parameter.anonymous == Some(address(syntax)));
+                Ty::leaf(index.map_or(Kind::Hole, |index| Kind::Parameter(index as u32)))
+            }
+            Type::TraitObject(_) => self.refuse(ty, "kernels have no `dyn`; use a generic parameter, or an enum and `match`"),
+            Type::FnPtr(_) => self.refuse(ty, "kernels have no function pointers; take `impl Fn(..)`, or use an enum and `match`"),
+            Type::Ptr(_) => self.refuse(ty, "kernels have no raw pointers; use a reference or an index"),
+            _ => self.refuse(ty, "a kernel cannot see what this type expands to; write it out, or use a `#[gpu] type`"),
+        }
+    }
+
+    /// An array length or a const generic argument.
+    pub(crate) fn read_constant(&mut self, value: &Expr, ty: Primitive) -> Ty {
+        match value {
+            Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) => {
+                return Ty::leaf(number.base10_parse().map_or(Kind::Error, Kind::Const));
+            }
+            Expr::Infer(_) => return Ty::leaf(Kind::Hole),
+            Expr::Block(block) => {
+                if let [syn::Stmt::Expr(only, None)] = &block.block.stmts[..] {
+                    return self.read_constant(only, ty);
+                }
+            }
+            Expr::Path(value) => {
+                if let Some(index) =
+                    value.path.get_ident().and_then(|name| self.generics.find(&name_of(name)))
+                {
+                    return Ty::leaf(Kind::Parameter(index));
+                }
+            }
+            _ => {}
+        }
+        let constant = self.definitions.anonymous_constant(self.owner, value, Ty::primitive(ty));
+        Ty::leaf(
+            self.definitions
+                .bodies
+                .evaluate(self.definitions, constant)
+                .map_or(Kind::Error, Kind::Const),
+        )
+    }
+
+    pub(crate) fn first_segment(&mut self, path: &Path) -> Target {
+        let Some(segment) = path.segments.first() else { return Target::Nothing };
+        let name = name_of(&segment.ident);
+        let is_library = self.definitions.get(self.owner).is_library();
+        if path.leading_colon.is_none() {
+            if let Some(index) = self.generics.find(&name) {
+                return Target::Type(Ty::leaf(Kind::Parameter(index)));
+            } else if let Some(primitive) = Primitive::from_name(&name) {
+                return Target::Type(Ty::primitive(primitive));
+            }
+        }
+        let variant = |of, index| Target::Variant(self.definitions.builtin(of), index);
+        Target::Type(match name.as_str() {
+            "None" => return variant("Option", 0),
+            "Some" => return variant("Option", 1),
+            "Ok" => return variant("Result", 0),
+            "Err" => return variant("Result", 1),
+            "Less" => return variant("Ordering", 0),
+            "Equal" => return variant("Ordering", 1),
+            "Greater" => return variant("Ordering", 2),
+            "Relaxed" => return variant("AtomicOrdering", 0),
+            "Self" => self.self_type(),
+            "str" if is_library => Ty::leaf(Kind::Str),
+            "str" => self.refuse(
+                segment,
+                "kernels have no strings; use bytes (`&[u8]`), or an enum for an error",
+            ),
+            "u128" | "i128" => {
+                self.refuse(segment, "GPUs have no 128-bit integers; use `u64`, or a pair of them")
+            }
+            INFERRED_FLOAT => Ty::primitive(self.inferred_float),
+            REFUSED => {
+                if let Some(GenericArgument::Const(Expr::Lit(syn::ExprLit {
+                    lit: syn::Lit::Str(reason),
+                    ..
+                }))) = written_arguments(&segment.arguments).next()
+                {
+                    self.problems.push(Problem::refusal(segment.ident.span(), reason.value()));
+                }
+                return Target::Nothing;
+            }
+            _ => return self.item(segment, &name).map_or(Target::Nothing, Target::Item),
+        })
+    }
+
+    fn item(&mut self, segment: &PathSegment, name: &str) -> Option<DefId> {
+        if let Some(id) = ItemId::from_name(name) {
+            return self.definitions.linked(id);
+        }
+        // The library writes these as Rust does. The linker has renamed the user's.
+        let name = if matches!(name, "FnMut" | "FnOnce") { "Fn" } else { name };
+        let derived = name.strip_prefix(BY_INDEX).and_then(|index| index.parse().ok()).map(DefId);
+        let found = derived.or_else(|| self.definitions.library_item(name));
+        if found.is_none() {
+            self.doubt(segment, "item");
+        }
+        found
+    }
+
+    /// The type that the first `len` segments name.
+    pub(crate) fn read_path(&mut self, qself: Option<&QSelf>, path: &Path, len: usize) -> Ty {
+        let (mut ty, done) = match qself {
+            Some(qself) if qself.position == 0 || len <= qself.position => {
+                (self.read(&qself.ty), qself.position)
+            }
+            Some(qself) => {
+                let (subject, member) = (self.read(&qself.ty), &path.segments[qself.position]);
+                let Some(bound) = self.read_trait(&subject, path, qself.position) else {
+                    return Ty::error();
+                };
+                (
+                    self.projection(&bound, &name_of(&member.ident), 0)
+                        .unwrap_or_else(|| self.doubt(member, "type")),
+                    qself.position + 1,
+                )
+            }
+            None => match self.first_segment(path) {
+                Target::Type(ty) => (ty, 1),
+                Target::Item(id) => (self.item_type(id, &path.segments[0]), 1),
+                Target::Variant(..) | Target::Nothing => return Ty::error(),
+            },
+        };
+        for member in path.segments.iter().take(len).skip(done) {
+            ty = self.associated_type(&ty, member);
+        }
+        ty
+    }
+
+    fn item_type(&mut self, id: DefId, segment: &PathSegment) -> Ty {
+        if !matches!(self.definitions.get(id).syntax, Syntax::Adt { .. } | Syntax::Type { .. }) {
+            return self.doubt(segment, "type");
+        }
+        let arguments = self.read_arguments(id, Vec::new(), &segment.arguments);
+        self.definitions.type_of(id).substitute(&arguments)
+    }
+
+    /// Extends `known` to all generic arguments of `id`. What is left out is a default or a hole.
+    pub(crate) fn read_arguments(
+        &mut self,
+        id: DefId,
+        mut known: Vec<Ty>,
+        written: &PathArguments,
+    ) -> Vec<Ty> {
+        let mut written = written_arguments(written);
+        for parameter in self.definitions.generics(id).parameters.iter().skip(known.len()) {
+            let argument = match (written.next(), &parameter.default) {
+                (Some(argument), _) => self.read_argument(argument, parameter.constant_type),
+                (None, Some(default)) => {
+                    let read = |reader: &mut TypeReader| {
+                        reader.read_argument(default, parameter.constant_type)
+                    };
+                    TypeReader::reporting(self.definitions, id, read).substitute(&known)
+                }
+                (None, None) => Ty::leaf(Kind::Hole),
+            };
+            known.push(argument);
+        }
+        known
+    }
+
+    fn read_argument(
+        &mut self,
+        argument: &GenericArgument,
+        constant_type: Option<Primitive>,
+    ) -> Ty {
+        match (argument, constant_type) {
+            (GenericArgument::Type(Type::Path(syn::TypePath { qself, path, .. })), Some(ty)) => {
+                let value =
+                    syn::ExprPath { attrs: Vec::new(), qself: qself.clone(), path: path.clone() };
+                self.read_constant(&Expr::Path(value), ty)
+            }
+            (GenericArgument::Type(ty), _) => self.read(ty),
+            (GenericArgument::Const(value), Some(ty)) => self.read_constant(value, ty),
+            _ => Ty::error(),
+        }
+    }
+}
+
+fn written_arguments(arguments: &PathArguments) -> impl Iterator<Item = &GenericArgument> {
+    let list =
+        if let PathArguments::AngleBracketed(list) = arguments { Some(&list.args) } else { None };
+    list.into_iter()
+        .flatten()
+        .filter(|argument| matches!(argument, GenericArgument::Type(_) | GenericArgument::Const(_)))
+}

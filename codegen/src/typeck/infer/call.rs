@@ -1,0 +1,132 @@
+//! Calls and closures.
+
+use super::Inference;
+use super::operator::without_parentheses;
+use crate::typeck::ty::{DefId, Kind, Ty};
+use crate::typeck::typed::{Code, Expr, ExprKind};
+use proc_macro2::Span;
+use std::rc::Rc;
+use syn::punctuated::Punctuated;
+
+pub(super) type Arguments = Punctuated<syn::Expr, syn::Token![,]>;
+
+impl Inference<'_> {
+    pub(super) fn call(&mut self, syntax: &syn::ExprCall, expected: Option<&Ty>) -> Expr {
+        let callee = self.expression(&syntax.func, None);
+        self.finish_call(callee, None, &syntax.args, expected)
+    }
+
+    /// A function item with all its generic arguments, whose bounds now have to hold.
+    pub(super) fn function(&mut self, id: DefId, arguments: Vec<Ty>, span: Span) -> Expr {
+        self.solver.require_predicates(id, &arguments);
+        if !self.definitions.get(id).is_library() {
+            self.mentions.push((id, span));
+        }
+        Expr { kind: ExprKind::Function, ty: Ty::new(Kind::Function(id), arguments), span }
+    }
+
+    /// A call that the source does not spell out.
+    pub(super) fn call_with(&mut self, function: Ty, arguments: Vec<Expr>, span: Span) -> Expr {
+        let ty = self.solver.signature_of(&function).map_or_else(Ty::error, |(_, output)| output);
+        let callee = Expr { kind: ExprKind::Function, ty: function, span };
+        Expr { kind: ExprKind::Call(Box::new(callee), arguments), ty, span }
+    }
+
+    pub(super) fn finish_call(
+        &mut self,
+        callee: Expr,
+        receiver: Option<Expr>,
+        written: &Arguments,
+        expected: Option<&Ty>,
+    ) -> Expr {
+        let span = callee.span;
+        self.known(&callee.ty);
+        let skipped = usize::from(receiver.is_some());
+        let signature = self
+            .solver
+            .signature_of(&callee.ty)
+            .map(|(inputs, output)| (self.solver.shallow(&inputs), output));
+        let Some((inputs, output)) =
+            signature.filter(|(inputs, _)| inputs.parts().len() == skipped + written.len())
+        else {
+            written.iter().for_each(|argument| drop(self.expression(argument, Some(&Ty::error()))));
+            return self.doubt_about(&callee.ty, span, |ty| {
+                format!("kernels cannot call `{ty}` with these arguments")
+            });
+        };
+        let receiver = receiver.map(|receiver| self.coerce(receiver, &inputs.part(0)));
+        let inputs = &inputs.parts()[skipped..];
+        // As in `Some(&array)` for an `Option<&[T]>`, the expected result can ask for a coercion.
+        let hints = self.solver.probe(|solver| {
+            let is_guided = expected
+                .is_some_and(|ty| !solver.shallow(ty).is_reference() && solver.unify(&output, ty));
+            inputs
+                .iter()
+                .map(|input| if is_guided { solver.resolve(input) } else { input.clone() })
+                .collect::<Vec<_>>()
+        });
+        // Closures go last, since the other arguments tell the types of their parameters.
+        let mut arguments: Vec<_> = written.iter().map(|_| None).collect();
+        for closures in [false, true] {
+            for (position, syntax) in written.iter().enumerate() {
+                if matches!(without_parentheses(syntax), syn::Expr::Closure(_)) == closures {
+                    let hint = if closures { &inputs[position] } else { &hints[position] };
+                    let argument = self.expression(syntax, Some(hint));
+                    let argument =
+                        self.try_coerce(argument, hint).unwrap_or_else(|unchanged| *unchanged);
+                    arguments[position] = Some(self.coerce(argument, &inputs[position]));
+                }
+            }
+        }
+        let arguments = receiver.into_iter().chain(arguments.into_iter().flatten()).collect();
+        Expr {
+            kind: ExprKind::Call(Box::new(callee), arguments),
+            ty: self.solver.shallow(&output),
+            span,
+        }
+    }
+
+    pub(super) fn closure(&mut self, syntax: &syn::ExprClosure, expected: Option<&Ty>) -> Expr {
+        if let Some(keyword) = syntax.asyncness {
+            return self.refuse(keyword, "kernels have no `async`; use a plain closure");
+        }
+        self.solver.solve();
+        let is_unchecked = expected.is_some_and(|ty| self.solver.shallow(ty).kind() == Kind::Error);
+        let required = expected.and_then(|ty| self.solver.required_signature(ty));
+        let inputs = required
+            .as_ref()
+            .map(|(inputs, _)| self.solver.shallow(inputs))
+            .filter(|inputs| inputs.parts().len() == syntax.inputs.len());
+        let mut unknown = || if is_unchecked { Ty::error() } else { self.fresh() };
+        let inputs = inputs.unwrap_or_else(|| {
+            Ty::new(Kind::Tuple, syntax.inputs.iter().map(|_| unknown()).collect())
+        });
+        let output = match &syntax.output {
+            syn::ReturnType::Type(_, written) => self.read_type(written),
+            syn::ReturnType::Default => required.map_or_else(unknown, |(_, output)| output),
+        };
+        self.closures.push((self.variables.len() as u32, Vec::new()));
+        let outer = (
+            std::mem::replace(&mut self.output, output.clone()),
+            std::mem::take(&mut self.targets),
+        );
+        let code = self.perhaps(|this| {
+            let parameters = syntax
+                .inputs
+                .iter()
+                .zip(inputs.parts())
+                .map(|(input, ty)| this.pattern(input, ty))
+                .collect();
+            Code { parameters, value: this.coerced(&syntax.body, &output), output: output.clone() }
+        });
+        (self.output, self.targets) = outer;
+        let captures = self.closures.pop().map(|(_, captures)| captures).unwrap_or_default();
+        let kind =
+            ExprKind::Closure { code: Rc::new(code), captures, is_move: syntax.capture.is_some() };
+        Expr {
+            kind,
+            ty: Ty::new(Kind::Closure, vec![inputs, output]),
+            span: syntax.inputs_begin.span,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Literals.
+
+use super::Inference;
+use crate::typeck::solve::Sort;
+use crate::typeck::ty::{Kind, Mutability, Primitive, Ty};
+use crate::typeck::typed::{Expr, ExprKind, Literal};
+use proc_macro2::Span;
+use syn::Lit;
+use twinkernel_ir::Scalar;
+
+impl Inference<'_> {
+    /// The sign belongs to the literal, since `-128i8` has no positive twin.
+    pub(super) fn literal(
+        &mut self,
+        syntax: &Lit,
+        is_negative: bool,
+        expected: Option<&Ty>,
+    ) -> Expr {
+        let span = syntax.span();
+        let sign = if is_negative { -1 } else { 1 };
+        let float = |digits: &str| {
+            let (single, double) =
+                (digits.parse().unwrap_or(f32::NAN), digits.parse().unwrap_or(f64::NAN));
+            if is_negative {
+                Literal::Float(-single, -double)
+            } else {
+                Literal::Float(single, double)
+            }
+        };
+        let (value, ty) = match syntax {
+            Lit::Int(_) if matches!(syntax.suffix(), "u128" | "i128") => {
+                return self
+                    .refuse(syntax, "GPUs have no 128-bit integers; use `u64`, or a pair of them");
+            }
+            Lit::Int(number) if number.suffix().starts_with('f') => {
+                (float(number.base10_digits()), self.number_type(syntax, Sort::Float, expected))
+            }
+            Lit::Int(number) => {
+                let value = number.base10_parse::<i128>().unwrap_or(i128::MAX);
+                (Literal::Integer(sign * value), self.number_type(syntax, Sort::Integer, expected))
+            }
+            Lit::Float(number) => {
+                (float(number.base10_digits()), self.number_type(syntax, Sort::Float, expected))
+            }
+            Lit::Bool(truth) => (Literal::Integer(truth.value.into()), Ty::bool()),
+            Lit::Char(character) => (
+                Literal::Integer(u32::from(character.value()).into()),
+                Ty::primitive(Primitive::Char),
+            ),
+            Lit::Byte(byte) => return Self::byte(byte.value(), span),
+            Lit::ByteStr(text) => {
+                let bytes: Vec<_> =
+                    text.value().into_iter().map(|byte| Self::byte(byte, span)).collect();
+                let ty = Ty::array(Ty::scalar(Scalar::U8), bytes.len());
+                return Self::borrow(
+                    Mutability::Shared,
+                    Expr { kind: ExprKind::Array(bytes), ty, span },
+                );
+            }
+            Lit::Str(text) if self.is_library() && text.value() == "{message}" => {
+                return self.path(None, &syn::Ident::new("message", span).into());
+            }
+            // Only the library has parameters of this type, for messages.
+            Lit::Str(text) if self.is_library() || expected.is_some_and(|ty| self.is_text(ty)) => (
+                Literal::Text(text.value().into()),
+                Ty::reference(Mutability::Shared, Ty::leaf(Kind::Str)),
+            ),
+            _ => return self.refuse(
+                syntax,
+                "kernels have no strings; write `b\"..\"` for bytes, or use an enum for an error",
+            ),
+        };
+        Expr { kind: ExprKind::Literal(value), ty, span }
+    }
+
+    pub(super) fn byte(value: u8, span: Span) -> Expr {
+        Expr {
+            kind: ExprKind::Literal(Literal::Integer(value.into())),
+            ty: Ty::scalar(Scalar::U8),
+            span,
+        }
+    }
+
+    fn is_text(&self, ty: &Ty) -> bool {
+        let ty = self.solver.resolve(ty);
+        (ty.is_reference() && ty.part(0).kind() == Kind::Str)
+            || ty.holds(crate::typeck::ty::holds::ERROR)
+    }
+
+    fn number_type(&mut self, syntax: &Lit, sort: Sort, expected: Option<&Ty>) -> Ty {
+        let fits = |primitive: &Primitive| {
+            if sort == Sort::Float { primitive.is_float() } else { primitive.is_integer() }
+        };
+        let expected = expected.and_then(|ty| self.solver.shallow(ty).as_primitive()).filter(fits);
+        Primitive::from_name(syntax.suffix())
+            .or(expected)
+            .map_or_else(|| self.solver.fresh(sort), Ty::primitive)
+    }
+}

@@ -1,0 +1,265 @@
+//! Finds the member that `value.name(..)` or `Type::name` means, in rustc's order.
+
+use super::Inference;
+use crate::problem::Problem;
+use crate::typeck::definitions::{Head, Origin, Syntax, name_of};
+use crate::typeck::solve::Solver;
+use crate::typeck::ty::{Bound, DefId, Kind, Mutability, Predicate, Ty};
+use crate::typeck::typed::Expr;
+use proc_macro2::Ident;
+use syn::PathArguments;
+
+/// Methods of the standard library that need what kernels do not have, and what to write instead.
+const REFUSED: &[(&[&str], &str)] = &[
+    (
+        &["collect", "to_vec", "to_owned", "concat", "join", "repeat", "partition", "unzip"],
+        "it needs the heap; fill an array, as with `array::from_fn`",
+    ),
+    (&["to_string", "parse"], "kernels have no strings; work on bytes"),
+    (
+        &["as_ptr", "as_mut_ptr", "get_unchecked", "get_unchecked_mut"],
+        "kernels have no `unsafe`; index the slice",
+    ),
+];
+
+impl Inference<'_> {
+    pub(super) fn method_call(
+        &mut self,
+        syntax: &syn::ExprMethodCall,
+        expected: Option<&Ty>,
+    ) -> Expr {
+        let receiver = self.expression(&syntax.receiver, None);
+        let written =
+            syntax.turbofish.clone().map_or(PathArguments::None, PathArguments::AngleBracketed);
+        let ty = receiver.ty.clone();
+        let (callee, receiver) = match self.find_method(receiver, &name_of(&syntax.method)) {
+            Some((member, subject, receiver)) => {
+                (self.member(member, &subject, &syntax.method, &written), Some(receiver))
+            }
+            None => (self.missing_member(&ty, &syntax.method), None),
+        };
+        self.finish_call(callee, receiver, &syntax.args, expected)
+    }
+
+    /// The method, its `Self`, and the receiver as that method takes it.
+    fn find_method(&mut self, mut receiver: Expr, name: &str) -> Option<(DefId, Ty, Expr)> {
+        self.solver.solve();
+        let from_traits = self.trait_members(name);
+        loop {
+            let ty = self.solver.shallow(&receiver.ty);
+            let borrows = [None, Some(Mutability::Shared), Some(Mutability::Mutable)];
+            // A slice has no size, so nothing takes it by value.
+            for borrow in borrows.into_iter().skip(usize::from(ty.kind() == Kind::Slice)) {
+                let adjusted = borrow
+                    .map_or_else(|| ty.clone(), |mutability| Ty::reference(mutability, ty.clone()));
+                let Some((member, subject)) = self.method_taking(&adjusted, name, &from_traits)
+                else {
+                    continue;
+                };
+                // `any`, `find` and the like take `&mut self` in `core`. The library takes `self`,
+                // so that an iterator which nobody can see afterwards runs as a counted loop.
+                if self.definitions.get(member).has("resumable")
+                    && receiver.is_place()
+                    && !ty.is_reference()
+                {
+                    let receiver = Self::borrow(Mutability::Mutable, receiver);
+                    return Some((member, receiver.ty.clone(), receiver));
+                }
+                return Some((
+                    member,
+                    subject,
+                    if let Some(mutability) = borrow {
+                        Self::borrow(mutability, receiver)
+                    } else {
+                        receiver
+                    },
+                ));
+            }
+            receiver = match ty.kind() {
+                Kind::Reference(_) => self.dereference(receiver),
+                Kind::Array => self.as_slice(receiver),
+                _ => return None,
+            };
+        }
+    }
+
+    /// The method whose `self` has exactly this type, and its `Self`.
+    fn method_taking(
+        &mut self,
+        receiver: &Ty,
+        name: &str,
+        from_traits: &[DefId],
+    ) -> Option<(DefId, Ty)> {
+        let referent = receiver.is_reference().then(|| self.solver.shallow(&receiver.part(0)));
+        let subjects = [
+            Some((receiver.clone(), None)),
+            referent.map(|referent| (referent, Some(receiver.kind()))),
+        ];
+        for is_inherent in [true, false] {
+            for (subject, taken_as) in subjects.iter().flatten() {
+                let candidates = if is_inherent {
+                    self.inherent_members(subject, name)
+                } else {
+                    from_traits.to_vec()
+                };
+                for member in candidates {
+                    if self.receiver_of(member) == Some(*taken_as)
+                        && self.applies_to(member, subject)
+                    {
+                        return Some((member, subject.clone()));
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// For a method: `None` if it takes `self`, else the kind of reference that it takes.
+    fn receiver_of(&self, member: DefId) -> Option<Option<Kind>> {
+        let Syntax::Function { signature, .. } = &self.definitions.get(member).syntax else {
+            return None;
+        };
+        Some(match &signature.receiver()?.kind {
+            syn::ReceiverKind::Reference(_, _, keyword) => {
+                Some(Kind::Reference(Mutability::of(*keyword)))
+            }
+            syn::ReceiverKind::Typed(..) => self
+                .definitions
+                .function_type(member)
+                .inputs
+                .first()
+                .filter(|ty| ty.is_reference())
+                .map(Ty::kind),
+            _ => None,
+        })
+    }
+
+    /// `Type::name`.
+    pub(super) fn find_associated(&mut self, subject: &Ty, name: &str) -> Option<DefId> {
+        let candidates =
+            self.inherent_members(subject, name).into_iter().chain(self.trait_members(name));
+        candidates.collect::<Vec<_>>().into_iter().find(|member| self.applies_to(*member, subject))
+    }
+
+    /// Of the type's own impls, and of the traits that a generic parameter is bound by.
+    fn inherent_members(&self, subject: &Ty, name: &str) -> Vec<DefId> {
+        let mut members = match self.solver.head_of(subject) {
+            Some(Head::Known(Kind::Parameter(_) | Kind::Projection(_), _)) => {
+                let member = |predicate: Predicate| match predicate {
+                    Predicate::Implements(bound) if bound.arguments[0] == *subject => {
+                        self.definitions.member(bound.of, name)
+                    }
+                    _ => None,
+                };
+                self.solver.assumed_for(subject).into_iter().filter_map(member).collect()
+            }
+            // rustc looks only in traits while a literal's type is open.
+            Some(
+                Head::Known(Kind::Reference(_) | Kind::Error, _) | Head::Integer | Head::Float,
+            )
+            | None => Vec::new(),
+            Some(head) => self.definitions.inherent_members(name, head),
+        };
+        members.retain(|member| self.can_see(*member));
+        members
+    }
+
+    fn trait_members(&self, name: &str) -> Vec<DefId> {
+        let mut members = self.definitions.trait_members(name);
+        members.retain(|member| self.can_see(*member));
+        members
+    }
+
+    fn can_see(&self, member: DefId) -> bool {
+        let member = self.definitions.get(member);
+        match (self.origin, member.origin) {
+            (Origin::Library, origin) => origin == Origin::Library,
+            (Origin::User { .. }, Origin::User { .. }) => true,
+            (Origin::User { .. }, Origin::Library) => member.is_public,
+        }
+    }
+
+    /// A private member of another item's impl gives way to a trait's, unless this item is inside
+    /// that module, which a macro cannot know.
+    fn may_be_out_of_reach(&mut self, member: DefId, subject: &Ty) -> bool {
+        let definition = self.definitions.get(member);
+        let (Origin::User { home, .. }, Origin::User { home: other, .. }) =
+            (self.origin, definition.origin)
+        else {
+            return false;
+        };
+        let is_foreign = !definition.is_public && home != other;
+        is_foreign
+            && self
+                .trait_members(&definition.name)
+                .into_iter()
+                .any(|rival| self.applies_to(rival, subject))
+    }
+
+    fn applies_to(&mut self, member: DefId, subject: &Ty) -> bool {
+        let is_known = self.solver.head_of(subject).is_some() && subject.kind() != Kind::Error;
+        is_known
+            && self.solver.is_possible(|solver| owner_arguments(solver, member, subject).is_some())
+    }
+
+    /// A function or a constant of an impl or a trait, for the `Self` type `subject`.
+    pub(super) fn member(
+        &mut self,
+        member: DefId,
+        subject: &Ty,
+        name: &Ident,
+        written: &PathArguments,
+    ) -> Expr {
+        if self.may_be_out_of_reach(member, subject) {
+            let message = format!(
+                "a kernel cannot tell whether this is the type's private `{name}` or the trait's; \
+                 rename one, or write `Trait::{name}`"
+            );
+            return self.refuse(name, message);
+        }
+        let inherited = owner_arguments(&mut self.solver, member, subject).unwrap_or_default();
+        self.value_item(member, inherited, name.span(), written)
+    }
+
+    pub(super) fn missing_member(&mut self, ty: &Ty, name: &Ident) -> Expr {
+        let mut subject = self.solver.resolve(ty);
+        while subject.is_reference() {
+            subject = subject.part(0);
+        }
+        let is_users =
+            matches!(subject.kind(), Kind::Adt(id) if !self.definitions.get(id).is_library());
+        let refused = REFUSED.iter().find(|(names, _)| names.iter().any(|refused| name == refused));
+        if let Some((_, instead)) = refused.filter(|_| !is_users && subject.kind() != Kind::Error) {
+            self.reader.problems.push(Problem::refusal(
+                name.span(),
+                format!("`{name}` is not available in kernels: {instead}"),
+            ));
+            return Self::error(name.span());
+        }
+        self.doubt_about(&subject, name.span(), |ty| {
+            if is_users {
+                format!("kernels cannot see `{name}` of `{ty}`; put the type and its `impl` in a `#[gpu] mod`")
+            } else {
+                format!(
+                    "`{name}` of `{ty}` is not available in kernels; write it as a `#[gpu]` function, or if it \
+                     is from a marked trait, name that trait with a `use` inside the function"
+                )
+            }
+        })
+    }
+}
+
+/// The generic arguments of a member's impl or trait, whose bounds now have to hold.
+fn owner_arguments(solver: &mut Solver, member: DefId, subject: &Ty) -> Option<Vec<Ty>> {
+    let owner = solver.definitions.get(member).parent?;
+    let arguments = solver.fresh_arguments(owner);
+    if let Syntax::Trait { .. } = solver.definitions.get(owner).syntax {
+        solver.unify(&arguments[0], subject).then_some(())?;
+        solver.require(&Predicate::Implements(Bound { of: owner, arguments: arguments.clone() }));
+    } else {
+        let own = solver.normalize(&solver.definitions.type_of(owner).substitute(&arguments));
+        solver.unify(&own, subject).then_some(())?;
+        solver.require_predicates(owner, &arguments);
+    }
+    Some(arguments)
+}

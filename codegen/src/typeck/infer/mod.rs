@@ -1,0 +1,283 @@
+//! Type inference, as rustc does it, from a body's syntax to the typed tree.
+//!
+//! A user's generic body is inferred once, with its parameters opaque, since substituting first
+//! would pick `i32::abs` where rustc picks a trait's `abs`. The library's bodies are templates, and
+//! are inferred for each list of arguments.
+
+mod assignment;
+mod call;
+mod coerce;
+mod control;
+mod expression;
+mod literal;
+mod method;
+mod operator;
+mod path;
+mod pattern;
+mod structure;
+
+use crate::problem::Problem;
+use crate::typeck::definitions::{Definitions, Origin, Syntax, TypeReader, name_of};
+use crate::typeck::solve::{Solver, Sort};
+use crate::typeck::ty::{DefId, Kind, Mutability, Primitive, Ty, holds};
+use crate::typeck::typed::{Body, Code, Expr, ExprKind, TargetId, VariableId};
+use proc_macro2::{Ident, Span};
+use std::rc::Rc;
+use twinkernel_ir::Scalar;
+
+/// Infers a function or a constant. `template` has the generic arguments of one from the library.
+pub(crate) fn infer(definitions: &Definitions, owner: DefId, template: Option<&[Ty]>) -> Body {
+    let attempt = |float| Inference::new(definitions, owner, template, float).run();
+    let (mut as_double, bare_constant) = attempt(Scalar::F64);
+    let Some(span) = bare_constant else { return as_double };
+    // Only rustc knows where a bare `PI` was imported from, but seldom do both readings type-check.
+    let (as_single, _) = attempt(Scalar::F32);
+    let doubts = |body: &Body| body.problems.iter().filter(|problem| problem.is_doubt()).count();
+    if doubts(&as_single) < doubts(&as_double) {
+        return as_single;
+    } else if doubts(&as_single) == 0 {
+        let message = "a kernel cannot tell whether this constant is the `f32` or the `f64` one; \
+                       write it as in `std::f32::consts::PI`";
+        as_double.problems.push(Problem::refusal(span, message));
+    }
+    as_double
+}
+
+struct Inference<'a> {
+    definitions: &'a Definitions,
+    owner: DefId,
+    origin: Origin,
+    template: Option<&'a [Ty]>,
+    solver: Solver<'a>,
+    reader: TypeReader<'a>,
+    variables: Vec<(Mutability, Ty)>,
+    /// The variables in scope, innermost last.
+    scope: Vec<(String, VariableId)>,
+    targets: Vec<Target>,
+    target_count: u32,
+    /// For each closure around this point, its first own variable and what it captures.
+    closures: Vec<(u32, Vec<VariableId>)>,
+    /// What `return` gives here.
+    output: Ty,
+    /// Whether the code so far never gets to this point.
+    diverges: bool,
+    bare_float_constant: Option<Span>,
+    mentions: Vec<(DefId, Span)>,
+}
+
+/// A loop or a labelled block around this point.
+struct Target {
+    id: TargetId,
+    label: Option<String>,
+    is_loop: bool,
+    value: coerce::Join,
+}
+
+impl<'a> Inference<'a> {
+    fn new(
+        definitions: &'a Definitions,
+        owner: DefId,
+        template: Option<&'a [Ty]>,
+        float: Scalar,
+    ) -> Self {
+        let assumptions =
+            if template.is_some() { Vec::new() } else { definitions.assumptions(owner) };
+        let mut reader = TypeReader::new(definitions, owner);
+        reader.inferred_float = Primitive::Exact(float);
+        Self {
+            definitions,
+            owner,
+            origin: definitions.get(owner).origin,
+            template,
+            solver: Solver::new(definitions, assumptions),
+            reader,
+            variables: Vec::new(),
+            scope: Vec::new(),
+            targets: Vec::new(),
+            target_count: 0,
+            closures: Vec::new(),
+            output: Ty::unit(),
+            diverges: false,
+            bare_float_constant: None,
+            mentions: Vec::new(),
+        }
+    }
+
+    fn run(mut self) -> (Body, Option<Span>) {
+        let definition = self.definitions.get(self.owner);
+        let (parameters, value) = match &definition.syntax {
+            Syntax::Function { signature, body: Some(block) } => {
+                let parameters = self.function_header(signature);
+                let value = self.block(block, Some(&self.output.clone()), None);
+                (parameters, value)
+            }
+            Syntax::Constant { value: Some(value), .. } => {
+                self.output = self.instantiate(&self.definitions.type_of(self.owner));
+                (Vec::new(), self.expression(value, Some(&self.output.clone())))
+            }
+            _ => (
+                Vec::new(),
+                self.doubt(definition.span, format!("`{}` has no body", definition.name)),
+            ),
+        };
+        let value = self.coerce(value, &self.output.clone());
+        self.solver.apply_defaults();
+        let body = Body {
+            code: Rc::new(Code { parameters, value, output: self.output }),
+            variables: self.variables,
+            solution: self.solver.solution(),
+            mentions: self.mentions,
+            problems: self.reader.problems,
+        };
+        (body, self.bare_float_constant)
+    }
+
+    fn function_header(
+        &mut self,
+        signature: &syn::Signature,
+    ) -> Vec<crate::typeck::typed::Pattern> {
+        if let Some(keyword) = signature.asyncness {
+            self.refuse(keyword, "kernels have no `async`; call a plain function");
+        }
+        if let syn::Safety::Unsafe(keyword) = signature.safety {
+            self.refuse(keyword, "kernels have no `unsafe`; write the function in safe Rust");
+        }
+        let function = self.definitions.function_type(self.owner);
+        self.output = match (&signature.output, function.output.kind()) {
+            (syn::ReturnType::Type(_, written), Kind::Opaque(_)) => self.hidden_type(written),
+            _ => self.instantiate(&function.output),
+        };
+        let parameter = |(input, ty): (&syn::FnArg, &Ty)| {
+            let ty = self.instantiate(ty);
+            match input {
+                syn::FnArg::Typed(typed) => self.pattern(&typed.pat, &ty),
+                syn::FnArg::Receiver(receiver) => self.binding(
+                    &Ident::from(receiver.self_token),
+                    Mutability::of(receiver.mutability),
+                    &ty,
+                ),
+            }
+        };
+        signature.inputs.iter().zip(&function.inputs).map(parameter).collect()
+    }
+
+    /// A result type with a variable for each `impl Trait`.
+    fn hidden_type(&mut self, written: &syn::Type) -> Ty {
+        let ty = self.read_type(written);
+        if let syn::Type::ImplTrait(opaque) = written {
+            let mut predicates = Vec::new();
+            let placeholder = Ty::leaf(Kind::Parameter(
+                self.definitions.generics(self.owner).parameters.len() as u32,
+            ));
+            opaque
+                .bounds
+                .iter()
+                .for_each(|bound| self.reader.read_bound(&placeholder, bound, &mut predicates));
+            let mut arguments = self
+                .template
+                .map_or_else(|| self.definitions.generics(self.owner).identity(), <[Ty]>::to_vec);
+            arguments.push(ty.clone());
+            predicates
+                .iter()
+                .for_each(|predicate| self.solver.require(&predicate.substitute(&arguments)));
+        }
+        ty
+    }
+
+    /// A type in terms of the owner's parameters, as it is in this body.
+    fn instantiate(&mut self, ty: &Ty) -> Ty {
+        match self.template {
+            Some(arguments) => self.solver.normalize(&ty.substitute(arguments)),
+            None => self.solver.normalize(ty),
+        }
+    }
+
+    fn read_type(&mut self, written: &syn::Type) -> Ty {
+        let ty = self.reader.read(written);
+        self.instantiate(&ty)
+    }
+
+    fn fresh(&mut self) -> Ty {
+        self.solver.fresh(Sort::Any)
+    }
+
+    /// The type with its outermost layer, after drawing what conclusions there are.
+    fn known(&mut self, ty: &Ty) -> Ty {
+        if self.solver.sort_of(ty).is_some() {
+            self.solver.solve();
+        }
+        self.solver.shallow(ty)
+    }
+
+    fn adt(&self, name: &str, arguments: Vec<Ty>) -> Ty {
+        Ty::new(Kind::Adt(self.definitions.builtin(name)), arguments)
+    }
+
+    fn declare(&mut self, name: &Ident, mutability: Mutability, ty: Ty) -> VariableId {
+        let id = self.unnamed_variable(mutability, ty);
+        self.scope.push((name_of(name), id));
+        id
+    }
+
+    fn unnamed_variable(&mut self, mutability: Mutability, ty: Ty) -> VariableId {
+        self.variables.push((mutability, ty));
+        VariableId(self.variables.len() as u32 - 1)
+    }
+
+    fn use_variable(&mut self, id: VariableId, span: Span) -> Expr {
+        for (first_own, captures) in &mut self.closures {
+            if id.0 < *first_own && !captures.contains(&id) {
+                captures.push(id);
+            }
+        }
+        Expr { kind: ExprKind::Variable(id), ty: self.variables[id.0 as usize].1.clone(), span }
+    }
+
+    fn scoped<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope.len();
+        let result = inside(self);
+        self.scope.truncate(outer);
+        result
+    }
+
+    fn is_library(&self) -> bool {
+        self.origin == Origin::Library
+    }
+
+    fn error(span: Span) -> Expr {
+        Expr { kind: ExprKind::Error, ty: Ty::error(), span }
+    }
+
+    fn refuse(&mut self, tokens: impl quote::ToTokens, message: impl std::fmt::Display) -> Expr {
+        self.reader.problems.push(Problem::refusal_of(tokens, message));
+        Self::error(Span::call_site())
+    }
+
+    fn doubt(&mut self, span: Span, message: impl std::fmt::Display) -> Expr {
+        self.reader.problems.push(Problem::doubt(span, message));
+        Self::error(span)
+    }
+
+    fn describe(&self, ty: &Ty) -> String {
+        self.definitions.describe(&self.solver.resolve(ty))
+    }
+
+    /// Doubts something about a type, unless that type comes from a problem that is reported.
+    fn doubt_about(&mut self, ty: &Ty, span: Span, message: impl FnOnce(String) -> String) -> Expr {
+        if self.solver.resolve(ty).holds(holds::ERROR)
+            && (self.definitions.has_problems() || !self.reader.problems.is_empty())
+        {
+            return Self::error(span);
+        }
+        self.doubt(span, message(self.describe(ty)))
+    }
+
+    fn expect_equal(&mut self, actual: &Ty, expected: &Ty, span: Span) {
+        if !self.solver.unify(actual, expected) {
+            let expected = self.describe(expected);
+            self.doubt_about(actual, span, |actual| {
+                format!("a kernel needs `{expected}` here, but takes this to be `{actual}`; write the type out")
+            });
+        }
+    }
+}

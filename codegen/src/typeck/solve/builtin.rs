@@ -1,0 +1,99 @@
+//! The impls that no text could define: operators on numbers, and calls.
+
+use super::{Selection, Solver, Sort};
+use crate::typeck::ty::{Kind, Mutability, Ty};
+use twinkernel_ir::BinaryOp;
+
+/// The trait of each operator, and its method. The compound forms add `Assign` and `_assign`.
+pub(crate) const OPERATOR_TRAITS: [(BinaryOp, &str, &str); 10] = [
+    (BinaryOp::Add, "Add", "add"),
+    (BinaryOp::Subtract, "Sub", "sub"),
+    (BinaryOp::Multiply, "Mul", "mul"),
+    (BinaryOp::Divide, "Div", "div"),
+    (BinaryOp::Remainder, "Rem", "rem"),
+    (BinaryOp::And, "BitAnd", "bitand"),
+    (BinaryOp::Or, "BitOr", "bitor"),
+    (BinaryOp::Xor, "BitXor", "bitxor"),
+    (BinaryOp::ShiftLeft, "Shl", "shl"),
+    (BinaryOp::ShiftRight, "Shr", "shr"),
+];
+
+impl Solver<'_> {
+    /// The primitive, or the literal's variable, that `ty` is or refers to.
+    pub(crate) fn scalar_operand(&self, ty: &Ty) -> Option<Ty> {
+        let mut ty = self.shallow(ty);
+        if ty.is_reference() {
+            ty = self.shallow(&ty.part(0));
+        }
+        let is_literal = matches!(self.sort_of(&ty), Some(Sort::Integer | Sort::Float));
+        (is_literal || ty.as_primitive().is_some()).then_some(ty)
+    }
+
+    fn is_unknown_operand(&self, ty: &Ty) -> bool {
+        let ty = self.shallow(ty);
+        self.sort_of(&if ty.is_reference() { ty.part(0) } else { ty }) == Some(Sort::Any)
+    }
+
+    pub(super) fn select_builtin(&mut self, name: &str, arguments: &[Ty]) -> Option<Selection> {
+        if name == "Fn" {
+            let (inputs, output) = self.signature_of(&arguments[0])?;
+            return Some(if self.unify(&inputs, &arguments[1]) {
+                Selection::Builtin(output)
+            } else {
+                Selection::Missing
+            });
+        }
+        let subject = self.shallow(&arguments[0]);
+        let is_primitive = !subject.is_reference() && self.scalar_operand(&subject).is_some();
+        let holds_if =
+            |holds| Some(if holds { Selection::Builtin(Ty::unit()) } else { Selection::Missing });
+        if name == "Primitive" {
+            return holds_if(is_primitive);
+        } else if name == "Indivisible" {
+            use Kind::{Closure, Constructor, Function, Reference};
+            return holds_if(
+                is_primitive
+                    || matches!(
+                        subject.kind(),
+                        Reference(Mutability::Shared) | Closure | Function(_) | Constructor(..)
+                    ),
+            );
+        }
+        let operator =
+            OPERATOR_TRAITS.iter().find(|(_, of, _)| *of == name.trim_end_matches("Assign"));
+        if operator.is_none() && !matches!(name, "Neg" | "Not") {
+            return None;
+        }
+        if self.is_unknown_operand(&arguments[0]) {
+            return Some(Selection::Ambiguous);
+        }
+        let left = self.scalar_operand(&arguments[0])?;
+        let Some((op, ..)) = operator else { return Some(Selection::Builtin(left)) };
+        if self.is_unknown_operand(&arguments[1]) {
+            return Some(Selection::Ambiguous);
+        }
+        let right = self.scalar_operand(&arguments[1])?;
+        let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
+        (is_shift || self.unify(&left, &right)).then_some(Selection::Builtin(left))
+    }
+
+    /// The tuple of inputs and the output of what can be called.
+    pub(crate) fn signature_of(&mut self, callee: &Ty) -> Option<(Ty, Ty)> {
+        let callee = self.shallow(callee);
+        let (inputs, output) = match callee.kind() {
+            Kind::Closure => return Some((callee.part(0), callee.part(1))),
+            Kind::Reference(_) => return self.signature_of(&callee.part(0)),
+            Kind::Function(id) => {
+                let function = self.definitions.function_type(id);
+                (function.inputs.clone(), function.output.clone())
+            }
+            Kind::Constructor(id, variant) => (
+                self.definitions.fields(id)[variant as usize].clone(),
+                self.definitions.type_of(id),
+            ),
+            _ => return self.required_signature(&callee),
+        };
+        let inputs = Ty::new(Kind::Tuple, inputs).substitute(callee.parts());
+        Some((self.normalize(&inputs), self.normalize(&output.substitute(callee.parts()))))
+    }
+}

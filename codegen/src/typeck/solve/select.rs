@@ -1,0 +1,158 @@
+//! Chooses what makes a type implement a trait.
+
+use super::{DEEPEST_PROOF, Solver, Sort};
+use crate::typeck::definitions::Head;
+use crate::typeck::ty::{Bound, DefId, Kind, Predicate, Ty};
+
+#[derive(Clone)]
+pub(crate) enum Selection {
+    /// A bound of the generic body, or a trait that is taken on trust.
+    Assumed,
+    Impl(DefId, Vec<Ty>),
+    /// An operator on numbers or a call, with its `Output`.
+    Builtin(Ty),
+    Ambiguous,
+    Missing,
+}
+
+impl Solver<'_> {
+    /// `None` for a type of which nothing is known yet.
+    pub(crate) fn head_of(&self, ty: &Ty) -> Option<Head> {
+        match self.sort_of(ty) {
+            Some(Sort::Any) => None,
+            Some(Sort::Integer) => Some(Head::Integer),
+            Some(Sort::Float) => Some(Head::Float),
+            None => Some(Head::of(&self.shallow(ty))),
+        }
+    }
+
+    /// Where only one impl fits, this also infers the bound's types from it.
+    pub(crate) fn select(&mut self, bound: &Bound) -> Selection {
+        let subject = self.shallow(&bound.arguments[0]);
+        let definition = self.definitions.get(bound.of);
+        if subject.kind() == Kind::Error || (definition.is_library() && definition.has("assumed")) {
+            return Selection::Assumed;
+        }
+        let Some(head) = self.head_of(&subject) else { return Selection::Ambiguous };
+        let assumed = self.assumed_for(&subject);
+        let bounds = assumed.iter().filter_map(|predicate| match predicate {
+            Predicate::Implements(other) if other.of == bound.of => Some(&other.arguments),
+            _ => None,
+        });
+        let fitting: Vec<_> = bounds
+            .filter(|other| self.probe(|solver| solver.unify_all(other, &bound.arguments)))
+            .collect();
+        match fitting[..] {
+            [] => {}
+            [only, ..] if fitting.iter().all(|other| *other == only) => {
+                self.unify_all(only, &bound.arguments);
+                return Selection::Assumed;
+            }
+            _ => return Selection::Ambiguous,
+        }
+        if definition.is_library()
+            && let Some(builtin) = self.select_builtin(&definition.name, &bound.arguments)
+        {
+            return builtin;
+        }
+        self.select_impl(bound, head)
+    }
+
+    /// Whether nothing that is known so far rules a bound out. Changes nothing.
+    pub(crate) fn may_hold(&mut self, bound: &Bound) -> bool {
+        self.is_possible(|solver| !matches!(solver.select(bound), Selection::Missing))
+    }
+
+    fn select_impl(&mut self, bound: &Bound, head: Head) -> Selection {
+        let mut fitting = self.definitions.impls_of(bound.of, head).to_vec();
+        if fitting.len() > 1 {
+            fitting.retain(|block| self.probe(|solver| solver.match_impl(*block, bound).is_some()));
+        }
+        if fitting.len() > 1 {
+            fitting.retain(|block| {
+                self.is_possible(|solver| solver.match_impl(*block, bound).is_some())
+            });
+        }
+        let is_settled =
+            |this: &Self| this.unsolved_in(&Predicate::Implements(bound.clone())).is_empty();
+        match fitting[..] {
+            // One of the library's impls may stand for many, so they can overlap. The first wins.
+            [first, ..] if fitting.len() == 1 || is_settled(self) => {
+                let mark = self.table.mark();
+                let arguments = self.match_impl(first, bound);
+                if arguments.is_none() {
+                    self.table.undo_assignments(mark);
+                }
+                arguments.map_or(Selection::Missing, |arguments| Selection::Impl(first, arguments))
+            }
+            [] => Selection::Missing,
+            _ => Selection::Ambiguous,
+        }
+    }
+
+    /// Unifies an impl's header with a bound, and requires what the impl asks.
+    fn match_impl(&mut self, block: DefId, bound: &Bound) -> Option<Vec<Ty>> {
+        let arguments = self.fresh_arguments(block);
+        let header = self.definitions.implemented(block)?;
+        for (written, actual) in header.arguments.iter().zip(&bound.arguments) {
+            let written = self.normalize(&written.substitute(&arguments));
+            self.unify(&written, actual).then_some(())?;
+        }
+        self.require_predicates(block, &arguments);
+        Some(arguments)
+    }
+
+    /// The assumptions, and for an associated type the bounds that its trait declares.
+    pub(crate) fn assumed_for(&self, subject: &Ty) -> Vec<Predicate> {
+        let mut assumed = self.assumptions.clone();
+        if let Kind::Projection(member) = subject.kind() {
+            for predicate in self.definitions.predicates(member).iter() {
+                self.definitions.elaborate(predicate.substitute(subject.parts()), &mut assumed);
+            }
+        }
+        assumed
+    }
+
+    /// What a projection stands for, or `None` if it is too early to tell.
+    pub(super) fn project(&mut self, projection: &Ty) -> Option<Ty> {
+        let Kind::Projection(member) = projection.kind() else { return Some(Ty::error()) };
+        let member = self.definitions.get(member);
+        let bound = Bound { of: member.parent?, arguments: projection.parts().to_vec() };
+        if self.depth > DEEPEST_PROOF {
+            return Some(Ty::error());
+        }
+        match self.select(&bound) {
+            Selection::Ambiguous => None,
+            Selection::Missing => Some(Ty::error()),
+            Selection::Builtin(output) => Some(output),
+            Selection::Assumed => {
+                let projection = self.resolve(projection);
+                let subject = projection.part(0);
+                let value =
+                    self.assumed_for(&subject).into_iter().find_map(|predicate| match predicate {
+                        Predicate::Equals(other, value) if other == projection => Some(value),
+                        _ => None,
+                    });
+                match value {
+                    _ if subject.kind() == Kind::Error => Some(subject),
+                    Some(value) if value != projection => Some(self.normalize_deeper(&value)),
+                    _ => Some(projection),
+                }
+            }
+            Selection::Impl(block, arguments) => {
+                let value = self
+                    .definitions
+                    .member(block, &member.name)
+                    .map(|value| self.definitions.type_of(value));
+                Some(self.normalize_deeper(&value.unwrap_or_else(Ty::error).substitute(&arguments)))
+            }
+        }
+    }
+
+    fn normalize_deeper(&mut self, ty: &Ty) -> Ty {
+        self.depth += 1;
+        let ty = self.normalize(ty);
+        self.depth -= 1;
+        ty
+    }
+}
