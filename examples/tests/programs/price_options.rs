@@ -83,6 +83,34 @@ fn a_spreadsheet_export_is_read() {
 }
 
 #[test]
+fn decimal_commas_are_read_and_written_where_they_do_not_separate_fields() {
+    let rows = [
+        "kind;spot;strike;years;rate;volatility;note",
+        "call;100;100,0;1;0,05;0,2;v1.2",
+        "put;90;100;0;0;0;",
+        "call;5.120;5000;1;0,05;0,2;",
+        "call;5.120,25;5000;1;0;1;",
+        "call;1,000;100;1;0.05;0.2;",
+        "call;1,000,000;100;1;0;1;",
+    ];
+    let advice = "use one decimal mark, and none for thousands";
+    let problems = format!(
+        "line 4: `rate` is \"0,05\" and `spot` is \"5.120\": {advice}\n\
+         line 5: `spot` is \"5.120,25\": {advice}\n\
+         line 6: `spot` is \"1,000\" and `rate` is \"0.05\": {advice}\n\
+         line 7: `spot` is \"1,000,000\", not a number such as 1234,5\n\
+         rows left out: 4\n"
+    );
+    let priced = format!("{};price\n{};10,4506\n{};10,0000\n", rows[0], rows[1], rows[2]);
+    for delimiter in [";", "\t"] {
+        let run = price("cpu", &[], rows.join("\n").replace(';', delimiter));
+        assert_eq!((run.out, &run.err), (priced.replace(';', delimiter), &problems));
+    }
+    let run = price("cpu", &[], format!("{HEADER}\ncall,\"1,000\",100,1,0,1"));
+    assert!(run.err.starts_with("line 2: `spot` is \"1,000\", not a number"), "{run:?}");
+}
+
+#[test]
 fn a_file_that_cannot_be_read_names_the_cause() {
     let utf_16 = Vec::from_iter(HEADER.encode_utf16().flat_map(u16::to_le_bytes));
     let cases = [

@@ -25,8 +25,9 @@ with its Black-Scholes price. The first row names the columns, in any order and 
   years             the time to expiry
   rate, volatility  for a year, as fractions: 0.05 is 5%
 
-Fields are separated by commas, semicolons or tabs. A bad row is reported with its line and left
-out, and the exit status is then 1.";
+Fields are separated by commas, semicolons or tabs. With the last two, numbers may have decimal
+commas, and the prices then have them too. A bad row is reported with its line and left out, and
+the exit status is then 1.";
 
 /// Rows that are read ahead of the pipeline, and written at a time.
 const ROWS: usize = 4096;
@@ -84,7 +85,7 @@ async fn price(
     bar: &ProgressBar,
 ) -> Result<usize> {
     let header = rows.next().ok_or("the input is empty")??;
-    let columns = Columns::find(&header)?;
+    let columns = Columns::find(&header, delimiter)?;
     let pipeline = GpuPipeline::<Arc<Row>>::new()
         .try_transform(move |row| columns.contract(&row))
         .add_kernel(BlackScholes::new(&ComputeContext::new()?))
@@ -104,7 +105,7 @@ async fn price(
         let bytes = text.into_inner()?;
         Ok(bar.suspend(|| io::stdout().write_all(&bytes))?)
     };
-    let (mut text, mut bad_rows) = (new_text(), 0);
+    let (mut text, mut bad_rows, mut mark) = (new_text(), 0, ".");
     line(&header, "price", &mut text)?;
     print(text)?;
     while let Some(ready) = prices.next().await {
@@ -112,7 +113,9 @@ async fn price(
         for (row, price) in waiting.borrow_mut().drain(..ready.len()).zip(ready) {
             let problem = match price {
                 Ok(price) => {
-                    line(&row, &format!("{price:.4}"), &mut text)?;
+                    // A row of whole numbers keeps the mark of the rows before it.
+                    mark = columns.decimal_mark(&row).unwrap_or(mark);
+                    line(&row, &format!("{price:.4}").replace('.', mark), &mut text)?;
                     continue;
                 }
                 Err(twinkernel::Error::Fault(fault)) => fault.message().to_owned(),

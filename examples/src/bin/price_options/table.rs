@@ -60,13 +60,16 @@ pub fn rows(input: impl Read, delimiter: u8) -> impl Iterator<Item = csv::Result
 }
 
 /// Where the header has each of [`NAMES`].
+#[derive(Clone, Copy)]
 pub struct Columns {
     positions: [usize; 6],
     count: usize,
+    /// Where commas separate the fields, a comma in a number is more likely to mark thousands.
+    allows_decimal_commas: bool,
 }
 
 impl Columns {
-    pub fn find(header: &Row) -> Result<Self, String> {
+    pub fn find(header: &Row, delimiter: u8) -> Result<Self, String> {
         let names = Vec::from_iter(header.fields.iter().map(String::from_utf8_lossy));
         let refuse = |problem: &str| format!("{}: {problem}", header.place());
         if names.iter().any(|name| name.contains(['\0', '\r'])) {
@@ -89,7 +92,18 @@ impl Columns {
                 return Err(refuse(&format!("there are two columns `{wanted}`")));
             }
         }
-        Ok(Self { positions, count: names.len() })
+        Ok(Self { positions, count: names.len(), allows_decimal_commas: delimiter != b',' })
+    }
+
+    /// That of a row which gave a contract, unless its numbers are all whole.
+    pub fn decimal_mark(&self, row: &Row) -> Option<&'static str> {
+        let mut marks = [(b',', ","), (b'.', ".")].into_iter();
+        marks.find_map(|(byte, mark)| self.first_number_with(byte, &row.fields).and(Some(mark)))
+    }
+
+    /// The first of a whole row's numbers that holds `mark`, as an index of [`NAMES`].
+    fn first_number_with(&self, mark: u8, fields: &ByteRecord) -> Option<usize> {
+        (1..NAMES.len()).find(|&column| fields[self.positions[column]].contains(&mark))
     }
 
     pub fn contract(&self, Row { fields, has_open_quote, .. }: &Row) -> Result<Contract, String> {
@@ -100,10 +114,21 @@ impl Columns {
             return Err(format!("{} fields, but the header has {}", fields.len(), self.count));
         }
         let text = |column: usize| String::from_utf8_lossy(&fields[self.positions[column]]);
+        let quote = |column: usize| format!("`{}` is {:?}", NAMES[column], text(column));
+        let comma = self.first_number_with(b',', fields).filter(|_| self.allows_decimal_commas);
+        // One of the two marks thousands, and 1.234 would be read as a thousand times too little.
+        if let (Some(comma), Some(point)) = (comma, self.first_number_with(b'.', fields)) {
+            let both = if comma == point { "" } else { &format!(" and {}", quote(point)) };
+            return Err(format!(
+                "{}{both}: use one decimal mark, and none for thousands",
+                quote(comma)
+            ));
+        }
+        let mark = if comma.is_some() { "," } else { "." };
         let number = |column: usize| {
-            let (name, text) = (NAMES[column], text(column));
-            let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-            number.ok_or_else(|| format!("`{name}` is {text:?}, not a number such as 1234.5"))
+            let number = text(column).replace(mark, ".").parse().ok();
+            let number = number.filter(|number: &f64| number.is_finite());
+            number.ok_or_else(|| format!("{}, not a number such as 1234{mark}5", quote(column)))
         };
         let kind = match text(0) {
             kind if kind.eq_ignore_ascii_case("call") => Kind::Call,
