@@ -1,5 +1,6 @@
 use crate::{command, devices, folder, run};
-use image::{ColorType, DynamicImage, ImageFormat, Rgba, RgbaImage};
+use image::codecs::png::PngEncoder;
+use image::{ColorType, DynamicImage, ImageEncoder, ImageFormat, Rgba, RgbaImage};
 use std::{fs, path::Path};
 
 /// Gives standard output, or else standard error.
@@ -47,6 +48,16 @@ fn depth_and_alpha_are_kept_whatever_the_file_is_called() {
 }
 
 #[test]
+fn a_broken_profile_gives_a_warning() {
+    let folder = folder("profile");
+    let mut encoder = PngEncoder::new(fs::File::create(folder.join("in.png")).unwrap());
+    encoder.set_icc_profile(b"not a profile".to_vec()).unwrap();
+    sample().write_with_encoder(encoder).unwrap();
+    let run = run(command(env!("CARGO_BIN_EXE_photo"), "cpu").current_dir(&folder).arg("in.png"));
+    assert!(run.is_ok && run.err.starts_with("warning: the ICC profile is unusable"), "{run:?}");
+}
+
+#[test]
 fn mistakes_are_explained_and_write_nothing() {
     let folder = folder("mistakes");
     sample().save(folder.join("good.png")).unwrap();
@@ -54,7 +65,10 @@ fn mistakes_are_explained_and_write_nothing() {
     fs::write(folder.join("text.png"), "not a picture").unwrap();
     fs::write(folder.join("empty"), "").unwrap();
     fs::write(folder.join("cut.png"), &good[..good.len() / 2]).unwrap();
-    for name in ["text.png", "empty", "cut.png", "absent.jpg", "."] {
+    sample().to_rgb8().save(folder.join("cut.jpg")).unwrap();
+    let whole = fs::read(folder.join("cut.jpg")).unwrap();
+    fs::write(folder.join("cut.jpg"), &whole[..whole.len() - 50]).unwrap();
+    for name in ["text.png", "empty", "cut.png", "cut.jpg", "absent.jpg", "."] {
         let error = photo(&folder, "cpu", &[name]).unwrap_err();
         assert!(error.starts_with(&format!("error: cannot read {name} as a PNG")), "{error}");
     }

@@ -1,23 +1,26 @@
 //! Grades a photo's colours on the GPU, or on the CPU where there is none.
 
+mod error;
+mod file;
 mod grade;
+mod profile;
 mod scene;
 
+use error::Result;
 use grade::{Grade8, Grade16, TEAL_AND_ORANGE, grade_8, grade_16};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult, RgbImage};
+use image::{DynamicImage, ImageFormat, RgbImage};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-use std::{env, error::Error, fs, process::ExitCode};
+use std::{env, fs, process::ExitCode};
 use twinkernel::{Element, prelude::*};
 
 const USAGE: &str = "usage: photo [INPUT [OUTPUT]]
 
 Grades the PNG or JPEG file INPUT, or else a picture of its own, and writes the PNG file OUTPUT,
-by default graded.png. Set TWINKERNEL_DEVICE to cpu or gpu to choose where it runs.";
+by default graded.png. Colours are converted to sRGB from INPUT's ICC profile, if it has one.
+Set TWINKERNEL_DEVICE to cpu or gpu to choose where it runs.";
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
-
-fn main() -> ExitCode {
+pub fn main() -> ExitCode {
     let arguments: Vec<PathBuf> = env::args_os().skip(1).map(PathBuf::from).collect();
     let is_given = |option: &str| arguments.iter().any(|argument| argument.as_os_str() == option);
     let result = match &arguments[..] {
@@ -73,14 +76,14 @@ fn run(input: Option<&Path>, output: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Goes by the file's contents, not its name, and turns it the way that the camera was held.
-fn read(path: &Path) -> ImageResult<DynamicImage> {
-    let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
-    image::Limits::default().reserve(decoder.total_bytes())?;
-    let orientation = decoder.orientation()?;
-    let mut picture = DynamicImage::from_decoder(decoder)?;
-    picture.apply_orientation(orientation);
-    Ok(picture)
+fn read(path: &Path) -> Result<DynamicImage> {
+    let photo = file::decode(&fs::read(path)?)?;
+    if let Some(problem) = photo.profile_problem {
+        eprintln!(
+            "warning: the ICC profile is unusable, so the colours are taken as sRGB: {problem}"
+        );
+    }
+    Ok(photo.picture)
 }
 
 fn render(context: &ComputeContext, width: u32, height: u32) -> Result<DynamicImage> {
