@@ -1,10 +1,11 @@
 //! `twinkernel::algorithms`: on the CPU beside rayon, and on a GPU beside a copy of the input.
 
-use crate::Result;
 use crate::bench::{Bench, random};
-use crate::comparison::check;
+use crate::error::Result;
 use crate::report::{Baseline, Row, Target};
+use crate::results::check;
 use crate::timing::repeated;
+use crate::workloads::{squares::Squares, tiled_matmul::by_rows};
 use rand::Rng as _;
 use rayon::prelude::*;
 use std::hint::black_box;
@@ -156,10 +157,8 @@ pub fn histogram(bench: &mut Bench) -> Result<()> {
 
 /// `--scale 64` makes it 4096².
 pub fn matmul(bench: &mut Bench) -> Result<()> {
-    let side = bench.scale.side(1024, 3);
-    let [a, b] = [1, 2].map(|seed| random(seed, side * side, |r| r.random_range(-1f32..1.0)));
-    let rayon =
-        |product: &mut [f32]| crate::workloads::tiled_matmul::by_rows(side, &a, &b, product);
+    let Squares { side, values: [a, b] } = Squares::factors(bench.scale, 1024);
+    let rayon = |product: &mut [f32]| by_rows(side, &a, &b, product);
     let mut expected = vec![0.0; side * side];
     rayon(&mut expected);
     for context in &bench.contexts() {

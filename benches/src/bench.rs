@@ -1,6 +1,6 @@
 //! What every benchmark is given.
 
-use crate::Result;
+use crate::error::Result;
 use crate::options::{Options, Side};
 use crate::raw_gpu::RawGpu;
 use crate::report::Report;

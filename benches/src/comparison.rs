@@ -1,15 +1,15 @@
 //! Runs one kernel beside its baselines, once their results agree.
 
-use crate::Result;
 use crate::bench::{Bench, Scale};
+use crate::error::Result;
 use crate::export::export;
 use crate::raw_gpu::Shader;
 use crate::report::{Baseline, Row, Target};
+use crate::results::{Output, check};
 use crate::timing::repeated;
-use bytemuck::{Pod, Zeroable};
-use std::fmt::Debug;
+use bytemuck::Zeroable;
 use std::hint::black_box;
-use twinkernel::{Buffer, ComputeContext, Plain};
+use twinkernel::{Buffer, ComputeContext};
 
 /// A kernel may take 1.10 times as long as hand-written WGSL with no checks.
 const GPU_TARGET: Target = Target::AtLeast(1.0 / 1.1);
@@ -46,37 +46,6 @@ pub trait Workload {
 
     /// The kernel's algorithm, written by hand.
     fn wgsl(&self) -> Shader<'_>;
-}
-
-pub trait Output: Plain + Pod + Debug {
-    /// What NumPy calls its scalars.
-    const NUMBER: &str;
-
-    fn agrees(self, expected: Self, tolerance: f32) -> bool;
-}
-
-impl Output for u32 {
-    const NUMBER: &str = "uint32";
-
-    fn agrees(self, expected: Self, _: f32) -> bool {
-        self == expected
-    }
-}
-
-impl Output for f32 {
-    const NUMBER: &str = "float32";
-
-    fn agrees(self, expected: Self, tolerance: f32) -> bool {
-        (self - expected).abs() <= tolerance * expected.abs().max(1.0)
-    }
-}
-
-impl Output for [f32; 4] {
-    const NUMBER: &str = "float32";
-
-    fn agrees(self, expected: Self, tolerance: f32) -> bool {
-        std::iter::zip(self, expected).all(|(actual, expected)| actual.agrees(expected, tolerance))
-    }
 }
 
 pub fn compare<W: Workload>(bench: &mut Bench) -> Result<()> {
@@ -127,27 +96,4 @@ fn checked_job<W: Workload>(
         (0..repeats).try_for_each(|_| launch(&mut output))?;
         Ok(context.synchronize().wait()?)
     })
-}
-
-/// Fails if more than the share `strays` of the results are wrong.
-pub fn check<T: Output>(
-    name: &str,
-    actual: &[T],
-    expected: &[T],
-    tolerance: f32,
-    strays: f64,
-) -> Result<()> {
-    let len = expected.len();
-    if actual.len() != len {
-        return Err(format!("{name} gave {} results, not {len}", actual.len()).into());
-    }
-    let wrong: Vec<_> =
-        (0..len).filter(|&at| !actual[at].agrees(expected[at], tolerance)).collect();
-    if wrong.len() <= (strays * len as f64) as usize {
-        return Ok(());
-    }
-    let (count, first) = (wrong.len(), wrong[0]);
-    let (actual, expected) = (actual[first], expected[first]);
-    Err(format!("{name} got {count} of {len} wrong: item {first} is {actual:?}, not {expected:?}")
-        .into())
 }

@@ -1,7 +1,7 @@
 //! Writes a job to files, so that a baseline in another language runs on the same data.
 
-use crate::Result;
-use crate::{comparison::Output, raw_gpu::Shader};
+use crate::error::Result;
+use crate::{raw_gpu::Shader, results::Output};
 use serde_json::json;
 use std::fs;
 use std::path::Path;

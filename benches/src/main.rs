@@ -3,21 +3,22 @@
 mod algorithms;
 mod bench;
 mod comparison;
+mod error;
 mod export;
 mod heap;
 mod options;
 mod raw_gpu;
 mod report;
+mod results;
 mod runtime;
 mod timing;
 mod workloads;
 
 use bench::Bench;
 use comparison::compare;
+use error::Result;
 use options::Options;
 use std::process::ExitCode;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 /// It adds its rows to the report, under the name that selected it.
 type Benchmark = fn(&mut Bench) -> Result<()>;
@@ -70,11 +71,16 @@ fn run() -> Result<()> {
         println!("{}", options::usage(&names));
         return Ok(());
     };
+    let selected = BENCHMARKS.iter().filter(|(name, _)| options.selects(name));
+    if options.list {
+        selected.for_each(|(name, _)| println!("{name}"));
+        return Ok(());
+    }
     if cfg!(debug_assertions) {
         eprintln!("This is a debug build: it checks results, but its times mean nothing.");
     }
     let mut bench = Bench::new(&options)?;
-    for &(name, benchmark) in BENCHMARKS.iter().filter(|(name, _)| options.selects(name)) {
+    for &(name, benchmark) in selected {
         bench.report.start(name);
         benchmark(&mut bench).map_err(|error| format!("{name}: {error}"))?;
     }

@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::Result;
+use crate::error::Result;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -10,6 +10,7 @@ pub struct Options {
     pub scale: f64,
     pub samples: usize,
     pub json: bool,
+    pub list: bool,
     pub export: Option<PathBuf>,
 }
 
@@ -30,6 +31,7 @@ Options:
   --scale X      Multiply the work by X, from 0.0001 to 1000 (default 1)
   --samples N    Report the median of N samples (default 7)
   --json         Print JSON instead of a table
+  --list         Print the names, and run nothing
   --export DIR   Also write each kernel's inputs and results to DIR/NAME
 
 Names: {}",
@@ -46,6 +48,7 @@ impl Options {
             scale: 1.0,
             samples: 7,
             json: false,
+            list: false,
             export: None,
         };
         while let Some(word) = words.next() {
@@ -54,6 +57,7 @@ impl Options {
                 "--cpu" => options.only = Some(Side::Cpu),
                 "--gpu" => options.only = Some(Side::Gpu),
                 "--json" => options.json = true,
+                "--list" => options.list = true,
                 "--export" => {
                     options.export = Some(words.next().ok_or("`--export` takes a folder")?.into())
                 }

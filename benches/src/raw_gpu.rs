@@ -1,6 +1,6 @@
 //! The GPU baseline: hand-written WGSL on plain wgpu, with no checks and all launches in one pass.
 
-use crate::Result;
+use crate::error::Result;
 use bytemuck::Pod;
 use wgpu::BufferUsages as Usage;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
@@ -20,19 +20,38 @@ pub struct Dispatch {
     pub workgroups: [u32; 2],
     /// As in the shader.
     pub workgroup_size: [u32; 2],
+    /// It is added to a shader that has none.
+    entry_point: &'static str,
 }
 
 /// A square of threads in tiles of 16×16.
 pub fn tiles(side: usize) -> Dispatch {
-    Dispatch { workgroups: [side as u32 / 16; 2], workgroup_size: [16; 2] }
+    Dispatch { workgroups: [side as u32 / 16; 2], workgroup_size: [16; 2], entry_point: "" }
 }
 
 /// Enough workgroups of 256 for so many threads.
 pub fn linear(threads: usize) -> Dispatch {
     let workgroups = threads.div_ceil(256) as u32;
     let rows = workgroups.div_ceil(ROW);
-    Dispatch { workgroups: [workgroups.div_ceil(rows), rows], workgroup_size: [256, 1] }
+    Dispatch {
+        workgroups: [workgroups.div_ceil(rows), rows],
+        workgroup_size: [256, 1],
+        entry_point: "",
+    }
 }
+
+/// Calls the shader's function `each` with every index below `size.x`, which is `len`.
+pub fn map(len: usize) -> Dispatch {
+    Dispatch { entry_point: MAP, ..linear(len) }
+}
+
+const MAP: &str = "
+@compute @workgroup_size(256)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let i = item(id, groups);
+    if i < size.x { each(i); }
+}
+";
 
 const PRELUDE: &str = "
 @group(0) @binding(0) var<uniform> size: vec4u;
@@ -85,7 +104,7 @@ impl RawGpu {
         let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
-            module: &self.unchecked_module(shader.code),
+            module: &self.unchecked_module(shader),
             entry_point: None,
             compilation_options: wgpu::PipelineCompilationOptions {
                 constants: &[],
@@ -107,8 +126,9 @@ impl RawGpu {
     }
 
     #[expect(unsafe_code)]
-    fn unchecked_module(&self, code: &str) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(format!("{PRELUDE}{code}").into());
+    fn unchecked_module(&self, shader: &Shader<'_>) -> wgpu::ShaderModule {
+        let (code, entry_point) = (shader.code, shader.dispatch.entry_point);
+        let source = wgpu::ShaderSource::Wgsl(format!("{PRELUDE}{code}{entry_point}").into());
         let descriptor = wgpu::ShaderModuleDescriptor { label: None, source };
         let checks = wgpu::ShaderRuntimeChecks::unchecked();
         // SAFETY: the shaders are this package's own. Their loops end, and their indices stay below

@@ -13,6 +13,12 @@ pub struct Row<'a> {
     pub baseline: Option<Baseline>,
 }
 
+impl Row<'_> {
+    fn speed(&self) -> Option<f64> {
+        self.baseline.as_ref().map(|baseline| baseline.time.div_duration_f64(self.ours))
+    }
+}
+
 pub struct Baseline {
     pub name: &'static str,
     pub time: Duration,
@@ -84,11 +90,17 @@ impl Report {
         self.benchmark
     }
 
-    pub fn add(&mut self, Row { size, device, ours, baseline }: Row<'_>) {
+    pub fn add(&mut self, row: Row<'_>) {
+        let verdict = row.baseline.as_ref().and_then(|it| it.target.judge(row.speed()?));
+        self.add_judged(row, verdict);
+    }
+
+    /// `verdict` has the target in words, and whether it is met.
+    pub fn add_judged(&mut self, row: Row<'_>, verdict: Option<(String, bool)>) {
+        let speed = row.speed();
+        let Row { size, device, ours, ref baseline } = row;
         let baseline = baseline.as_ref();
-        let speed = baseline.map(|baseline| baseline.time.div_duration_f64(ours));
         let is_judged = device.kind() != DeviceKind::Software && !cfg!(debug_assertions);
-        let verdict = baseline.filter(|_| is_judged).and_then(|it| it.target.judge(speed?));
         self.rows.push(json!({
             "benchmark": self.benchmark,
             "size": size,
@@ -98,11 +110,12 @@ impl Report {
             "baseline_seconds": baseline.map(|baseline| baseline.time.as_secs_f64()),
             "speed": speed,
             "target": verdict.as_ref().map(|(target, _)| target),
-            "met": verdict.as_ref().map(|(_, is_met)| is_met),
+            "met": verdict.as_ref().filter(|_| is_judged).map(|(_, is_met)| is_met),
         }));
         if self.is_json {
             return;
         }
+        let verdict = verdict.filter(|_| is_judged);
         let verdict = verdict.map(|(target, is_met)| target + if is_met { "" } else { ", missed" });
         print_line([
             self.benchmark,

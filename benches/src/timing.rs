@@ -1,6 +1,6 @@
 //! Medians of wall-clock time.
 
-use crate::Result;
+use crate::error::Result;
 use std::time::{Duration, Instant};
 
 /// A sample repeats its job for about this long, so that one wait for the device counts little.

@@ -3,12 +3,14 @@
 //! A driver's memory is not on Rust's heap, so this reads the process's resident size from Linux.
 
 use super::{Double, doubling};
-use crate::Result;
 use crate::bench::Bench;
-use crate::comparison::check;
+use crate::error::Result;
 use crate::report::Row;
+use crate::results::check;
 use std::{fs, time::Instant};
 use twinkernel::{ComputeContext, DeviceKind, GpuKernel};
+
+const MOST_MEBIBYTES: u64 = 256;
 
 /// Each row's size says how far the process has grown since before the first.
 pub fn run(bench: &mut Bench) -> Result<()> {
@@ -30,7 +32,9 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             let (ours, grown) = (started.elapsed(), peak_mebibytes()?.saturating_sub(before));
             check("the kernel", &outputs[..len], &expected[..len], 0.0, 0.0)?;
             let size = format!("{} MiB in {grown} MiB", size_of_val(&inputs[..len]) >> 20);
-            bench.report.add(Row { size, device: context.device(), ours, baseline: None });
+            let verdict = (format!("≤ {MOST_MEBIBYTES} MiB"), grown <= MOST_MEBIBYTES);
+            let row = Row { size, device: context.device(), ours, baseline: None };
+            bench.report.add_judged(row, Some(verdict));
         }
     }
     Ok(())

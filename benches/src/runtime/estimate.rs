@@ -2,10 +2,10 @@
 //!
 //! Each estimate is taken before its size has run, from warm-up batches of other sizes.
 
-use crate::Result;
 use crate::bench::{Bench, random};
-use crate::comparison::check;
+use crate::error::Result;
 use crate::report::{Baseline, Row, Target};
+use crate::results::check;
 use crate::timing::repeated;
 use crate::workloads::gelu::{Gelu, gelu};
 use rand::Rng as _;

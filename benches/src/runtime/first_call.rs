@@ -1,10 +1,10 @@
 //! The time from a new kernel value to its first result, which on a GPU includes the driver's
 //! compiler. It can be measured once in a process, and a driver's disk cache may shorten it.
 
-use crate::Result;
 use crate::bench::Bench;
-use crate::comparison::check;
+use crate::error::Result;
 use crate::report::Row;
+use crate::results::check;
 use std::time::Instant;
 use twinkernel::prelude::*;
 

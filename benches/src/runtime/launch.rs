@@ -1,11 +1,11 @@
 //! The cost of one queued launch, among many.
 
 use super::{Double, double_by_hand, doubling};
-use crate::Result;
 use crate::bench::Bench;
-use crate::comparison::check;
+use crate::error::Result;
 use crate::export::export;
 use crate::report::{Baseline, Row, Target};
+use crate::results::check;
 use twinkernel::ComputeContext;
 
 pub fn run(bench: &mut Bench) -> Result<()> {

@@ -8,7 +8,7 @@ pub mod pipeline;
 pub mod transfer;
 
 use crate::bench::random;
-use crate::raw_gpu::{Shader, linear};
+use crate::raw_gpu::{Shader, map};
 use rand::Rng as _;
 use twinkernel::gpu_kernel;
 
@@ -30,6 +30,6 @@ fn double_by_hand(inputs: &[f32]) -> Shader<'_> {
         code: include_str!("double.wgsl"),
         size: [inputs.len() as u32, 0, 0, 0],
         inputs: vec![bytemuck::cast_slice(inputs)],
-        dispatch: linear(inputs.len()),
+        dispatch: map(inputs.len()),
     }
 }

@@ -1,10 +1,10 @@
 //! What streaming costs: Black-Scholes through a pipeline, beside one `execute_batch`.
 
-use crate::Result;
 use crate::bench::Bench;
-use crate::comparison::check;
+use crate::error::Result;
 use crate::heap;
 use crate::report::{Baseline, Row, Target};
+use crate::results::check;
 use crate::timing::repeated;
 use crate::workloads::black_scholes::{BlackScholes, RATE, VOLATILITY, black_scholes};
 use futures_util::{TryStreamExt, future, stream};

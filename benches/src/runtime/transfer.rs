@@ -1,11 +1,11 @@
 //! `execute_batch_into`: values go up, through a kernel and down again.
 
 use super::{Double, double, double_by_hand, doubling};
-use crate::Result;
 use crate::bench::Bench;
-use crate::comparison::check;
+use crate::error::Result;
 use crate::raw_gpu::{RawGpu, RawKernel};
 use crate::report::{Baseline, Row, Target};
+use crate::results::check;
 use crate::timing::repeated;
 use rayon::prelude::*;
 use twinkernel::ComputeContext;

@@ -58,7 +58,7 @@ impl Workload for Data {
             code: include_str!("bitonic_step.wgsl"),
             size: [self.keys.len() as u32, self.run as u32, self.distance as u32, 0],
             inputs: vec![cast_slice(&self.keys)],
-            dispatch: linear(self.keys.len()),
+            dispatch: map(self.keys.len()),
         }
     }
 }

@@ -79,7 +79,7 @@ impl Workload for Data {
             code: include_str!("black_scholes.wgsl"),
             size: [self.spot.len() as u32, RATE.to_bits(), VOLATILITY.to_bits(), 0],
             inputs: vec![cast_slice(&self.spot), cast_slice(&self.strike), cast_slice(&self.years)],
-            dispatch: linear(self.spot.len()),
+            dispatch: map(self.spot.len()),
         }
     }
 }

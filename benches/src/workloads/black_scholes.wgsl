@@ -11,10 +11,7 @@ fn cumulative_normal(x: f32) -> f32 {
     return select(tail, 1.0 - tail, x > 0.0);
 }
 
-@compute @workgroup_size(256)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let i = item(id, groups);
-    if i >= size.x { return; }
+fn each(i: u32) {
     let rate = bitcast<f32>(size.y);
     let volatility = bitcast<f32>(size.z);
     let spot = spots[i];

@@ -42,10 +42,7 @@ fn blur(
     blurred[t.global_id().y * side + t.global_id().x] = sum / (TAPS * TAPS) as f32;
 }
 
-pub struct Data {
-    side: usize,
-    image: Vec<f32>,
-}
+pub struct Data(Squares<1>);
 
 impl Workload for Data {
     type Output = f32;
@@ -54,20 +51,19 @@ impl Workload for Data {
     const TOLERANCE: f32 = 1e-5;
 
     fn new(scale: Scale) -> Self {
-        let side = scale.side(2048, 2);
-        Self { side, image: random(1, side * side, |r| r.random()) }
+        Self(Squares::image(scale))
     }
 
     fn size(&self) -> String {
-        format!("{}²", self.side)
+        format!("{}²", self.0.side)
     }
 
     fn output_len(&self) -> usize {
-        self.side * self.side
+        self.0.side.pow(2)
     }
 
     fn rayon(&self, output: &mut [f32]) {
-        let Self { side, ref image } = *self;
+        let Squares { side, values: [ref image] } = self.0;
         output.par_chunks_mut(side).enumerate().for_each(|(y, pixels)| {
             for (x, pixel) in pixels.iter_mut().enumerate() {
                 let mut sum = 0.0;
@@ -82,16 +78,12 @@ impl Workload for Data {
     }
 
     fn twinkernel(&self, context: &ComputeContext) -> Result<impl Launch<f32>> {
-        let (image, kernel) = (context.upload(&self.image)?, Blur::new(context));
-        Ok(move |output: &mut Buffer<f32>| kernel.launch([self.side; 2], self.side, &image, output))
+        let Squares { side, values: [ref image] } = self.0;
+        let (image, kernel) = (context.upload(image)?, Blur::new(context));
+        Ok(move |output: &mut Buffer<f32>| kernel.launch([side; 2], side, &image, output))
     }
 
     fn wgsl(&self) -> Shader<'_> {
-        Shader {
-            code: include_str!("blur.wgsl"),
-            size: [self.side as u32, 0, 0, 0],
-            inputs: vec![cast_slice(&self.image)],
-            dispatch: tiles(self.side),
-        }
+        self.0.shader(include_str!("blur.wgsl"))
     }
 }

@@ -85,7 +85,7 @@ impl Workload for Data {
             code: include_str!("everyday.wgsl"),
             size: [self.dx.len() as u32, self.packed.len() as u32, 0, 0],
             inputs: vec![cast_slice(&self.dx), cast_slice(&self.dy), cast_slice(&self.packed)],
-            dispatch: linear(self.dx.len()),
+            dispatch: map(self.dx.len()),
         }
     }
 }

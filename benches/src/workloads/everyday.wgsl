@@ -3,10 +3,7 @@
 @group(0) @binding(3) var<storage> scene: array<vec4f>;
 @group(0) @binding(4) var<storage, read_write> output: array<f32>;
 
-@compute @workgroup_size(256)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let i = item(id, groups);
-    if i >= size.x { return; }
+fn each(i: u32) {
     let dx = dxs[i];
     let dy = dys[i];
     var nearest = 100.0;

@@ -43,7 +43,7 @@ impl Workload for Data {
             code: include_str!("gelu.wgsl"),
             size: [self.x.len() as u32, 0, 0, 0],
             inputs: vec![cast_slice(&self.x)],
-            dispatch: linear(self.x.len()),
+            dispatch: map(self.x.len()),
         }
     }
 }

@@ -45,7 +45,7 @@ impl Workload for Data {
             code: include_str!("hash.wgsl"),
             size: [self.keys.len() as u32, 0, 0, 0],
             inputs: vec![cast_slice(&self.keys)],
-            dispatch: linear(self.keys.len()),
+            dispatch: map(self.keys.len()),
         }
     }
 }

@@ -55,7 +55,7 @@ impl Workload for Data {
             code: include_str!("mandelbrot.wgsl"),
             size: [self.side * self.side, self.side, self.limit, 0],
             inputs: Vec::new(),
-            dispatch: linear(self.output_len()),
+            dispatch: map(self.output_len()),
         }
     }
 }

@@ -1,9 +1,6 @@
 @group(0) @binding(1) var<storage, read_write> output: array<u32>;
 
-@compute @workgroup_size(256)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let i = item(id, groups);
-    if i >= size.x { return; }
+fn each(i: u32) {
     let step = 3.0 / f32(size.y);
     let c = vec2f(f32(i % size.y) * step - 2.0, f32(i / size.y) * step - 1.5);
     var z = vec2f();

@@ -12,14 +12,16 @@ pub mod n_body;
 pub mod naive_matmul;
 pub mod saxpy;
 pub mod scan;
+pub mod squares;
 pub mod tiled_matmul;
 pub mod transpose;
 
 /// What a workload's file needs.
 mod prelude {
+    pub use super::squares::Squares;
     pub use crate::bench::{Scale, random};
     pub use crate::comparison::{Launch, Workload};
-    pub use crate::raw_gpu::{Shader, linear, tiles};
+    pub use crate::raw_gpu::{Shader, linear, map};
     pub use crate::report::Target;
     pub use bytemuck::cast_slice;
     pub use rand::Rng as _;

@@ -50,7 +50,7 @@ impl Workload for Data {
             code: include_str!("saxpy.wgsl"),
             size: [self.x.len() as u32, FACTOR.to_bits(), 0, 0],
             inputs: vec![cast_slice(&self.x), cast_slice(&self.y)],
-            dispatch: linear(self.x.len()),
+            dispatch: map(self.x.len()),
         }
     }
 }

@@ -41,11 +41,7 @@ pub fn by_rows(side: usize, a: &[f32], b: &[f32], product: &mut [f32]) {
     });
 }
 
-pub struct Data {
-    side: usize,
-    a: Vec<f32>,
-    b: Vec<f32>,
-}
+pub struct Data(Squares<2>);
 
 impl Workload for Data {
     type Output = f32;
@@ -54,35 +50,30 @@ impl Workload for Data {
     const TOLERANCE: f32 = 1e-3;
 
     fn new(scale: Scale) -> Self {
-        let side = scale.side(512, 3);
-        let matrix = |seed| random(seed, side * side, |r| r.random_range(-1.0..1.0));
-        Self { side, a: matrix(1), b: matrix(2) }
+        Self(Squares::factors(scale, 512))
     }
 
     fn size(&self) -> String {
-        format!("{}²", self.side)
+        format!("{}²", self.0.side)
     }
 
     fn output_len(&self) -> usize {
-        self.side * self.side
+        self.0.side.pow(2)
     }
 
     fn rayon(&self, output: &mut [f32]) {
-        by_rows(self.side, &self.a, &self.b, output);
+        let Squares { side, values: [ref a, ref b] } = self.0;
+        by_rows(side, a, b, output);
     }
 
     fn twinkernel(&self, context: &ComputeContext) -> Result<impl Launch<f32>> {
-        let (a, b) = (context.upload(&self.a)?, context.upload(&self.b)?);
-        let (side, kernel) = (self.side, TiledMatmul::new(context));
+        let Squares { side, values: [ref a, ref b] } = self.0;
+        let (a, b) = (context.upload(a)?, context.upload(b)?);
+        let kernel = TiledMatmul::new(context);
         Ok(move |output: &mut Buffer<f32>| kernel.launch([side, side], side, &a, &b, output))
     }
 
     fn wgsl(&self) -> Shader<'_> {
-        Shader {
-            code: include_str!("tiled_matmul.wgsl"),
-            size: [self.side as u32, 0, 0, 0],
-            inputs: vec![cast_slice(&self.a), cast_slice(&self.b)],
-            dispatch: tiles(self.side),
-        }
+        self.0.shader(include_str!("tiled_matmul.wgsl"))
     }
 }

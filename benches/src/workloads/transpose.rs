@@ -20,10 +20,7 @@ fn transpose(
         tile[local.x][local.y];
 }
 
-pub struct Data {
-    side: usize,
-    image: Vec<f32>,
-}
+pub struct Data(Squares<1>);
 
 impl Workload for Data {
     type Output = f32;
@@ -31,37 +28,33 @@ impl Workload for Data {
     const CPU_TARGET: Target = Target::AtLeast(0.9);
 
     fn new(scale: Scale) -> Self {
-        let side = scale.side(2048, 2);
-        Self { side, image: random(1, side * side, |r| r.random()) }
+        Self(Squares::image(scale))
     }
 
     fn size(&self) -> String {
-        format!("{}²", self.side)
+        format!("{}²", self.0.side)
     }
 
     fn output_len(&self) -> usize {
-        self.side * self.side
+        self.0.side.pow(2)
     }
 
     fn rayon(&self, output: &mut [f32]) {
-        output.par_chunks_mut(self.side).enumerate().for_each(|(y, pixels)| {
+        let Squares { side, values: [ref image] } = self.0;
+        output.par_chunks_mut(side).enumerate().for_each(|(y, pixels)| {
             for (x, pixel) in pixels.iter_mut().enumerate() {
-                *pixel = self.image[x * self.side + y];
+                *pixel = image[x * side + y];
             }
         });
     }
 
     fn twinkernel(&self, context: &ComputeContext) -> Result<impl Launch<f32>> {
-        let (image, kernel) = (context.upload(&self.image)?, Transpose::new(context));
-        Ok(move |output: &mut Buffer<f32>| kernel.launch([self.side; 2], self.side, &image, output))
+        let Squares { side, values: [ref image] } = self.0;
+        let (image, kernel) = (context.upload(image)?, Transpose::new(context));
+        Ok(move |output: &mut Buffer<f32>| kernel.launch([side; 2], side, &image, output))
     }
 
     fn wgsl(&self) -> Shader<'_> {
-        Shader {
-            code: include_str!("transpose.wgsl"),
-            size: [self.side as u32, 0, 0, 0],
-            inputs: vec![cast_slice(&self.image)],
-            dispatch: tiles(self.side),
-        }
+        self.0.shader(include_str!("transpose.wgsl"))
     }
 }
