@@ -1,7 +1,7 @@
 //! Checks where and why a kernel faults.
 
 use crate::on_every_backend;
-use std::{fmt::Debug, fs, path::Path};
+use std::{fmt::Debug, fs};
 use twinkernel::{ComputeContext, Element, Error, GpuKernel, Result};
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +37,7 @@ impl ExpectedFault<'_> {
     #[track_caller]
     fn assert_error(self, error: &Error) {
         let Error::Fault(fault) = error else { panic!("expected {self:?}, got {error:?}") };
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(fault.file());
+        let path = crate::paths::in_repository(fault.file());
         let source = fs::read_to_string(path).unwrap_or_else(|_| panic!("no file has {fault}"));
         let line = source.lines().nth((fault.line() as usize).wrapping_sub(1)).unwrap_or_default();
         assert!(

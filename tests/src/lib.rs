@@ -17,6 +17,7 @@ mod compare;
 pub mod differential;
 mod faults;
 mod inputs;
+pub mod paths;
 
 pub use backends::{Backend, on_backends, on_every_backend};
 pub use check::{Check, PlainFunction, check};

@@ -6,12 +6,12 @@ mod removed_barriers;
 mod verify_grid;
 mod verify_map;
 
-use std::{fs, path::Path};
+use std::fs;
 use twinkernel::{Finding, FindingKind, Report};
 
 /// The text of a line that a finding names.
 fn source_line(file: &str, line: u32) -> String {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(file);
+    let path = twinkernel_tests::paths::in_repository(file);
     let source = fs::read_to_string(path).expect("a finding names a file of the suite");
     source.lines().nth(line as usize - 1).expect("and a line of that file").to_owned()
 }

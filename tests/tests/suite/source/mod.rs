@@ -8,11 +8,12 @@ mod rust_text;
 mod translation;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use twinkernel::{Arguments, CompiledKernel, ComputeContext, KernelSource};
+use twinkernel_tests::paths;
 
 fn path(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/source/files").join(name)
+    paths::in_repository("tests/tests/suite/source/files").join(name)
 }
 
 fn file(name: &str) -> KernelSource {
@@ -21,7 +22,7 @@ fn file(name: &str) -> KernelSource {
 
 /// A folder of a test's own, with these files in it.
 fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("source").join(name);
+    let folder = paths::scratch(env!("CARGO_TARGET_TMPDIR")).join("source").join(name);
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     files.iter().for_each(|(name, text)| fs::write(folder.join(name), text).unwrap());
