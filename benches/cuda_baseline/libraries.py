@@ -1,23 +1,40 @@
-"""What PyTorch takes for the jobs of `twinkernel::algorithms`."""
+"""What PyTorch takes for the jobs of `twinkernel::algorithms`.
+
+python3 -m cuda_baseline.libraries device | BENCHMARK COUNT
+"""
+
+import json
+import sys
 
 import torch
 
-from .baseline import median_seconds
-
-# The baseline is cuBLAS in `f32`, not the tensor cores.
-torch.backends.cuda.matmul.allow_tf32 = False
+from .timing import median_seconds
 
 
-def seconds(name, size):
-    """`size` is the benchmark's own, such as `4194304 items` or `1024²`."""
-    count = int(size.split()[0].rstrip("²"))
+def job(name, count, device):
+    """`count` is the number of items, or a matrix's side."""
     if name == "matmul":
-        a, b, product = (torch.rand(count, count, device="cuda") for _ in range(3))
-        return median_seconds(lambda: torch.matmul(a, b, out=product))
-    keys = torch.randint(-(2**31), 2**31 - 1, (count,), dtype=torch.int32, device="cuda")
-    job = {
+        # The baseline is cuBLAS in `f32`, not the tensor cores.
+        torch.set_float32_matmul_precision("highest")
+        a, b, product = (torch.rand(count, count, device=device) * 2 - 1 for _ in range(3))
+        return lambda: torch.matmul(a, b, out=product)
+    keys = torch.randint(-(2**31), 2**31 - 1, (count,), dtype=torch.int32, device=device)
+    # Without `dtype`, sums are widened to 64 bits.
+    return {
         "sum": lambda: torch.sum(keys, dtype=torch.int32),
         "inclusive-scan": lambda: torch.cumsum(keys, 0, dtype=torch.int32),
         "sort-by-key": lambda: torch.sort(keys, stable=True),
-    }
-    return median_seconds(job[name])
+    }[name]
+
+
+def main(name, count=None):
+    if not torch.cuda.is_available():
+        sys.exit(f"PyTorch {torch.__version__} finds no CUDA device")
+    if name == "device":
+        print(f"{torch.__version__} on {torch.cuda.get_device_name()}")
+    else:
+        print(json.dumps(median_seconds(job(name, int(count), "cuda"), torch.cuda.synchronize)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
