@@ -30,6 +30,7 @@ pub use driver::text::{Diagnostic, Error, to_wgsl};
 /// What the other crates of twinkernel reach. None of it is stable.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::cpu::cpu_source;
     pub use crate::driver::attribute::{gpu, gpu_kernel, link};
     pub use crate::driver::text::{CompiledText, compile as compile_text, lower as lower_text};
 }

@@ -1,5 +1,6 @@
 //! What generated code and this project's tests reach. None of it is stable.
 
+pub use crate::__cpu_code as cpu_code;
 pub use crate::__forward_gpu_kernel as forward_gpu_kernel;
 pub use crate::backend::code::{GpuCode, KernelCode};
 pub use crate::backend::cpu::{CpuCode, CpuMode, prelude as cpu};

@@ -16,10 +16,10 @@ pub mod time {
     pub const GATHER: f32 = 1.25 * LANES as f32;
     /// What a loop over the running lanes adds for each of them.
     pub const LANE_VISIT: f32 = 2.0;
-    /// Starting a phase for one strand.
+    /// Starting a phase for one gang.
     pub const PHASE: f32 = 8.0;
     /// How often a loop is taken to repeat.
-    pub const ROUNDS: f32 = 8.0;
+    pub const ITERATIONS: f32 = 8.0;
 }
 
 /// Past this many lines, with inlined functions counted each time, lanes take too long to build.

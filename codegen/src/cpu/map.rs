@@ -1,44 +1,56 @@
 //! The loop over a map's items.
 
 use super::cost::Cost;
+use super::functions::Functions;
+use super::kernel::{Kernel, Target};
+use super::lvalue::Lvalue;
+use super::out::{Emit, Out};
 use super::syntax::{LANES, Shape, Value};
-use super::unit::{Functions, Mode, Unit};
-use super::writer::{Location, Role, Writer};
+use super::writer::{Enclosure, Writer};
 use twinkernel_ir::{Item, Scalar, Type};
 
-/// The statements of a routine that works through the items `_w`.
+/// The statements of a routine that works through `items`.
 pub fn routine(
-    unit: &Unit<'_>,
+    kernel: &Kernel<'_>,
     functions: &mut Functions,
-    mode: Mode,
+    target: Target,
     items: &[Item],
     output: &Type,
-) -> (String, Cost) {
-    let mut writer = Writer::new(unit, functions, unit.entry(), mode, Role::ItemLoop);
-    let (shape, step) =
-        if mode == Mode::Lanes { (Shape::Consecutive, LANES) } else { (Shape::Uniform, 1) };
-    writer.line(format_args!("let mut _n=_w.start;let _end=_w.end;"));
-    let mut column = |position: usize, access: &str, ty: &Type| {
-        let (index, size) = (unit.program.memories.len() + position, ty.size());
-        writer
-            .line(format_args!("let _c{index}=_b.memory::<{access},{size}>({index}).first(_end);"));
-        Location::item(format!("_c{index}"), Value::new("_n", shape, Scalar::U32), ty.clone())
+) -> (Out, Cost) {
+    let mut writer = Writer::new(kernel, functions, kernel.entry(), target, Enclosure::ItemLoop);
+    let (shape, step) = match target {
+        Target::Scalar => (Shape::Uniform, 1),
+        Target::Lanes => (Shape::Consecutive, LANES),
     };
-    let inputs: Vec<_> = (0..items.len()).map(|at| column(at, "Sequence", &items[at].ty)).collect();
-    let output = column(items.len(), "Private", output);
-
-    writer.line(format_args!("while _n<_end{{"));
-    if mode == Mode::Lanes {
-        writer.line(format_args!("let mut _m=Mask::lowest(_l,_end-_n);"));
-    }
-    let arguments: Vec<_> = std::iter::zip(&inputs, items)
-        .map(|(input, item)| {
-            let loaded = writer.load(input, &item.ty);
-            writer.temporary(&loaded, loaded.shape, item.ty.clone())
+    writeln!(writer, "let (mut index, end) = (items.start, items.end);");
+    // The columns and the output are bound after the tables. Cutting each to `end` lets rustc see
+    // that the loop stays inside it.
+    let mut bindings = kernel.program.memories.len()..;
+    let mut column = |name: String, access: &str, ty: &Type| {
+        let (binding, size) = (bindings.next().expect("the range is endless"), ty.size());
+        writeln!(writer, "let {name} = bindings.memory::<{access}, {size}>({binding}).first(end);");
+        Lvalue::item(name, Value::new("index", shape, Scalar::U32), ty.clone())
+    };
+    let inputs: Vec<_> = std::iter::zip(items, &kernel.names.items)
+        .map(|(item, name)| {
+            (name, &item.ty, column(format!("column_{name}"), "Sequence", &item.ty))
         })
         .collect();
-    let result = writer.call(unit.entry(), &arguments);
-    writer.store(&output, &result);
-    writer.line(format_args!("_n+={step};}}"));
+    let output = column("output".to_owned(), "Private", output);
+
+    writer.block("while index < end", |writer| {
+        if target == Target::Lanes {
+            writeln!(writer, "let mut mask = Mask::lowest(simd, end - index);");
+        }
+        let mut arguments = Vec::new();
+        for (name, ty, column) in &inputs {
+            let item = writer.load(column, ty);
+            arguments.push(writer.bind(format!("item_{name}"), item));
+        }
+        let result = writer.call(kernel.entry(), &arguments);
+        let result = writer.bind("result".to_owned(), result);
+        writer.store(&output, &result);
+        writeln!(writer, "index += {step};");
+    });
     writer.finish()
 }

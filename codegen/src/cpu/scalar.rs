@@ -1,6 +1,7 @@
 //! Pure operations on scalars, as Rust.
 
 use super::syntax::Value;
+use std::fmt::Display;
 use twinkernel_ir::{BinaryOp, Comparison, Intrinsic, Operation, Scalar, UnaryOp};
 
 /// `operands` are the operation's own, in order, and uniform.
@@ -30,14 +31,18 @@ pub fn expression(operation: &Operation, operands: &[Value]) -> String {
                 false => format!("{bits} as {}", to.name()),
             }
         }
-        Operation::Select { .. } => format!("if {first}{{{}}}else{{{}}}", operands[1], operands[2]),
+        Operation::Select { .. } => choice(first, &operands[1], &operands[2]),
         Operation::Intrinsic(Intrinsic::Opaque, _) => first.to_string(),
         Operation::Intrinsic(intrinsic, _) => {
             let rest: Vec<_> = operands[1..].iter().map(|operand| operand.text.as_str()).collect();
-            format!("{first}.{}({})", method(*intrinsic), rest.join(","))
+            format!("{first}.{}({})", method(*intrinsic), rest.join(", "))
         }
         _ => unreachable!("not a pure operation on scalars"),
     }
+}
+
+pub fn choice(condition: impl Display, then: impl Display, otherwise: impl Display) -> String {
+    format!("if {condition} {{ {then} }} else {{ {otherwise} }}")
 }
 
 pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> String {
@@ -49,12 +54,12 @@ pub fn binary(op: BinaryOp, left: &Value, right: &Value) -> String {
         BinaryOp::Remainder => ("%", "rem"),
         BinaryOp::ShiftLeft => ("<<", "shl"),
         BinaryOp::ShiftRight => (">>", "shr"),
-        BinaryOp::And => return format!("{left}&{right}"),
-        BinaryOp::Or => return format!("{left}|{right}"),
-        BinaryOp::Xor => return format!("{left}^{right}"),
+        BinaryOp::And => return format!("{left} & {right}"),
+        BinaryOp::Or => return format!("{left} | {right}"),
+        BinaryOp::Xor => return format!("{left} ^ {right}"),
     };
     match left.scalar() {
-        Scalar::F32 | Scalar::F64 => format!("{left}{symbol}{right}"),
+        Scalar::F32 | Scalar::F64 => format!("{left} {symbol} {right}"),
         _ => format!("{left}.wrapping_{method}({right})"),
     }
 }

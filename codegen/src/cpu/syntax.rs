@@ -1,21 +1,11 @@
-//! How types, literals and zeros are spelled in generated code.
-//!
-//! Every name that generated code binds starts with an underscore, to keep clear of users' items:
-//!
-//! | Name | What |
-//! |---|---|
-//! | `_v3`, `_x3`, `_a3` | a value, a local, a temporary |
-//! | `_u3` | the scalar copy of a varying local |
-//! | `_e`, `_t`, `_l` | the uniforms and memories, the thread, the instruction set |
-//! | `_m`, `_w3` | the running lanes, and those that wait at the end of frame `'f3` |
-//! | `_i` | one lane, in a loop over the running ones |
+//! How values, types and literals are spelled in generated code.
 
-use twinkernel_ir::{Constant, Literal, Scalar, Type};
+use twinkernel_ir::{Literal, Scalar, Type};
 
 pub const LANES: u32 = 16;
 
 /// Forced inlining would only make an unoptimised build slow and its stack frames huge.
-pub const INLINE: &str = "#[cfg_attr(not(debug_assertions),inline(always))]";
+pub const INLINE: &str = "#[cfg_attr(not(debug_assertions), inline(always))]";
 
 /// How a value is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +18,10 @@ pub enum Shape {
     Varying,
 }
 
-/// An expression that is cheap to repeat and binds as tightly as a method call.
+/// An expression, with the shape and type of its result.
+///
+/// As an operand it is a name, a literal or a part of one, which is cheap to repeat and binds as
+/// tightly as a method call. Anything else is bound to a name before its first use.
 #[derive(Clone, Debug)]
 pub struct Value {
     pub text: String,
@@ -58,9 +51,9 @@ impl Value {
     pub fn vector(&self) -> String {
         let (text, scalar) = (&self.text, self.scalar());
         match self.shape {
-            Shape::Uniform => format!("{}::splat(_l,{text})", vector_name(scalar)),
-            Shape::Consecutive if scalar == Scalar::U32 => format!("U32::ramp(_l,{text})"),
-            Shape::Consecutive => format!("I32::from_bits(U32::ramp(_l,{text} as u32))"),
+            Shape::Uniform => format!("{}::splat(simd, {text})", vector_name(scalar)),
+            Shape::Consecutive if scalar == Scalar::U32 => format!("U32::ramp(simd, {text})"),
+            Shape::Consecutive => format!("I32::from_bits(U32::ramp(simd, {text} as u32))"),
             Shape::Varying => text.clone(),
         }
     }
@@ -98,7 +91,7 @@ pub fn vector_name(scalar: Scalar) -> &'static str {
     }
 }
 
-pub fn literal(value: Literal) -> String {
+fn literal(value: Literal) -> String {
     let name = value.scalar().name();
     let text = match value.scalar() {
         Scalar::Bool => return (value.bits() != 0).to_string(),
@@ -112,7 +105,7 @@ pub fn literal(value: Literal) -> String {
 
 pub fn type_name(ty: &Type, shape: Shape) -> String {
     spell(ty, &|scalar| match shape {
-        Shape::Varying => format!("{}<L>", vector_name(scalar)),
+        Shape::Varying => format!("{}<S>", vector_name(scalar)),
         _ => scalar.name().to_owned(),
     })
 }
@@ -128,35 +121,21 @@ pub fn zero(ty: &Type, shape: Shape) -> String {
 fn spell(ty: &Type, leaf: &dyn Fn(Scalar) -> String) -> String {
     match ty {
         Type::Scalar(scalar) => leaf(*scalar),
-        Type::Array(element, len) => format!("[{};{len}]", spell(element, leaf)),
+        Type::Array(element, len) => format!("[{}; {len}]", spell(element, leaf)),
         Type::Struct(fields) => tuple(fields.iter().map(|field| spell(field, leaf))),
     }
 }
 
 pub fn tuple(parts: impl Iterator<Item = String>) -> String {
-    format!("({})", list(parts))
+    let parts: Vec<_> = parts.collect();
+    format!("({}{})", parts.join(", "), if parts.len() == 1 { "," } else { "" })
 }
 
-/// Each part with a comma after it.
 pub fn list(parts: impl Iterator<Item = String>) -> String {
-    parts.map(|part| part + ",").collect()
+    parts.collect::<Vec<_>>().join(", ")
 }
 
-/// A byte string of the constant in device layout, which is one token however large it is.
-pub fn byte_string(constant: &Constant) -> String {
-    fn write(ty: &Type, scalars: &mut std::slice::Iter<'_, Literal>, bytes: &mut [u8]) {
-        if let Type::Scalar(scalar) = ty {
-            let bits = scalars.next().map_or(0, |literal| literal.bits());
-            let size = scalar.size() as usize;
-            return bytes[..size].copy_from_slice(&bits.to_le_bytes()[..size]);
-        }
-        if ty.size() > 0 {
-            for part in 0..ty.part_count() {
-                write(ty.part(part), scalars, &mut bytes[ty.offset_of(part) as usize..]);
-            }
-        }
-    }
-    let mut bytes = vec![0; constant.ty.size() as usize];
-    write(&constant.ty, &mut constant.scalars.iter(), &mut bytes);
-    format!("b\"{}\"", bytes.escape_ascii())
+/// The type of a call that has no result.
+pub fn unit_type() -> Type {
+    Type::Struct([].into())
 }

@@ -35,8 +35,8 @@ pub fn expression(operation: &Operation, operands: &[Value]) -> Option<String> {
         Operation::Select { .. } => {
             let (then, otherwise) = (operands[1].vector(), operands[2].vector());
             match first.is_uniform() {
-                true => format!("if {first}{{{then}}}else{{{otherwise}}}"),
-                false => format!("{then}.select({first},{otherwise})"),
+                true => scalar::choice(first, then, otherwise),
+                false => format!("{then}.select({first}, {otherwise})"),
             }
         }
         Operation::Intrinsic(intrinsic, _) => self::intrinsic(*intrinsic, operands)?,
@@ -61,6 +61,7 @@ pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> String {
     }
 }
 
+/// `known` is the right operand, if that is a literal.
 fn binary(op: BinaryOp, left: &Value, right: &Value, known: Option<Literal>) -> Option<String> {
     let (a, scalar) = (left.vector(), left.scalar());
     let method = match op {
@@ -102,6 +103,7 @@ fn power_of_two(divisor: Option<Literal>) -> Option<u32> {
     divisor.is_power_of_two().then(|| divisor.ilog2())
 }
 
+/// Vectors have no integer division. The runtime goes through `f64`, which is exact for 32 bits.
 fn quotient(left: &Value, right: &Value, known: Option<Literal>) -> Option<String> {
     let scalar = left.scalar();
     if let Some(power) = power_of_two(known) {
@@ -137,7 +139,7 @@ fn intrinsic(intrinsic: Intrinsic, operands: &[Value]) -> Option<String> {
         }
         _ => {
             let rest: Vec<_> = operands[1..].iter().map(Value::vector).collect();
-            Some(format!("{first}.{}({})", scalar::method(intrinsic), rest.join(",")))
+            Some(format!("{first}.{}({})", scalar::method(intrinsic), rest.join(", ")))
         }
     }
 }
@@ -151,15 +153,17 @@ fn reinterpret(vector: &str, to: Scalar) -> String {
     format!("{}::from_bits({vector}.bits())", vector_name(to))
 }
 
+/// Rust's `as`, from the few conversions that the runtime has. Some have no exact vector form.
 pub fn cast(vector: String, from: Scalar, to: Scalar) -> Option<String> {
     let direct = |vector: &str, to: Scalar| format!("{vector}.to_{}()", to.name());
     let splat =
         |scalar, bits: i64| Value::literal(Literal::from_bits(scalar, bits as u64)).vector();
     Some(match (from, to) {
         _ if from == to => vector,
-        (Scalar::Bool, _) => format!("{}.select({vector},{})", splat(to, 1), splat(to, 0)),
+        (Scalar::Bool, _) => format!("{}.select({vector}, {})", splat(to, 1), splat(to, 0)),
         (Scalar::F32, Scalar::U64 | Scalar::I64) => direct(&direct(&vector, Scalar::F64), to),
         _ if from.is_float() && to.bits() >= 32 => direct(&vector, to),
+        // A narrow integer saturates at its own ends.
         _ if from.is_float() => {
             let lowest = if to.is_signed() { -1 << (to.bits() - 1) } else { 0 };
             let (lowest, highest) = (lowest, lowest + (1 << to.bits()) - 1);

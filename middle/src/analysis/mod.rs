@@ -2,12 +2,18 @@
 
 mod effects;
 mod flow;
+mod phase_inputs;
+mod phases;
 mod scopes;
 mod sources;
 #[cfg(test)]
 mod tests;
 mod uniformity;
+mod usage;
 
 pub use effects::Effects;
+pub use phase_inputs::{Liveness, PhaseInputs, is_rematerialised};
+pub use phases::{Phase, Phases};
 pub use scopes::Scopes;
 pub use uniformity::{Divergence, Uniformity, divergent_barriers};
+pub use usage::{add_only_memories, call_counts, observes_workgroup};

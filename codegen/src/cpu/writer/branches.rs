@@ -1,104 +1,96 @@
 //! `if`: a plain one where the lanes agree, and otherwise each side under a mask.
 
-use super::{Proof, Writer};
+use super::Writer;
 use crate::cpu::cost::time;
+use crate::cpu::out::Emit;
 use crate::cpu::syntax::Value;
 use twinkernel_ir::{BinaryOp, Operand, Operation, Place, Root, Statement, Step, walk};
 
 /// A branch of up to this many statements is cheaper to run than to test for lanes that take it.
 const MOST_UNGUARDED_STATEMENTS: usize = 12;
 
-const MOST_REPEATED_STATEMENTS: usize = 16;
+/// A branch of up to this many statements may be written twice: with a mask and without.
+const MOST_COPIED_STATEMENTS: usize = 16;
 
 impl Writer<'_> {
-    pub(super) fn choose(
+    pub(super) fn conditional(
         &mut self,
         condition: Operand,
         then: &[Statement],
         otherwise: &[Statement],
     ) {
-        let (proof, condition) = (self.proof(condition), self.operand(condition));
+        let (scalar_test, condition) = (self.scalar_test(condition), self.operand(condition));
         if condition.is_uniform() {
-            self.uniform_if(&condition, then, otherwise);
-        } else {
-            self.proved_if(&condition, proof, then, otherwise);
+            return self.uniform_if(&condition, then, otherwise);
         }
+        // A guard such as `if i < n` needs no mask in all but the last vector.
+        if let Some(scalar) = scalar_test
+            && let taken = if scalar.outcome { then } else { otherwise }
+            && is_worth_copying(taken)
+        {
+            return self.if_else(
+                scalar.test,
+                |writer| writer.sometimes(0.9, taken),
+                |writer| {
+                    writer.weighted(0.1, |writer| writer.varying_if(&condition, then, otherwise))
+                },
+            );
+        }
+        self.varying_if(&condition, then, otherwise);
     }
 
     fn uniform_if(&mut self, condition: &Value, then: &[Statement], otherwise: &[Statement]) {
         self.charge(time::SCALAR);
-        self.scale(0.5);
-        self.line(format_args!("if {condition}{{"));
-        self.block(then);
-        if !otherwise.is_empty() {
-            self.text.push_str("}else{");
-            self.block(otherwise);
+        let write_then = |writer: &mut Self| writer.sometimes(0.5, then);
+        let write_otherwise = |writer: &mut Self| writer.sometimes(0.5, otherwise);
+        match (then, otherwise) {
+            (_, []) => self.block(format_args!("if {condition}"), write_then),
+            ([], _) => self.block(format_args!("if !{condition}"), write_otherwise),
+            _ => self.if_else(condition, write_then, write_otherwise),
         }
-        self.text.push('}');
-        self.scale(2.0);
     }
 
-    /// A guard such as `if i < n` needs no mask in all but the last vector.
-    fn proved_if(
-        &mut self,
-        condition: &Value,
-        proof: Option<Proof>,
-        then: &[Statement],
-        otherwise: &[Statement],
-    ) {
-        let Some(Proof { test, value }) = proof else {
-            return self.varying_if(condition, then, otherwise);
-        };
-        let taken = if value { then } else { otherwise };
-        if is_worth_repeating(taken) {
-            self.line(format_args!("if {test}{{"));
-            self.scale(0.9);
-            self.block(taken);
-            self.text.push_str("}else{");
-            self.scale(0.1 / 0.9);
-            self.varying_if(condition, then, otherwise);
-            self.scale(10.0);
-            self.text.push('}');
-        } else {
-            self.varying_if(condition, then, otherwise);
-        }
+    /// Writes a block that is taken to run with this probability.
+    fn sometimes(&mut self, probability: f32, block: &[Statement]) {
+        self.weighted(probability, |writer| writer.statements(block));
     }
 
     fn varying_if(&mut self, condition: &Value, then: &[Statement], otherwise: &[Statement]) {
-        let name = self.fresh();
+        let name = self.fresh("if");
         self.charge(2.0 * time::VECTOR);
-        self.line(format_args!("let _s{name}=_m;_m=_m.and({condition});"));
-        let mut has_lost = self.side(then);
-        let others = format!("_s{name}.without({condition})");
-        let rest = if otherwise.is_empty() {
-            others
-        } else {
-            self.line(format_args!("let _w{name}=_m;_m={others};"));
-            has_lost |= self.side(otherwise);
-            format!("_w{name}")
-        };
+        writeln!(self, "let entered_{name} = mask;");
+        writeln!(self, "mask = mask.and({condition});");
+        let mut has_lost = self.side(format!("{name}_then"), then);
+        let mut waiting = format!("entered_{name}.without({condition})");
+        if !otherwise.is_empty() {
+            writeln!(self, "let waiting_{name} = mask;");
+            writeln!(self, "mask = {waiting};");
+            waiting = format!("waiting_{name}");
+            has_lost |= self.side(format!("{name}_else"), otherwise);
+        }
         if has_lost {
-            self.line(format_args!("_m=_m.or({rest});"));
-            self.skip_if_none();
+            writeln!(self, "mask = mask.or({waiting});");
         } else {
-            self.line(format_args!("_m=_s{name};"));
+            writeln!(self, "mask = entered_{name};");
+        }
+        self.remark("the lanes reconverge");
+        if has_lost {
+            self.skip_if_none();
         }
     }
 
     /// Gives whether lanes may leave the branch early.
-    fn side(&mut self, block: &[Statement]) -> bool {
+    fn side(&mut self, label: String, block: &[Statement]) -> bool {
         if block.is_empty() {
             return false;
         }
-        self.branch(|writer| {
+        self.branch(label, |writer| {
             if writer.is_short_and_harmless(block) {
-                return writer.block(block);
+                return writer.sometimes(1.0, block);
             }
             writer.skip_if_none();
             // Some lane takes a branch more often than one thread does.
-            writer.scale(0.8);
-            writer.block(block);
-            writer.scale(1.0 / 0.8);
+            writer.sometimes(0.8, block);
         })
     }
 
@@ -131,7 +123,7 @@ impl Writer<'_> {
                         _ => true,
                     },
                     Statement::Store(place, _) => {
-                        fixed_local(place).is_some_and(|x| !x.is_uniform())
+                        fixed_local(place).is_some_and(|local| !local.is_uniform())
                     }
                     Statement::If { .. } | Statement::Break(_) | Statement::Continue(_) => true,
                     _ => false,
@@ -142,8 +134,8 @@ impl Writer<'_> {
 }
 
 /// Whether a block is short and straight, so that a second copy is cheap to build.
-fn is_worth_repeating(block: &[Statement]) -> bool {
-    block.len() <= MOST_REPEATED_STATEMENTS
+fn is_worth_copying(block: &[Statement]) -> bool {
+    block.len() <= MOST_COPIED_STATEMENTS
         && block.iter().all(|statement| match statement {
             Statement::Let(_, operation) | Statement::Run(operation) => {
                 !matches!(operation, Operation::Call(..))

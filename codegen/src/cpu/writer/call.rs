@@ -1,98 +1,111 @@
 //! Calls: once for all lanes where they agree, on lanes, or lane by lane for a cold function.
 
-use super::Writer;
-use crate::cpu::syntax::{Shape, Value, list, zero};
-use crate::cpu::unit::{Functions, Mode};
-use twinkernel_ir::{FunctionId, Type};
+use super::{Writer, zeros};
+use crate::cpu::kernel::{FailureProtocol, Target};
+use crate::cpu::out::Emit;
+use crate::cpu::syntax::{Shape, Value, list, unit_type};
+use twinkernel_ir::FunctionId;
 
 impl Writer<'_> {
+    /// The result may be the call itself, to be used once and at once.
     pub fn call(&mut self, callee: FunctionId, arguments: &[Value]) -> Value {
-        let function = &self.unit.program.functions[callee.index()];
-        let effects = self.unit.effects[callee.index()];
-        let ty = function.result.clone().unwrap_or(Type::Struct([].into()));
+        let effects = self.kernel.effects[callee.index()];
         let is_same_for_all = arguments.iter().all(Value::is_uniform)
             && !effects.reads_thread
             && !effects.shares_memory;
-        if self.mode == Mode::Scalar || is_same_for_all {
-            let call = self.invocation(callee, Mode::Scalar, "_t", arguments);
-            self.outcome(call, effects.faults, Shape::Uniform, ty)
-        } else if function.cold {
-            self.call_by_lane(callee, arguments, ty)
+        if self.target == Target::Scalar || is_same_for_all {
+            let call = self.invocation(callee, Target::Scalar, "thread", arguments);
+            if effects.faults { self.or_else(call, |writer| writer.fail("site")) } else { call }
+        } else if self.kernel.program.functions[callee.index()].cold {
+            // The path to a cold call counts as never taken.
+            self.weighted(0.0, |writer| writer.call_by_lane(callee, arguments))
         } else {
-            self.call_on_lanes(callee, arguments, ty)
+            self.call_on_lanes(callee, arguments)
         }
     }
 
-    fn call_on_lanes(&mut self, callee: FunctionId, arguments: &[Value], ty: Type) -> Value {
-        let parameters = &self.unit.program.functions[callee.index()].parameters;
+    fn call_on_lanes(&mut self, callee: FunctionId, arguments: &[Value]) -> Value {
+        let parameters = &self.kernel.program.functions[callee.index()].parameters;
         let arguments: Vec<_> = std::iter::zip(arguments, parameters)
-            .map(|(argument, &parameter)| self.reshape(argument, self.shape_of(callee, parameter)))
+            .map(|(argument, &parameter)| {
+                self.reshape(argument, self.shape(|uniformity| uniformity.value(callee, parameter)))
+            })
             .collect();
-        let call = self.invocation(callee, Mode::Lanes, "_t", &arguments);
-        let shape = self.unit.shape(Mode::Lanes, |uniformity| uniformity.result(callee));
-        let faults = self.unit.effects[callee.index()].faults;
-        if !(faults && self.unit.retires_lanes(Mode::Lanes)) {
-            return self.outcome(call, faults, shape, ty);
+        let call = self.invocation(callee, Target::Lanes, "thread", &arguments);
+        match self.kernel.failure_protocol(callee, Target::Lanes) {
+            FailureProtocol::None => call,
+            FailureProtocol::Result => self.or_else(call, |writer| writer.fail("site")),
+            FailureProtocol::Mask => {
+                let returned = self.fresh("returned");
+                writeln!(self, "let ({returned}, still_running) = {call};");
+                writeln!(self, "mask = still_running;");
+                self.lose_lanes();
+                self.skip_if_none();
+                Value { text: returned, ..call }
+            }
         }
-        let pair = self.temporary(call, shape, ty.clone());
-        self.line(format_args!("_m={pair}.1;"));
-        self.lose_lanes();
-        self.skip_if_none();
-        Value::new(format!("{pair}.0"), shape, ty)
     }
 
-    fn call_by_lane(&mut self, callee: FunctionId, arguments: &[Value], ty: Type) -> Value {
-        let faults = self.unit.effects[callee.index()].faults;
-        let retires = faults && self.unit.retires_lanes(Mode::Lanes);
-        let lanes = self.temporary(zero(&ty, Shape::Varying), Shape::Varying, ty.clone());
-        // The path to a cold call counts as never taken.
-        let frequency = std::mem::take(&mut self.frequency);
+    fn call_by_lane(&mut self, callee: FunctionId, arguments: &[Value]) -> Value {
+        let protocol = self.kernel.failure_protocol(callee, Target::Lanes);
+        let ty = self.kernel.program.functions[callee.index()].result.clone();
+        let results =
+            self.variable("results", zeros(&ty.unwrap_or_else(unit_type), Shape::Varying));
         self.each_lane(|writer| {
-            let arguments: Vec<_> = arguments.iter().map(|a| writer.in_lane(a, "_i")).collect();
-            let mut call = writer.invocation(callee, Mode::Scalar, "_t.of_lane(_i)", &arguments);
-            if retires {
-                let retire = "_t.fail(LaneSet::only(_i),_site);_m.put(_i,false);continue";
-                call = format!("match {call}{{Ok(_ok)=>_ok,Err(_site)=>{{{retire}}}}}");
-            }
-            let result = writer.outcome(call, faults && !retires, Shape::Uniform, ty);
-            writer.put_lane(&lanes, &result);
+            let arguments: Vec<_> =
+                arguments.iter().map(|argument| writer.in_lane(argument, "lane")).collect();
+            let call =
+                writer.invocation(callee, Target::Scalar, "thread.of_lane(lane)", &arguments);
+            let returned = match protocol {
+                FailureProtocol::None => call,
+                FailureProtocol::Result => writer.or_else(call, |writer| writer.fail("site")),
+                FailureProtocol::Mask => writer.or_else(call, |writer| {
+                    writeln!(writer, "thread.fail(LaneSet::only(lane), site);");
+                    writeln!(writer, "mask.put(lane, false);");
+                    writeln!(writer, "continue;");
+                }),
+            };
+            let returned = writer.temporary("returned", returned);
+            writer.put_lane(&results, &returned);
         });
-        self.frequency = frequency;
-        if retires {
+        if protocol == FailureProtocol::Mask {
             self.lose_lanes();
             self.skip_if_none();
         }
-        lanes
+        results
     }
 
-    /// The call itself. The function is generated if this is its first use.
+    /// The call itself, with the type that it gives if it does not fail.
     fn invocation(
         &mut self,
         callee: FunctionId,
-        mode: Mode,
+        target: Target,
         thread: &str,
         arguments: &[Value],
-    ) -> String {
-        let cost = self.functions.require(self.unit, callee, mode);
+    ) -> Value {
+        let cost = self.require(callee, target);
         self.charge(cost.time);
         self.cost.lines += cost.lines;
         self.cost.bytes += cost.bytes;
-        let lanes = if mode == Mode::Lanes { "_l,_m," } else { "" };
-        let thread = self.unit.takes_thread(callee, mode).then(|| thread.to_owned());
-        let arguments = list(thread.into_iter().chain(arguments.iter().map(Value::to_string)));
-        format!("{}({lanes}_e,{arguments})", Functions::name(callee, mode))
+        let ty = self.kernel.program.functions[callee.index()].result.clone();
+        let ty = ty.unwrap_or_else(unit_type);
+        let shape = self.kernel.shape(target, |uniformity| uniformity.result(callee));
+        self.reserve(&ty, shape);
+
+        let context = if target == Target::Lanes { "simd, mask, args" } else { "args" };
+        let thread = self.kernel.takes_thread(callee, target).then_some(thread);
+        let arguments = arguments.iter().map(|argument| argument.text.as_str());
+        let arguments =
+            list([context].into_iter().chain(thread).chain(arguments).map(str::to_owned));
+        Value::new(format!("{}({arguments})", self.kernel.function_name(callee, target)), shape, ty)
     }
 
-    /// Runs a call, and passes its `Err` on if it `faults`.
-    fn outcome(&mut self, call: String, faults: bool, shape: Shape, ty: Type) -> Value {
-        if !faults {
-            return self.temporary(call, shape, ty);
-        }
-        let value = Value::new(format!("_a{}", self.fresh()), shape, ty);
-        self.reserve(&value.ty, shape);
-        self.line(format_args!("let {value}=match {call}{{Ok(_ok)=>_ok,Err(_site)=>{{"));
-        self.fail("_site");
-        self.text.push_str("}};");
-        value
+    /// The value of a call that gives a `Result`. What `on_failure` writes has `site` in scope.
+    fn or_else(&mut self, call: Value, on_failure: impl FnOnce(&mut Self)) -> Value {
+        let text = self.block_expression(format_args!("match {call}"), |writer| {
+            writeln!(writer, "Ok(value) => value,");
+            writer.block("Err(site) =>", on_failure);
+        });
+        Value { text, ..call }
     }
 }

@@ -1,123 +1,165 @@
-//! Writes the body of one function as Rust text.
+//! Writes the statements of one function as Rust.
 //!
-//! One writer serves both modes: scalar code is lane code in which everything is uniform.
+//! One writer serves both targets: scalar code is lane code in which everything is uniform.
+//! This file has its state, and each of the others adds the methods for one kind of code.
+//!
+//! What it writes takes these variables to be in scope:
+//!
+//! | Variable | Is | Where |
+//! |---|---|---|
+//! | `args` | the uniforms and the memories | everywhere |
+//! | `simd` | the proof that the instruction set is there | on lanes |
+//! | `mask` | the running lanes | on lanes |
+//! | `lane` | one of them | inside `each_lane` |
+//! | `thread` | the first lane's thread | in a phase, and where `Kernel::takes_thread` |
+//! | `result` | what the function will return | in a function |
+//! | `items`, `index` | the work, and the first lane's item | in the loop over items |
+//! | `group`, `gang`, `entered`, `is_pending` | as `grid.rs` describes | in a phase |
 
+mod atomics;
 mod branches;
 mod call;
-mod control;
-mod frames;
-mod location;
+mod checks;
+mod constructs;
+mod function;
+mod locals;
+mod loops;
 mod memory;
 mod operation;
+mod places;
+mod statements;
 mod thread;
 
-pub use location::Location;
-
 use super::cost::{Cost, bytes_of, time};
-use super::syntax::{LANES, Shape, Value, list, type_name, vector_name, zero};
-use super::unit::{Functions, Mode, Unit};
-use frames::Frame;
+use super::functions::Functions;
+use super::kernel::{Kernel, Target};
+use super::out::{Emit, Out};
+use super::syntax::{LANES, Shape, Value, vector_name, zero};
 use std::collections::{HashMap, HashSet};
-use std::fmt::{Arguments, Display, Write};
-use twinkernel_ir::{
-    Function, FunctionId, LocalId, Operand, Operation, Place, Root, Scalar, Statement, Type,
-    ValueId, walk,
-};
+use std::fmt::Display;
+use twinkernel_ir::{Function, FunctionId, Label, LocalId, Operand, Scalar, SiteId, Type, ValueId};
+use twinkernel_middle::analysis::{Divergence, Phases, Uniformity};
 
 /// What the code is part of, which decides where faults and jumps out of it go.
 #[derive(Clone, Copy)]
-pub enum Role<'a> {
+pub enum Enclosure<'a> {
     Function,
-    /// The loop over a map's items, with `_n` as the item.
+    /// The loop over a map's items.
     ItemLoop,
-    /// A phase of a grid kernel. A jump out of it makes the threads due for the phase given here.
-    Phase(&'a dyn Fn(&Statement) -> Option<usize>),
+    /// One of these phases of a grid kernel.
+    Phase(&'a Phases<'a>),
+}
+
+/// A piece of structured control flow, at whose end lanes that went different ways reconverge.
+struct Construct {
+    kind: ConstructKind,
+    label: String,
+    /// Some `break` names the label.
+    is_targeted: bool,
+    /// Some lanes may be waiting at the end.
+    has_waiting: bool,
+    /// Some lanes may never reach the end, though others do.
+    has_lost: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum ConstructKind {
+    /// The whole function or phase.
+    Root,
+    /// One side of an `if` whose condition varies.
+    Branch,
+    Block(Label),
+    Loop(Label),
+    /// The body of a loop, whose end is where `continue` goes.
+    Iteration(Label),
 }
 
 /// How a local is held.
 #[derive(Clone)]
-pub struct Variable {
-    pub value: Value,
-    /// How many frames were open where it was declared. Lanes that wait in those never read it.
+struct Variable {
+    value: Value,
+    /// How many constructs were open where it was declared. Lanes that wait in those never read it.
     depth: usize,
     /// It outlives the phase.
-    is_kept: bool,
+    is_saved: bool,
 }
 
-/// A scalar test which, if it holds, proves that a comparison is `value` in all lanes.
+/// A scalar test which, if it holds, shows that a comparison gives `outcome` in all lanes.
 #[derive(Clone)]
-struct Proof {
+struct ScalarTest {
     test: String,
-    value: bool,
+    outcome: bool,
 }
 
 pub struct Writer<'a> {
-    unit: &'a Unit<'a>,
+    kernel: &'a Kernel<'a>,
     functions: &'a mut Functions,
     id: FunctionId,
     function: &'a Function,
-    mode: Mode,
-    role: Role<'a>,
-    text: String,
+    target: Target,
+    enclosure: Enclosure<'a>,
+    out: Out,
+    /// The shape that each value got where it was defined.
     shapes: Vec<Shape>,
     variables: Vec<Option<Variable>>,
-    proofs: HashMap<ValueId, Proof>,
-    /// For a run that was loaded from a table, and its casts: the lane `_i`, read from there again.
-    /// As an index, that is ready sooner than a lane taken out of the vector.
-    rereads: HashMap<ValueId, Value>,
-    frames: Vec<Frame>,
-    /// Some lanes of a strand may be due for a later phase, so kept locals must keep theirs.
-    has_parked_lanes: bool,
+    /// The locals that have a scalar copy, as `locals.rs` explains.
+    scalar_copies: HashSet<LocalId>,
+    scalar_tests: HashMap<ValueId, ScalarTest>,
+    /// For consecutive loads from a table, and their casts: the load of `lane` alone.
+    lane_loads: HashMap<ValueId, Value>,
+    /// The open constructs, from the outermost in.
+    constructs: Vec<Construct>,
+    /// Some lanes of a gang may be pending for a later phase, and will need their saved locals.
+    has_lanes_ahead: bool,
     /// Some lanes may have left this phase before others, other than by a fault.
-    has_parted: bool,
-    /// The varying scalar locals that are sometimes loaded where the running lanes agree on them.
-    /// Each has a scalar copy `_u3` of the last uniform value stored, which saves picking a lane.
-    shadowed: HashSet<LocalId>,
-    names: usize,
+    has_split_gang: bool,
+    /// How many numbers have been given out for names.
+    serial: usize,
     cost: Cost,
     /// How often this point is taken to run.
     frequency: f32,
 }
 
+impl Emit for Writer<'_> {
+    fn out(&mut self) -> &mut Out {
+        &mut self.out
+    }
+}
+
 impl<'a> Writer<'a> {
     pub fn new(
-        unit: &'a Unit<'a>,
+        kernel: &'a Kernel<'a>,
         functions: &'a mut Functions,
         id: FunctionId,
-        mode: Mode,
-        role: Role<'a>,
+        target: Target,
+        enclosure: Enclosure<'a>,
     ) -> Self {
-        let function = &unit.program.functions[id.index()];
+        let function = &kernel.program.functions[id.index()];
         Self {
-            unit,
+            kernel,
+            out: functions.scalar.fork(),
             functions,
             id,
             function,
-            mode,
-            role,
-            text: String::new(),
+            target,
+            enclosure,
             shapes: vec![Shape::Uniform; function.values.len()],
             variables: vec![None; function.locals.len()],
-            proofs: HashMap::new(),
-            rereads: HashMap::new(),
-            frames: Vec::new(),
-            has_parked_lanes: false,
-            has_parted: false,
-            shadowed: shadowed_locals(unit, id, mode),
-            names: 0,
+            scalar_copies: Self::locals_with_scalar_copies(kernel, id, target),
+            scalar_tests: HashMap::new(),
+            lane_loads: HashMap::new(),
+            constructs: Vec::new(),
+            has_lanes_ahead: false,
+            has_split_gang: false,
+            serial: 0,
             cost: Cost::default(),
             frequency: 1.0,
         }
     }
 
-    pub fn finish(self) -> (String, Cost) {
-        (self.text, self.cost)
-    }
-
-    pub fn line(&mut self, text: Arguments<'_>) {
-        let _ = self.text.write_fmt(text);
-        self.text.push('\n');
-        self.cost.lines += 1;
+    pub fn finish(self) -> (Out, Cost) {
+        let lines = self.cost.lines + self.out.lines();
+        (self.out, Cost { lines, ..self.cost })
     }
 
     /// Counts a variable towards the stack.
@@ -125,29 +167,37 @@ impl<'a> Writer<'a> {
         self.cost.bytes += bytes_of(ty, shape);
     }
 
+    /// Counts an operation towards the time.
     pub fn charge(&mut self, time: f32) {
         self.cost.time += time * self.frequency;
     }
 
-    /// Says that the code from here on runs this many times as often.
-    pub fn scale(&mut self, factor: f32) {
+    /// Takes what `body` writes to run `factor` times as often as the code around it.
+    pub fn weighted<T>(&mut self, factor: f32, body: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.frequency;
         self.frequency *= factor;
+        let result = body(self);
+        self.frequency = outer;
+        result
     }
 
-    /// Declares the function's parameters, and gives their list.
-    pub fn parameters(&mut self) -> String {
-        let function = self.function;
-        list(function.parameters.iter().map(|&parameter| {
-            self.shapes[parameter.index()] = self.shape_of(self.id, parameter);
-            let value = self.value(parameter);
-            self.reserve(&value.ty, value.shape);
-            format!("{value}:{}", type_name(&value.ty, value.shape))
-        }))
+    /// Names the user's line in a comment.
+    pub fn comment_on(&mut self, site: SiteId, what: impl Display) {
+        let site = &self.kernel.program.sites[site.index()];
+        self.comment(format_args!("{}:{}: {what}", site.file, site.line));
     }
 
+    /// A value has the number that it has in the printed IR, unless it is a map's item.
     pub fn value(&self, id: ValueId) -> Value {
-        let ty = self.function.values[id.index()].clone();
-        Value::new(format!("_v{}", id.0), self.shapes[id.index()], ty)
+        let item = match self.id == self.kernel.entry() {
+            true => self.function.parameters.iter().position(|&parameter| parameter == id),
+            false => None,
+        };
+        let name = match item {
+            Some(position) => format!("item_{}", self.kernel.names.items[position]),
+            None => format!("v{}", id.0),
+        };
+        Value::new(name, self.shapes[id.index()], self.function.values[id.index()].clone())
     }
 
     pub fn operand(&self, operand: Operand) -> Value {
@@ -157,88 +207,63 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// A local's usual name, with its shape and type.
-    pub fn local(&self, local: LocalId) -> Value {
-        let shape = self.unit.shape(self.mode, |uniformity| uniformity.local(self.id, local));
-        Value::new(format!("_x{}", local.0), shape, self.function.locals[local.index()].clone())
+    fn shape(&self, divergence: impl FnOnce(&Uniformity) -> Divergence) -> Shape {
+        self.kernel.shape(self.target, divergence)
     }
 
-    pub fn declare(&mut self, local: LocalId) {
-        let value = self.local(local);
-        self.line(format_args!("let mut {value}={};", zero(&value.ty, value.shape)));
-        self.reserve(&value.ty, value.shape);
-        if self.shadowed.contains(&local) {
-            self.line(format_args!("let mut _u{}={};", local.0, zero(&value.ty, Shape::Uniform)));
-        }
-        let variable = Variable { value, depth: self.frames.len(), is_kept: false };
-        self.variables[local.index()] = Some(variable);
+    /// A name that nothing else in this function has.
+    fn fresh(&mut self, stem: &str) -> String {
+        self.serial += 1;
+        format!("{stem}{}", self.serial)
     }
 
-    /// Says where a local that outlives its phase is.
-    pub fn adopt(&mut self, local: LocalId, value: Value) {
-        self.reserve(&value.ty, value.shape);
-        self.variables[local.index()] = Some(Variable { value, depth: 0, is_kept: true });
+    /// Gives an expression this name.
+    pub fn bind(&mut self, name: String, expression: Value) -> Value {
+        writeln!(self, "let {name} = {expression};");
+        self.reserve(&expression.ty, expression.shape);
+        Value { text: name, ..expression }
     }
 
-    /// The scalar copy of a place that is a shadowed local.
-    fn shadow(&self, place: &Place) -> Option<String> {
-        let Root::Local(local) = place.root else { return None };
-        let is_kept = self.variables[local.index()].as_ref()?.is_kept;
-        (self.shadowed.contains(&local) && !is_kept).then(|| format!("_u{}", local.0))
+    /// Gives an expression a new name.
+    fn temporary(&mut self, stem: &str, expression: Value) -> Value {
+        let name = self.fresh(stem);
+        self.bind(name, expression)
     }
 
-    fn shape_of(&self, function: FunctionId, value: ValueId) -> Shape {
-        self.unit.shape(self.mode, |uniformity| uniformity.value(function, value))
+    /// Puts an expression in a new variable that can be assigned.
+    fn variable(&mut self, stem: &str, initial: Value) -> Value {
+        let name = self.fresh(stem);
+        self.bind_mutable(name, initial)
     }
 
-    fn fresh(&mut self) -> usize {
-        self.names += 1;
-        self.names
+    fn bind_mutable(&mut self, name: String, initial: Value) -> Value {
+        let bound = self.bind(format!("mut {name}"), initial);
+        Value { text: name, ..bound }
     }
 
-    /// Puts any expression in a new variable.
-    pub fn temporary(&mut self, expression: impl Display, shape: Shape, ty: Type) -> Value {
-        let value = Value::new(format!("_a{}", self.fresh()), shape, ty);
-        self.line(format_args!("let mut {value}={expression};"));
-        self.reserve(&value.ty, shape);
-        value
-    }
-
-    /// Runs the scalar code that `body` writes for each running lane `_i`.
+    /// Runs the scalar code that `body` writes for each running `lane`.
     fn each_lane(&mut self, body: impl FnOnce(&mut Self)) {
-        self.line(format_args!("for _i in _m.set(){{"));
-        self.scale(LANES as f32);
-        self.charge(time::LANE_VISIT);
-        body(self);
-        self.scale(1.0 / LANES as f32);
-        self.text.push('}');
+        self.block("for lane in mask.to_set()", |writer| {
+            writer.weighted(LANES as f32, |writer| {
+                writer.charge(time::LANE_VISIT);
+                body(writer);
+            });
+        });
     }
 
-    /// A vector of what a scalar expression gives for each running lane `_i`.
+    /// A vector of what a scalar expression gives for each running `lane`.
     fn by_lane(&mut self, scalar: Scalar, expression: impl FnOnce(&mut Self) -> String) -> Value {
         let array = Type::Array(Type::from(scalar).into(), LANES);
-        let array = self.temporary(zero(&array, Shape::Uniform), Shape::Uniform, array);
+        let array = self.variable("by_lane", zeros(&array, Shape::Uniform));
         self.each_lane(|writer| {
             let expression = expression(writer);
-            writer.line(format_args!("{array}[_i]={expression};"));
+            writeln!(writer, "{array}[lane] = {expression};");
         });
-        let text = format!("{}::from_array(_l,{array})", vector_name(scalar));
-        Value::new(text, Shape::Varying, scalar)
+        let vector = format!("{}::from_array(simd, {array})", vector_name(scalar));
+        Value::new(vector, Shape::Varying, scalar)
     }
 }
 
-fn shadowed_locals(unit: &Unit<'_>, id: FunctionId, mode: Mode) -> HashSet<LocalId> {
-    let function = &unit.program.functions[id.index()];
-    let mut locals = HashSet::new();
-    walk(&function.body, &mut |statement| {
-        if let Statement::Let(value, Operation::Load(Place { root: Root::Local(local), .. })) =
-            *statement
-            && function.locals[local.index()].as_scalar().is_some()
-            && unit.shape(mode, |uniformity| uniformity.local(id, local)) == Shape::Varying
-            && unit.shape(mode, |uniformity| uniformity.value(id, value)) == Shape::Uniform
-        {
-            locals.insert(local);
-        }
-    });
-    locals
+fn zeros(ty: &Type, shape: Shape) -> Value {
+    Value::new(zero(ty, shape), shape, ty.clone())
 }

@@ -1,8 +1,9 @@
 //! Operations, in the cheapest shape that their operands allow.
 
-use super::{Location, Proof, Writer};
+use super::{ScalarTest, Writer, zeros};
 use crate::cpu::cost::time;
-use crate::cpu::syntax::{LANES, Shape, Value, list, tuple, zero};
+use crate::cpu::out::Emit;
+use crate::cpu::syntax::{Shape, Value, list, tuple, zero};
 use crate::cpu::{scalar, vector};
 use twinkernel_ir::{BinaryOp, Comparison, Operand, Operation, Scalar, Type, UnaryOp, ValueId};
 
@@ -11,87 +12,93 @@ impl Writer<'_> {
         let ty = &self.function.values[id.index()];
         let mut result = self.operation(operation, ty);
         // The running lanes may be known to agree on what a varying local or a call gives.
-        if !result.is_uniform() && self.shape_of(self.id, id) == Shape::Uniform {
+        if !result.is_uniform()
+            && self.shape(|uniformity| uniformity.value(self.id, id)) == Shape::Uniform
+        {
             if let Operation::Load(place) = operation
-                && let Some(shadow) = self.shadow(place)
+                && let Some(copy) = self.scalar_copy(place)
             {
-                result = Value::new(shadow, Shape::Uniform, ty.clone());
+                result = Value::new(copy, Shape::Uniform, ty.clone());
             } else {
-                let lanes = self.temporary(&result, result.shape, ty.clone());
-                result = self.in_lane(&lanes, "_m.first()");
+                let equal_lanes = self.temporary("equal_lanes", result);
+                result = self.in_lane(&equal_lanes, "mask.first()");
             }
         }
         self.shapes[id.index()] = result.shape;
-        self.reserve(ty, result.shape);
-        self.line(format_args!("let _v{}={result};", id.0));
-        if let Some(proof) = self.prove(operation) {
-            self.proofs.insert(id, proof);
+        if self.bind(format!("v{}", id.0), result).shape == Shape::Consecutive {
+            self.remark("consecutive");
         }
-        if let Some(text) = self.reread(operation, ty) {
-            self.rereads.insert(id, Value::new(format!("({text})"), Shape::Uniform, ty.clone()));
+        if let Some(test) = self.find_scalar_test(operation) {
+            self.scalar_tests.insert(id, test);
+        }
+        self.note_lane_load(id, operation, ty);
+    }
+
+    /// Writes an operation whose result is absent or unused.
+    pub(super) fn run(&mut self, operation: &Operation) {
+        match operation {
+            Operation::Atomic(op, place) => self.run_atomic(*op, place),
+            Operation::Call(callee, _) => {
+                let result = self.call(*callee, &self.operands(operation));
+                writeln!(self, "_ = {result};");
+            }
+            _ => unreachable!("only calls and atomics are run for their effects"),
         }
     }
 
     /// Consecutive indices are all below a length if the last one is.
-    fn prove(&self, operation: &Operation) -> Option<Proof> {
-        let (index, len, value) = match *operation {
+    fn find_scalar_test(&self, operation: &Operation) -> Option<ScalarTest> {
+        let (index, len, outcome) = match *operation {
             Operation::Compare(Comparison::Less, index, len)
             | Operation::Compare(Comparison::Greater, len, index) => (index, len, true),
             Operation::Compare(Comparison::GreaterOrEqual, index, len)
             | Operation::Compare(Comparison::LessOrEqual, len, index) => (index, len, false),
             Operation::Unary(UnaryOp::Not, operand) => {
-                return self.proof(operand).map(|proof| Proof { value: !proof.value, ..proof });
+                let inner = self.scalar_test(operand)?;
+                return Some(ScalarTest { outcome: !inner.outcome, ..inner });
             }
             _ => return None,
         };
         let (index, len) = (self.operand(index), self.operand(len));
         (index.shape == Shape::Consecutive && len.is_uniform() && len.scalar() == Scalar::U32)
-            .then(|| Proof { test: format!("{index} as u64+{LANES}<={len} as u64"), value })
+            .then(|| ScalarTest { test: format!("all_lanes_below({index}, {len})"), outcome })
     }
 
-    pub(super) fn proof(&self, condition: Operand) -> Option<Proof> {
+    pub(super) fn scalar_test(&self, condition: Operand) -> Option<ScalarTest> {
         let Operand::Value(id) = condition else { return None };
-        self.proofs.get(&id).cloned()
+        self.scalar_tests.get(&id).cloned()
     }
 
-    pub(super) fn run(&mut self, operation: &Operation) {
-        match operation {
-            Operation::Atomic(op, place) => drop(self.atomic(*op, place, false)),
-            _ => drop(self.operation(operation, &Type::Struct([].into()))),
-        }
-    }
-
-    /// The result's text is any expression, to be used once and at once.
-    fn operation(&mut self, operation: &Operation, ty: &Type) -> Value {
+    fn operands(&self, operation: &Operation) -> Vec<Value> {
         let mut operands = Vec::new();
-        if !matches!(operation, Operation::Load(_) | Operation::Atomic(..)) {
-            operation.operands(&mut |operand| operands.push(self.operand(*operand)));
-        }
+        operation.operands(&mut |operand| operands.push(self.operand(*operand)));
+        operands
+    }
+
+    /// The result is any expression, to be used once and at once.
+    fn operation(&mut self, operation: &Operation, ty: &Type) -> Value {
         match operation {
-            Operation::Zero => Value::new(zero(ty, Shape::Uniform), Shape::Uniform, ty.clone()),
-            Operation::Compose(_) => self.compose(&operands, ty),
-            Operation::Extract(_, part) => {
-                let whole = &operands[0];
+            Operation::Zero => zeros(ty, Shape::Uniform),
+            Operation::Compose(_) => self.compose(&self.operands(operation), ty),
+            Operation::Extract(whole, part) => {
+                let whole = self.operand(*whole);
                 let text = match whole.ty {
                     Type::Array(..) => format!("{whole}[{part}]"),
                     _ => format!("{whole}.{part}"),
                 };
                 Value::new(text, whole.shape, ty.clone())
             }
-            Operation::Load(place) => {
-                let location: Location = self.locate(place);
-                self.load(&location, ty)
-            }
+            Operation::Load(place) => self.load(&self.lvalue(place), ty),
             Operation::Len(memory) => {
-                Value::new(format!("_e.m{}.count()", memory.0), Shape::Uniform, Scalar::U32)
+                Value::new(format!("{}.len()", self.memory(*memory)), Shape::Uniform, Scalar::U32)
             }
-            Operation::Call(callee, _) => self.call(*callee, &operands),
+            Operation::Call(callee, _) => self.call(*callee, &self.operands(operation)),
             Operation::Thread(query) => self.thread_query(*query),
-            Operation::Atomic(op, place) => self.atomic(*op, place, true),
+            Operation::Atomic(op, place) => self.atomic(*op, place),
             Operation::UniformLoad(..) | Operation::Subgroup(..) => {
                 unreachable!("these become accesses and barriers before phases are cut")
             }
-            _ => self.arithmetic(operation, &operands, ty),
+            _ => self.arithmetic(operation, &self.operands(operation), ty),
         }
     }
 
@@ -100,6 +107,7 @@ impl Writer<'_> {
             if parts.iter().all(Value::is_uniform) { Shape::Uniform } else { Shape::Varying };
         let parts = parts.iter().map(|part| self.reshape(part, shape).text);
         let text = match ty {
+            // `[]` would leave rustc without the type of the elements.
             Type::Array(_, 0) => zero(ty, shape),
             Type::Array(..) => format!("[{}]", list(parts)),
             _ => tuple(parts),
@@ -107,6 +115,7 @@ impl Writer<'_> {
         Value::new(text, shape, ty.clone())
     }
 
+    /// Once for all lanes, else on vectors, else lane by lane.
     fn arithmetic(&mut self, operation: &Operation, operands: &[Value], ty: &Type) -> Value {
         let result = ty.as_scalar().expect("arithmetic gives a scalar");
         let is_division = matches!(
@@ -127,7 +136,7 @@ impl Writer<'_> {
         }
         self.by_lane(result, |writer| {
             writer.charge(scalar_time);
-            let operands: Vec<_> = operands.iter().map(|operand| operand.in_lane("_i")).collect();
+            let operands: Vec<_> = operands.iter().map(|operand| operand.in_lane("lane")).collect();
             scalar::expression(operation, &operands)
         })
     }

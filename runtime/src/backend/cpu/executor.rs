@@ -1,7 +1,9 @@
 //! Chooses among a kernel's routines and runs one.
 
-use super::code::{CpuCode, Failure, Routine, Routines, instruction_set};
+use super::code::CpuCode;
+use super::failure::Failure;
 use super::lanes::LANES;
+use super::routine::{Routine, Routines, instruction_set};
 use super::stack::with_stack;
 use super::{grid, map};
 use crate::backend::code::KernelCode;
@@ -82,14 +84,14 @@ impl Executor for CpuExecutor {
 
     fn launch(&self, mut job: GridJob<'_>) -> Result<()> {
         let (code, cancellation) = (job.code, job.cancellation);
-        let CpuCode::Grid { routines, traits } = &code.cpu else {
+        let CpuCode::Grid { routines, properties } = &code.cpu else {
             return reference::executor().launch(GridJob { code: interpreted(code), ..job });
         };
-        job.grid = grid::reshape(job.grid, *traits);
+        job.grid = grid::reshape(job.grid, *properties);
         let width = job.grid.workgroup.size[0].min(job.grid.size[0]);
         let failure = match self.lanes(routines, width)? {
-            Some(lanes) => grid::run(job, *traits, lanes, LANES as u32)?,
-            None => grid::run(job, *traits, self.scalar(routines), 1)?,
+            Some(lanes) => grid::run(job, *properties, lanes, LANES as u32)?,
+            None => grid::run(job, *properties, self.scalar(routines), 1)?,
         };
         if cancellation.is_cancelled() { Err(Error::Cancelled) } else { outcome(code, failure) }
     }

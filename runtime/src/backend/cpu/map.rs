@@ -1,8 +1,10 @@
 //! Runs one piece of a map.
 
-use super::code::{Bindings, Failure, Routine};
+use super::bindings::Bindings;
+use super::failure::Failure;
 use super::lanes::LANES;
 use super::memory::Region;
+use super::routine::Routine;
 use crate::backend::host::{Column, HostMemory, MapJob};
 use std::cell::Cell;
 

@@ -5,7 +5,7 @@
 
 #![allow(unsafe_code)]
 
-use super::lanes::{LANES, Lanes, U32};
+use super::lanes::{LANES, Lanes, U32, all_lanes_below};
 use super::number::Number;
 use fearless_simd::Simd;
 use std::cell::Cell;
@@ -26,7 +26,7 @@ pub enum Sharing {
 /// A [`Sharing`] as a type.
 pub trait Access: Copy {
     const SHARING: Sharing;
-    /// Whether runs may come in an order that the processor's own prefetcher does not follow.
+    /// Whether vectors may be accessed in an order that the processor's own prefetcher does not follow.
     const PREFETCHES: bool;
 }
 
@@ -98,13 +98,13 @@ impl<'a> Region<'a> {
 }
 
 /// A region that all the threads of a launch use at once.
-pub(super) struct Common<'a>(Region<'a>);
+pub(super) struct SyncRegion<'a>(Region<'a>);
 
 // SAFETY: it is either borrowed immutably and only read, or borrowed uniquely and only accessed
 // atomically, since `Region::view` refuses every other access to it.
-unsafe impl Sync for Common<'_> {}
+unsafe impl Sync for SyncRegion<'_> {}
 
-impl<'a> Common<'a> {
+impl<'a> SyncRegion<'a> {
     pub fn table(bytes: &'a [u8], len: u32) -> Self {
         Self(Region::table(bytes, len))
     }
@@ -130,14 +130,15 @@ pub struct Memory<'a, A, const SIZE: usize> {
 impl<'a, const SIZE: usize> Memory<'a, Table, SIZE> {
     /// One element.
     #[inline]
-    pub fn of(bytes: &'a [u8; SIZE]) -> Self {
+    pub fn constant(bytes: &'a [u8; SIZE]) -> Self {
         Self { start: bytes.as_ptr().cast_mut(), len: 1, is_contended: false, borrow: PhantomData }
     }
 }
 
 impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
     #[inline]
-    pub fn count(self) -> u32 {
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(self) -> u32 {
         self.len
     }
 
@@ -150,7 +151,7 @@ impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
 
     /// The number at `offset` in each element.
     #[inline]
-    pub fn across<T: Number>(self, offset: usize) -> Column<'a, A, T, SIZE> {
+    pub fn field<T: Number>(self, offset: usize) -> Column<'a, A, T, SIZE> {
         require(offset <= SIZE && size_of::<T>() <= SIZE - offset);
         require((offset | SIZE).is_multiple_of(size_of::<T>()));
         self.column(self.start.wrapping_add(offset), self.len)
@@ -166,13 +167,13 @@ impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
 
     /// `len` numbers inside one element, from `offset` on.
     #[inline]
-    pub fn within<T: Number, const STRIDE: usize>(
+    pub fn array_field<T: Number, const STRIDE: usize>(
         self,
         index: u32,
         offset: usize,
         len: u32,
     ) -> Column<'a, A, T, STRIDE> {
-        let first = self.across::<T>(offset).address(index);
+        let first = self.field::<T>(offset).address(index);
         let span = (len.saturating_sub(1) as usize).saturating_mul(STRIDE);
         require(span <= SIZE - offset - size_of::<T>() && STRIDE.is_multiple_of(size_of::<T>()));
         self.column(first.cast(), len)
@@ -198,7 +199,7 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
     const IS_PLAIN_ARRAY: bool = !Self::IS_RACY && STRIDE == size_of::<T>();
 
     #[inline]
-    pub(super) fn count(self) -> u32 {
+    pub(super) fn len(self) -> u32 {
         self.len
     }
 
@@ -208,13 +209,13 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
         unsafe { Self::read(self.address(index)) }
     }
 
-    /// One lane of a run. The check is the same for all lanes, so a loop over them makes it once.
+    /// One lane of `load_consecutive`. The check is the same for all lanes, so a loop over them makes it once.
     #[inline]
     pub fn load_lane(self, first: u32, lane: usize) -> T {
-        if !self.has_run(first) {
+        if !self.has_all_lanes(first) {
             return self.load(first.wrapping_add(lane as u32));
         }
-        // SAFETY: the whole run is in the column.
+        // SAFETY: all lanes are in the column.
         unsafe { Self::read(self.offset(first as usize + lane % LANES)) }
     }
 
@@ -250,7 +251,7 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
         Self { is_contended: true, ..self }
     }
 
-    /// Asks the cache for what a run at `first` will be followed by.
+    /// Asks the cache for what will follow the vector at `first`.
     #[inline]
     pub(super) fn prefetch_after(self, first: u32) {
         #[cfg(target_arch = "x86_64")]
@@ -266,39 +267,39 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
 
     /// Whether there is a number for every lane from `first` on.
     #[inline]
-    pub(super) fn has_run(self, first: u32) -> bool {
-        u64::from(first) + LANES as u64 <= u64::from(self.len)
+    pub(super) fn has_all_lanes(self, first: u32) -> bool {
+        all_lanes_below(first, self.len)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn load_run(self, first: u32) -> [T; LANES] {
-        require(self.has_run(first));
+    pub(super) fn load_consecutive(self, first: u32) -> [T; LANES] {
+        require(self.has_all_lanes(first));
         if matches!(A::SHARING, Sharing::Table) {
             self.prefetch_after(first);
         }
         let first = self.offset(first as usize);
         if Self::IS_PLAIN_ARRAY {
-            // SAFETY: the run is in the column, has no gaps, and no other thread writes it.
+            // SAFETY: all lanes are in the column, with no gaps, and no other thread writes it.
             return unsafe { first.cast::<[T; LANES]>().read_unaligned() };
         }
         let mut values = [T::zeroed(); LANES];
         for (lane, value) in values.iter_mut().enumerate() {
-            // SAFETY: the run is in the column.
+            // SAFETY: all lanes are in the column.
             *value = unsafe { Self::read(first.byte_add(lane * STRIDE)) };
         }
         values
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn store_run(self, first: u32, values: [T; LANES]) {
-        require(self.has_run(first) && A::SHARING != Sharing::Table);
+    pub(super) fn store_consecutive(self, first: u32, values: [T; LANES]) {
+        require(self.has_all_lanes(first) && A::SHARING != Sharing::Table);
         let first = self.offset(first as usize);
         if Self::IS_PLAIN_ARRAY {
-            // SAFETY: the run is in the column, has no gaps, and is private to this thread.
+            // SAFETY: all lanes are in the column, with no gaps, and it is private to this thread.
             return unsafe { first.cast::<[T; LANES]>().write_unaligned(values) };
         }
         for (lane, &value) in values.iter().enumerate() {
-            // SAFETY: the run is in the column.
+            // SAFETY: all lanes are in the column.
             unsafe { Self::write(first.byte_add(lane * STRIDE), value) };
         }
     }
@@ -365,7 +366,9 @@ fn require(condition: bool) {
     #[cold]
     #[inline(never)]
     fn fail() -> ! {
-        panic!("twinkernel generated an access that is out of bounds");
+        panic!(
+            "twinkernel has a bug: it generated an access that is out of bounds; please report it"
+        );
     }
     if !condition {
         fail();

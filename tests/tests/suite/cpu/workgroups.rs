@@ -136,3 +136,19 @@ fn counts_that_cores_keep_apart_add_up() {
         assert_eq!(output.seen.iter().rposition(|&seen| seen == 0), Some(0));
     });
 }
+
+#[gpu_kernel(workgroup_size(16))]
+fn count_later(t: Thread, marks: &[u8], counts: &[AtomicU32]) {
+    let mark = marks[t.global_id().x] as usize;
+    t.barrier();
+    counts[mark].fetch_add(1, Relaxed);
+}
+
+#[test]
+fn an_atomic_takes_its_index_from_an_earlier_phase() {
+    on_backends(CPU, |context| {
+        let marks = (0..32).map(|thread| thread % 3).collect();
+        let input = CountLaterInput { launch: 32.into(), marks, counts: vec![0; 3] };
+        assert_eq!(CountLater::new(context).execute(input).wait().unwrap().counts, [11, 11, 10]);
+    });
+}

@@ -1,14 +1,16 @@
 //! The running workgroup, and where a thread is in it.
 
-use super::super::code::{Failure, seldom};
+use super::super::failure::{Failure, seldom};
 use super::super::lanes::{LaneSet, Mask, U32};
 use super::super::memory::{Column, Private};
 use super::super::number::Number;
-use super::SUBGROUP_SIZE;
 use super::plan::Plan;
 use fearless_simd::Simd;
 use std::cell::Cell;
 use std::ops::Range;
+
+/// Threads in a subgroup, which are consecutive in their workgroup.
+pub const SUBGROUP_SIZE: u32 = 32;
 
 /// After a fault the other threads go on, since a lower one may fault too. They might wait for
 /// ever for a value from the faulted one, so loops with barriers get only this many more rounds.
@@ -59,17 +61,17 @@ impl<'a> Group<'a> {
 
     #[inline]
     pub(super) fn runs_all_threads(&self) -> bool {
-        self.plan.traits.synchronises || self.is_whole
+        self.plan.properties.is_padded || self.is_whole
     }
 
-    /// Those of a strand's lanes that have not failed. It saves turning a mask back into a set.
+    /// Those of a gang's lanes that have not failed. It saves turning a mask back into a set.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn survivors<L: Simd>(&self, entered: LaneSet, running: Mask<L>) -> LaneSet {
+    pub fn still_running<L: Simd>(&self, entered: LaneSet, running: Mask<L>) -> LaneSet {
         if self.rounds_left.get().is_none() {
             return entered;
         }
         seldom();
-        running.set()
+        running.to_set()
     }
 
     /// Whether a loop with a barrier may start another round.

@@ -1,6 +1,6 @@
 //! What the workers of one launch share: the workgroups that are left, and the lowest fault.
 
-use super::super::code::{Failure, GridTraits};
+use super::super::failure::Failure;
 use crate::backend::{Cancellation, Grid};
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -10,10 +10,21 @@ const CLAIMS_PER_WORKER: u32 = 32;
 
 const NO_FAILURE: u64 = u64::MAX;
 
+/// What a grid kernel asks of its workgroups.
+#[derive(Clone, Copy)]
+pub struct GridProperties {
+    /// Whole workgroups run, also past the edge of the grid.
+    pub is_padded: bool,
+    /// It can tell the shape of its workgroup.
+    pub observes_workgroup: bool,
+    /// The memories of integers that it only adds to, without looking at them.
+    pub add_only_memories: &'static [usize],
+}
+
 pub(super) struct Plan {
     pub grid: Grid,
     pub group_count: [u32; 3],
-    pub traits: GridTraits,
+    pub properties: GridProperties,
     /// Threads that run at once.
     pub width: u32,
     pub workers: u32,
@@ -27,7 +38,7 @@ pub(super) struct Plan {
 impl Plan {
     pub fn new(
         grid: Grid,
-        traits: GridTraits,
+        properties: GridProperties,
         width: u32,
         cores: usize,
         cancellation: Cancellation,
@@ -37,7 +48,7 @@ impl Plan {
         Self {
             grid,
             group_count,
-            traits,
+            properties,
             width,
             workers: groups.min(cores as u32),
             cancellation,

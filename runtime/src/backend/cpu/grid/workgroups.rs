@@ -1,7 +1,7 @@
 //! One worker's way through the workgroups.
 //!
-//! Barriers cut a kernel into phases. Generated code runs each phase as a loop over the strands of
-//! the workgroup, where a strand is the part of a row that fits the lanes.
+//! Barriers cut a kernel into phases. Generated code runs each phase as a loop over the gangs of
+//! the workgroup, where a gang is the threads that run at once: the part of a row that fits the lanes.
 
 use super::super::lanes::LaneSet;
 use super::group::{Group, Thread, flat_index};
@@ -19,18 +19,18 @@ pub struct Workgroups {
 }
 
 /// The state of some threads between phases.
-pub struct Strand<K, const PHASES: usize> {
+pub struct Gang<K, const PHASES: usize> {
     /// The lanes that will run each phase next.
-    pub due: [LaneSet; PHASES],
+    pub pending: [LaneSet; PHASES],
     /// The variables that outlive a phase.
-    pub kept: K,
+    pub saved: K,
     local_id: [u32; 3],
     local_index: u32,
     offset: u32,
     lanes: LaneSet,
 }
 
-impl<K, const PHASES: usize> Strand<K, PHASES> {
+impl<K, const PHASES: usize> Gang<K, PHASES> {
     /// The thread of the first lane.
     #[inline]
     pub fn thread<'a>(&self, group: &'a Group<'a>) -> Thread<'a> {
@@ -48,16 +48,16 @@ impl Workgroups {
         self.started.saturating_mul(self.plan.grid.workgroup.size.iter().product::<u32>() as usize)
     }
 
-    pub fn strands<K: Copy, const PHASES: usize>(&self, kept: &K) -> Vec<Strand<K, PHASES>> {
+    pub fn gangs<K: Copy, const PHASES: usize>(&self, saved: &K) -> Vec<Gang<K, PHASES>> {
         let [width, height, depth] = self.plan.grid.workgroup.size;
-        let mut strands = Vec::new();
+        let mut gangs = Vec::new();
         for row in 0..height * depth {
             for x in (0..width).step_by(self.plan.width as usize) {
                 let (local_id, threads) =
                     ([x, row % height, row / height], self.plan.width.min(width - x));
-                strands.push(Strand {
-                    due: [LaneSet::NONE; PHASES],
-                    kept: *kept,
+                gangs.push(Gang {
+                    pending: [LaneSet::NONE; PHASES],
+                    saved: *saved,
                     local_id,
                     local_index: x + width * row,
                     offset: flat_index(local_id, self.plan.grid.size),
@@ -65,23 +65,23 @@ impl Workgroups {
                 });
             }
         }
-        strands
+        gangs
     }
 
-    /// Starts a workgroup: its memory is zeroed, and its threads are due for the first phase.
+    /// Starts a workgroup: its memory is zeroed, and its threads are pending for the first phase.
     #[inline]
     pub fn start<K, const PHASES: usize>(
         &mut self,
-        strands: &mut [Strand<K, PHASES>],
+        gangs: &mut [Gang<K, PHASES>],
     ) -> Option<Group<'_>> {
         let group = self.next_group()?;
         let runs_all = group.runs_all_threads();
-        for strand in strands {
-            strand.due = [LaneSet::NONE; PHASES];
-            strand.due[0] = if runs_all {
-                strand.lanes
+        for gang in gangs {
+            gang.pending = [LaneSet::NONE; PHASES];
+            gang.pending[0] = if runs_all {
+                gang.lanes
             } else {
-                strand.lanes.among_lowest(strand.thread(&group).in_grid_count())
+                gang.lanes.among_lowest(gang.thread(&group).in_grid_count())
             };
         }
         Some(group)

@@ -2,8 +2,9 @@
 //!
 //! Integers of 8 and 16 bits take 32-bit lanes, and are always kept extended to them.
 
+use super::mask::Mask;
 use super::registers::{One, Two};
-use super::{LANES, Lanes, Mask};
+use super::vector::{LANES, Lanes};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, f64x8, i32x16, i64x8, u32x16, u64x8};
 
@@ -230,6 +231,14 @@ impl<L: Simd> U32<L> {
     pub fn ramp(level: L, first: u32) -> Self {
         const STEPS: [u32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
         Self::splat(level, first).plus(Self::from_array(level, STEPS))
+    }
+}
+
+impl<L: Simd> Mask<L> {
+    /// The lowest `count` lanes.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn lowest(level: L, count: u32) -> Self {
+        U32::ramp(level, 0).less(U32::splat(level, count))
     }
 }
 

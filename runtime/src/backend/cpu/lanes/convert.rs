@@ -2,8 +2,9 @@
 //!
 //! The generator builds every other cast from these, `bits` and `from_bits`.
 
+use super::arithmetic::{F32, F64, I32, I64, U32, U64};
 use super::registers::{One, Two};
-use super::{F32, F64, I32, I64, Lanes, U32, U64};
+use super::vector::Lanes;
 use fearless_simd::prelude::*;
 
 /// Adding this to a whole number below 2^51 leaves the number in the low bits of the sum.

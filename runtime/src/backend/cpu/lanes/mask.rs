@@ -1,6 +1,6 @@
 //! A `bool` for each lane, which also says which lanes run.
 
-use super::{LANES, Lanes, U32};
+use super::vector::{LANES, Lanes};
 use fearless_simd::mask32x16;
 use fearless_simd::prelude::*;
 
@@ -12,7 +12,7 @@ impl<L: Simd> Mask<L> {
         pub fn splat(level: L, value: bool) -> Self, in level => Self(mask32x16::splat(level, value));
         pub fn from_set(level: L, set: LaneSet) -> Self, in level =>
             Self(mask32x16::from_bitmask(level, set.0.into()));
-        pub fn set(self) -> LaneSet, in self.level() => LaneSet(self.0.to_bitmask() as u16);
+        pub fn to_set(self) -> LaneSet, in self.level() => LaneSet(self.0.to_bitmask() as u16);
         pub fn any(self) -> bool, in self.level() => self.0.any_true();
         pub fn all(self) -> bool, in self.level() => self.0.all_true();
         pub fn invert(self) -> Self, in self.level() => Self(!self.0);
@@ -25,22 +25,16 @@ impl<L: Simd> Mask<L> {
             Self((self.0 & mask.0) | (other.0 & !mask.0));
     }
 
-    /// The lowest `count` lanes.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn lowest(level: L, count: u32) -> Self {
-        U32::ramp(level, 0).less(U32::splat(level, count))
-    }
-
     /// Calls `visit` for each true lane. It suits a few instructions, which it unrolls.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn each(self, visit: impl FnMut(usize)) {
-        if self.all() { (0..LANES).for_each(visit) } else { self.set().for_each(visit) }
+    pub fn for_each(self, visit: impl FnMut(usize)) {
+        if self.all() { (0..LANES).for_each(visit) } else { self.to_set().for_each(visit) }
     }
 
-    /// The lowest true lane, or else any.
+    /// The lowest true lane. With none it is lane 0, for a value that no lane will use.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn first(self) -> usize {
-        self.set().0.trailing_zeros() as usize % LANES
+        self.to_set().0.trailing_zeros() as usize % LANES
     }
 }
 
@@ -61,13 +55,13 @@ impl<L: Simd> Lanes for Mask<L> {
 
     #[inline]
     fn to_array(self) -> [bool; LANES] {
-        let set = self.set();
+        let set = self.to_set();
         std::array::from_fn(|lane| set.0 >> lane & 1 != 0)
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn at(&self, lane: usize) -> bool {
-        self.set().0 & LaneSet::only(lane).0 != 0
+        self.to_set().0 & LaneSet::only(lane).0 != 0
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -113,7 +107,7 @@ impl LaneSet {
 
     /// Empties the set, and gives what it held.
     #[inline]
-    pub fn clear(&mut self) -> Self {
+    pub fn take_all(&mut self) -> Self {
         std::mem::replace(self, Self::NONE)
     }
 }

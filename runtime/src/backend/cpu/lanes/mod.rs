@@ -20,32 +20,12 @@ macro_rules! vectorised {
     )*};
 }
 
-mod access;
 mod arithmetic;
 mod convert;
 mod mask;
 mod registers;
+mod vector;
 
-pub use access::Access as LaneAccess;
 pub use arithmetic::{F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
 pub use mask::{LaneSet, Mask};
-
-use fearless_simd::Simd;
-
-pub const LANES: usize = 16;
-
-/// One scalar for each lane.
-pub trait Lanes: Copy {
-    type Level: Simd;
-    type Scalar: Copy;
-
-    fn level(self) -> Self::Level;
-
-    fn from_array(level: Self::Level, values: [Self::Scalar; LANES]) -> Self;
-
-    fn to_array(self) -> [Self::Scalar; LANES];
-
-    fn at(&self, lane: usize) -> Self::Scalar;
-
-    fn put(&mut self, lane: usize, value: Self::Scalar);
-}
+pub use vector::{LANES, Lanes, all_lanes_below};

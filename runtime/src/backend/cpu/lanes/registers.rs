@@ -2,7 +2,7 @@
 //!
 //! Both forms have the same methods, so that one macro defines the arithmetic of both.
 
-use super::LANES;
+use super::vector::LANES;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask32x16, mask64x8};
 use std::ops::{Index, IndexMut};

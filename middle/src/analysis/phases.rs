@@ -1,26 +1,25 @@
-//! Cuts a flattened kernel into phases, in none of which threads meet.
+//! Cuts a kernel at its barriers into phases, for a target that runs a workgroup's threads in turn.
 //!
-//! The workgroup goes through the phases in order, and runs each for the threads that are due for
-//! it. A loop around a barrier repeats its phases while any thread is due for the first.
+//! The workgroup goes through the phases in order, and runs each for the threads that are pending
+//! for it. A loop around a barrier repeats its phases while any thread is pending for the first.
 
+use super::scopes::Scopes;
 use std::collections::HashMap;
-use twinkernel_ir::{Label, LocalId, Operand, Operation, Scalar, Statement, SubgroupOp};
-use twinkernel_middle::analysis::Scopes;
-
-/// A phase, or the end of the kernel.
-pub type Target = Option<usize>;
+use twinkernel_ir::{Label, LocalId, Operand, Operation, Scalar, SiteId, Statement, SubgroupOp};
 
 #[derive(Default)]
 pub struct Phase<'a> {
-    /// What the runtime does to the exchanged values first.
-    pub exchange: Option<(SubgroupOp, Scalar)>,
+    /// The barrier or subgroup operation that it follows, if it does.
+    pub barrier: Option<SiteId>,
+    /// What must first be done to the values that the threads have stored for their subgroups.
+    pub subgroup_operation: Option<(SubgroupOp, Scalar)>,
     pub statements: Vec<&'a Statement>,
     /// If this is false at the end, threads go to the phase given here instead of `next`.
     pub condition: Option<(Operand, usize)>,
-    pub next: Target,
-    pub starts_loop: bool,
-    /// The first phase of the loop that ends with this one.
-    pub ends_loop: Option<usize>,
+    /// With none, the kernel ends.
+    pub next: Option<usize>,
+    /// If a loop starts with this phase, the first phase after that loop.
+    pub loop_end: Option<usize>,
 }
 
 #[derive(Default)]
@@ -40,25 +39,30 @@ impl<'a> Phases<'a> {
     }
 
     /// Where a jump out of a phase goes.
-    pub fn target(&self, jump: &Statement) -> Target {
-        self.resolve(match jump {
+    pub fn target(&self, jump: &Statement) -> Option<usize> {
+        self.skip_empty(match jump {
             Statement::Break(label) => Some(self.breaks[label]),
             Statement::Continue(label) => Some(self.continues[label]),
-            _ => None,
+            Statement::Return(_) => None,
+            _ => unreachable!("not a jump"),
         })
     }
 
-    /// Skips phases with nothing to do.
-    pub fn resolve(&self, mut target: Target) -> Target {
-        while let Some(index) = target.filter(|&index| self.is_idle(index)) {
+    /// The first phase from `target` on that has something to do.
+    pub fn skip_empty(&self, mut target: Option<usize>) -> Option<usize> {
+        while let Some(index) = target.filter(|&index| self.is_empty(index)) {
             target = self.list[index].next;
         }
         target
     }
 
-    pub fn is_idle(&self, index: usize) -> bool {
+    /// The first phase of the kernel or of a loop never is, so that threads have somewhere to wait.
+    pub fn is_empty(&self, index: usize) -> bool {
         let phase = &self.list[index];
-        index > 0 && phase.statements.is_empty() && phase.condition.is_none() && !phase.starts_loop
+        index > 0
+            && phase.statements.is_empty()
+            && phase.condition.is_none()
+            && phase.loop_end.is_none()
     }
 
     fn last(&self) -> usize {
@@ -78,10 +82,15 @@ impl<'a> Phases<'a> {
         for statement in block {
             let before = self.last();
             match statement {
-                _ if !meets(statement) => self.list[before].statements.push(statement),
-                Statement::Run(Operation::Subgroup(op, Operand::Literal(zero), _)) => {
+                _ if !synchronises(statement) => self.list[before].statements.push(statement),
+                Statement::Run(Operation::Subgroup(op, Operand::Literal(zero), site)) => {
                     let phase = self.start();
-                    self.list[phase].exchange = Some((*op, zero.scalar()));
+                    self.list[phase].barrier = Some(*site);
+                    self.list[phase].subgroup_operation = Some((*op, zero.scalar()));
+                }
+                Statement::Barrier(site) => {
+                    let phase = self.start();
+                    self.list[phase].barrier = Some(*site);
                 }
                 Statement::If { condition, then, otherwise, .. } => {
                     self.start();
@@ -99,21 +108,20 @@ impl<'a> Phases<'a> {
                 }
                 Statement::Loop { label, body, .. } => {
                     let head = self.start();
-                    self.list[head].starts_loop = true;
                     self.cut(body, scopes);
                     let end = self.start();
                     self.list[end - 1].next = Some(head);
-                    self.list[end - 1].ends_loop = Some(head);
+                    self.list[head].loop_end = Some(end);
                     self.continues.insert(*label, head);
                     self.breaks.insert(*label, end);
                 }
-                _ => drop(self.start()),
+                _ => unreachable!("threads meet inside nothing but `If`, `Block` and `Loop`"),
             }
         }
     }
 }
 
-fn meets(statement: &Statement) -> bool {
+fn synchronises(statement: &Statement) -> bool {
     matches!(statement, Statement::Barrier(_) | Statement::Run(Operation::Subgroup(..)))
-        || statement.blocks().flatten().any(meets)
+        || statement.blocks().flatten().any(synchronises)
 }

@@ -3,22 +3,22 @@
 //! Only running lanes have checked their indices. So no other lane stores, and what another lane
 //! loads is some number of the column, or zero.
 
-use super::super::memory::{self, Column, Sharing};
-use super::super::number::Number;
-use super::{LANES, LaneSet, Lanes, Mask, U32};
+use super::lanes::{LANES, LaneSet, Lanes, Mask, U32};
+use super::memory::{Access, Column, Sharing};
+use super::number::Number;
 use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
-pub trait Access: Lanes<Scalar: Number> {
+pub trait LaneAccess: Lanes<Scalar: Number> {
     /// Loads consecutive numbers.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn load_run<A: memory::Access, const STRIDE: usize>(
+    fn load_consecutive<A: Access, const STRIDE: usize>(
         level: Self::Level,
         column: Column<'_, A, Self::Scalar, STRIDE>,
         first: u32,
     ) -> Self {
-        if column.has_run(first) {
-            Self::from_array(level, column.load_run(first))
+        if column.has_all_lanes(first) {
+            Self::from_array(level, column.load_consecutive(first))
         } else {
             Self::from_array(level, load_edge(column.for_slow_path(), first))
         }
@@ -26,38 +26,38 @@ pub trait Access: Lanes<Scalar: Number> {
 
     /// Stores consecutive numbers, as far as the column goes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn store_all<A: memory::Access, const STRIDE: usize>(
+    fn store_all<A: Access, const STRIDE: usize>(
         self,
         column: Column<'_, A, Self::Scalar, STRIDE>,
         first: u32,
     ) {
-        if column.has_run(first) {
+        if column.has_all_lanes(first) {
             column.prefetch_after(first);
-            column.store_run(first, self.to_array());
+            column.store_consecutive(first, self.to_array());
         } else {
-            let lanes = LaneSet::lowest(column.count().saturating_sub(first));
+            let lanes = LaneSet::lowest(column.len().saturating_sub(first));
             store_some(column.for_slow_path(), first, self.to_array(), lanes);
         }
     }
 
     /// Stores consecutive numbers for the running lanes.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn store_run<A: memory::Access, const STRIDE: usize>(
+    fn store_consecutive<A: Access, const STRIDE: usize>(
         self,
         column: Column<'_, A, Self::Scalar, STRIDE>,
         first: u32,
         running: Mask<Self::Level>,
     ) {
         if running.all() {
-            column.store_run(first, self.to_array());
+            column.store_consecutive(first, self.to_array());
         } else {
-            store_some(column.for_slow_path(), first, self.to_array(), running.set());
+            store_some(column.for_slow_path(), first, self.to_array(), running.to_set());
         }
     }
 
     /// Loads from any indices. They often turn out consecutive, which is much faster.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn gather<A: memory::Access, const STRIDE: usize>(
+    fn gather<A: Access, const STRIDE: usize>(
         column: Column<'_, A, Self::Scalar, STRIDE>,
         indices: U32<Self::Level>,
         running: Mask<Self::Level>,
@@ -65,9 +65,9 @@ pub trait Access: Lanes<Scalar: Number> {
         let level = indices.level();
         level.vectorize(
             #[inline(always)]
-            move || match run_start(indices, running) {
-                Some(first) if column.has_run(first) => {
-                    Self::from_array(level, column.load_run(first))
+            move || match first_if_consecutive(indices, running) {
+                Some(first) if column.has_all_lanes(first) => {
+                    Self::from_array(level, column.load_consecutive(first))
                 }
                 _ => {
                     // Stray indices would miss the cache, or take lines that other cores write.
@@ -84,7 +84,7 @@ pub trait Access: Lanes<Scalar: Number> {
 
     /// Stores at any indices. Of lanes with the same index, the highest wins.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn scatter<A: memory::Access, const STRIDE: usize>(
+    fn scatter<A: Access, const STRIDE: usize>(
         self,
         column: Column<'_, A, Self::Scalar, STRIDE>,
         indices: U32<Self::Level>,
@@ -92,21 +92,21 @@ pub trait Access: Lanes<Scalar: Number> {
     ) {
         self.level().vectorize(
             #[inline(always)]
-            move || match run_start(indices, running) {
-                Some(first) => self.store_run(column, first, running),
+            move || match first_if_consecutive(indices, running) {
+                Some(first) => self.store_consecutive(column, first, running),
                 None => {
                     let (indices, values) = (indices.to_array(), self.to_array());
-                    running.set().for_each(|lane| column.store(indices[lane], values[lane]));
+                    running.to_set().for_each(|lane| column.store(indices[lane], values[lane]));
                 }
             },
         );
     }
 }
 
-impl<V: Lanes<Scalar: Number>> Access for V {}
+impl<V: Lanes<Scalar: Number>> LaneAccess for V {}
 
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn run_start<L: Simd>(indices: U32<L>, running: Mask<L>) -> Option<u32> {
+fn first_if_consecutive<L: Simd>(indices: U32<L>, running: Mask<L>) -> Option<u32> {
     let first = indices.at(0);
     let strays = running.without(indices.equal(U32::ramp(indices.level(), first)));
     if strays.any() { None } else { Some(first) }
@@ -114,14 +114,14 @@ fn run_start<L: Simd>(indices: U32<L>, running: Mask<L>) -> Option<u32> {
 
 #[cold]
 #[inline(never)]
-fn load_edge<A: memory::Access, T: Number, const STRIDE: usize>(
+fn load_edge<A: Access, T: Number, const STRIDE: usize>(
     column: Column<'_, A, T, STRIDE>,
     first: u32,
 ) -> [T; LANES] {
     let mut values = [Zeroable::zeroed(); LANES];
     for (lane, value) in (0..).zip(&mut values) {
         let index = first.wrapping_add(lane);
-        if index < column.count() {
+        if index < column.len() {
             *value = column.load(index);
         }
     }
@@ -129,7 +129,7 @@ fn load_edge<A: memory::Access, T: Number, const STRIDE: usize>(
 }
 
 #[inline(never)]
-fn store_some<A: memory::Access, T: Number, const STRIDE: usize>(
+fn store_some<A: Access, T: Number, const STRIDE: usize>(
     column: Column<'_, A, T, STRIDE>,
     first: u32,
     values: [T; LANES],

@@ -1,12 +1,12 @@
 //! What each phase takes from earlier ones.
 
 use super::phases::Phases;
+use super::scopes::Scopes;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use twinkernel_ir::{LocalId, Operand, Operation, Place, Root, Statement, ValueId, walk};
-use twinkernel_middle::analysis::Scopes;
 
 #[derive(Default)]
-pub struct Needs<'a> {
+pub struct PhaseInputs<'a> {
     /// The values from other phases, with their definitions.
     pub values: BTreeMap<ValueId, &'a Statement>,
     /// The locals of cut blocks, and whether this phase stores to each.
@@ -14,14 +14,16 @@ pub struct Needs<'a> {
 }
 
 pub struct Liveness<'a> {
-    pub needs: Vec<Needs<'a>>,
-    /// What a strand keeps between phases.
-    pub kept_values: BTreeSet<ValueId>,
-    pub kept_locals: BTreeSet<LocalId>,
+    /// For each phase.
+    pub inputs: Vec<PhaseInputs<'a>>,
+    /// What each thread saves between phases.
+    pub saved_values: BTreeSet<ValueId>,
+    pub saved_locals: BTreeSet<LocalId>,
 }
 
-/// Whether a definition is as cheap to repeat as to keep, and tells the optimiser more.
-pub fn is_repeated(definition: &Statement) -> bool {
+/// Whether a definition is as cheap to repeat in each phase as to save. The target's compiler then
+/// also knows more about it.
+pub fn is_rematerialised(definition: &Statement) -> bool {
     matches!(
         definition,
         Statement::Let(_, Operation::Thread(_) | Operation::Len(_) | Operation::Zero)
@@ -38,15 +40,18 @@ impl<'a> Liveness<'a> {
         let cut_locals: BTreeSet<_> = phases.locals.iter().collect();
         let mut definitions = HashMap::new();
         let mut seen_locals = BTreeSet::new();
-        let mut liveness =
-            Self { needs: Vec::new(), kept_values: BTreeSet::new(), kept_locals: BTreeSet::new() };
+        let mut liveness = Self {
+            inputs: Vec::new(),
+            saved_values: BTreeSet::new(),
+            saved_locals: BTreeSet::new(),
+        };
         for phase in &phases.list {
-            let mut needs = Needs::default();
+            let mut inputs = PhaseInputs::default();
             let mut read = |operand: &Operand| {
                 if let Operand::Value(id) = operand
                     && let Some(&definition) = definitions.get(id)
                 {
-                    needs.values.insert(*id, definition);
+                    inputs.values.insert(*id, definition);
                 }
             };
             phase.condition.iter().for_each(|(condition, _)| read(condition));
@@ -58,7 +63,7 @@ impl<'a> Liveness<'a> {
                         && let Root::Local(local) = place.root
                         && cut_locals.contains(&local)
                     {
-                        *needs.locals.entry(local).or_default() |=
+                        *inputs.locals.entry(local).or_default() |=
                             matches!(inner, Statement::Store(..));
                     }
                 });
@@ -68,14 +73,18 @@ impl<'a> Liveness<'a> {
                     definitions.insert(*id, statement);
                 }
             }
-            let kept = needs.values.iter().filter(|(_, definition)| !is_repeated(definition));
-            liveness.kept_values.extend(kept.map(|(id, _)| id));
-            // With one phase, a local's first zeros are those of its declaration.
+            let saved =
+                inputs.values.iter().filter(|(_, definition)| !is_rematerialised(definition));
+            liveness.saved_values.extend(saved.map(|(id, _)| id));
+            // A local is saved if a second phase uses it, or if one phase may read what it left the
+            // last time. With only one phase, its first zeros are those of its declaration.
             let is_stale = |local| phases.list.len() > 1 && scopes.may_be_stale(local);
-            let kept =
-                needs.locals.keys().filter(|&&local| !seen_locals.insert(local) || is_stale(local));
-            liveness.kept_locals.extend(kept);
-            liveness.needs.push(needs);
+            let saved = inputs
+                .locals
+                .keys()
+                .filter(|&&local| !seen_locals.insert(local) || is_stale(local));
+            liveness.saved_locals.extend(saved);
+            liveness.inputs.push(inputs);
         }
         liveness
     }

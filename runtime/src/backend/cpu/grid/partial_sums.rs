@@ -9,14 +9,14 @@ use super::super::number::Number;
 /// A larger copy would not stay in the cache, and its counters would seldom collide anyway.
 const MOST_COUNTERS: u32 = 1 << 16;
 
-pub(super) struct Tally<'a> {
+pub(super) struct PartialSums<'a> {
     total: Region<'a>,
     is_wide: bool,
     counts: Vec<u64>,
 }
 
-impl<'a> Tally<'a> {
-    /// There is none if adding it up would cost more than so many threads can gain.
+impl<'a> PartialSums<'a> {
+    /// There are none if adding them up would cost more than so many threads can gain.
     pub fn new(total: Region<'a>, counter_size: u32, threads: u32) -> Option<Self> {
         let (len, is_wide) = (total.len(), counter_size == 8);
         let words = if is_wide { len } else { len.div_ceil(2) } as usize;
@@ -32,7 +32,7 @@ impl<'a> Tally<'a> {
     }
 
     fn add_up_as<T: Number + PartialEq, const SIZE: usize>(self) {
-        let total = self.total.view::<Racy, SIZE>().across::<T>(0);
+        let total = self.total.view::<Racy, SIZE>().field::<T>(0);
         for (index, &count) in (0..self.total.len()).zip(bytemuck::cast_slice::<_, T>(&self.counts))
         {
             if count != T::zeroed() {

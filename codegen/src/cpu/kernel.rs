@@ -1,0 +1,108 @@
+//! The program, with all that the writers need to know about it.
+
+use super::names::Names;
+use super::syntax::Shape;
+use twinkernel_ir::{FunctionId, KernelForm, Program, Statement, Type, walk};
+use twinkernel_middle::analysis::{Divergence, Effects, Scopes, Uniformity, call_counts};
+
+/// Which of a kernel's two versions is being written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Scalar,
+    Lanes,
+}
+
+/// How a function tells its caller of a failed check.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FailureProtocol {
+    /// It has no check.
+    None,
+    /// It gives `Err(site)`.
+    Result,
+    /// It reports the fault itself, and gives the lanes that still run beside its result.
+    Mask,
+}
+
+pub struct Kernel<'a> {
+    pub program: &'a Program,
+    pub names: Names,
+    /// For each function, as are `scopes` and `call_counts`.
+    pub effects: Vec<Effects>,
+    pub scopes: Vec<Scopes>,
+    pub call_counts: Vec<usize>,
+    uniformity: Uniformity,
+    /// The struct of all uniforms.
+    pub uniforms: Type,
+    /// Whole workgroups run, also past the edge of the grid.
+    pub is_padded: bool,
+}
+
+impl<'a> Kernel<'a> {
+    pub fn new(program: &'a Program, is_padded: bool) -> Self {
+        Self {
+            program,
+            names: Names::of(program),
+            effects: effects(program, is_padded),
+            scopes: program.functions.iter().map(Scopes::of).collect(),
+            call_counts: call_counts(program),
+            uniformity: Uniformity::of(program),
+            uniforms: program.uniforms_type(),
+            is_padded,
+        }
+    }
+
+    pub fn entry(&self) -> FunctionId {
+        FunctionId::new(self.program.functions.len() - 1)
+    }
+
+    /// `Varying` if the lanes may disagree on what `divergence` looks up, and else `Uniform`.
+    pub fn shape(
+        &self,
+        target: Target,
+        divergence: impl FnOnce(&Uniformity) -> Divergence,
+    ) -> Shape {
+        let varies = target == Target::Lanes && divergence(&self.uniformity) == Divergence::Thread;
+        if varies { Shape::Varying } else { Shape::Uniform }
+    }
+
+    /// Whether lanes that fail a check leave the mask while the others go on. Otherwise a function
+    /// gives `Err(site)`. A map's lanes can do that, since scalar code can run their items again
+    /// to say which one failed. A grid's threads have already stored things, so they cannot.
+    pub fn masks_failed_lanes(&self, target: Target) -> bool {
+        target == Target::Lanes && matches!(self.program.form, KernelForm::Grid { .. })
+    }
+
+    pub fn failure_protocol(&self, function: FunctionId, target: Target) -> FailureProtocol {
+        match (self.effects[function.index()].faults, self.masks_failed_lanes(target)) {
+            (false, _) => FailureProtocol::None,
+            (true, false) => FailureProtocol::Result,
+            (true, true) => FailureProtocol::Mask,
+        }
+    }
+
+    pub fn takes_thread(&self, function: FunctionId, target: Target) -> bool {
+        self.effects[function.index()].reads_thread
+            || self.failure_protocol(function, target) == FailureProtocol::Mask
+    }
+
+    pub fn function_name(&self, function: FunctionId, target: Target) -> String {
+        let prefix = if target == Target::Lanes { "lanes" } else { "scalar" };
+        format!("{prefix}_{}", self.names.functions[function.index()])
+    }
+}
+
+/// Where threads meet, an open loop asks its workgroup whether to stop, and stops as a fault does.
+fn effects(program: &Program, is_padded: bool) -> Vec<Effects> {
+    let mut all = Vec::with_capacity(program.functions.len());
+    for function in &program.functions {
+        let mut effects = Effects::default();
+        walk(&function.body, &mut |statement| {
+            effects.add(program, &all, statement);
+            if is_padded && matches!(statement, Statement::Loop { .. }) {
+                (effects.faults, effects.reads_thread) = (true, true);
+            }
+        });
+        all.push(effects);
+    }
+    all
+}

@@ -1,0 +1,121 @@
+//! A kernel's whole code: its items, and the `CpuCode` that hands its routines to the runtime.
+//!
+//! A routine is what the runtime calls: the loop over a block of items, or over workgroups.
+
+use super::args::{write_args, write_constants};
+use super::cost::Cost;
+use super::flatten::flatten;
+use super::functions::Functions;
+use super::kernel::{Kernel, Target};
+use super::out::{Emit, Out};
+use super::syntax::{INLINE, Shape};
+use super::{grid, map};
+use twinkernel_ir::{KernelForm, Program};
+
+/// Which kernels get lane code.
+#[derive(Clone, Copy)]
+pub enum LanePolicy {
+    /// Those that gain from it, in optimised builds.
+    WhereFaster,
+    /// All of them in every build, to test it.
+    Always,
+}
+
+/// Adds the body of a `const fn` that gives the `CpuCode`.
+pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
+    let flattened = flatten(program);
+    let kernel = Kernel::new(flattened.as_ref().unwrap_or(program), flattened.is_some());
+    let mut functions = Functions::new(&out);
+    let mut routine = |target| match &program.form {
+        KernelForm::Map { items, output } => {
+            map::routine(&kernel, &mut functions, target, items, output)
+        }
+        KernelForm::Grid { .. } => grid::routine(&kernel, &mut functions, target),
+    };
+    let (scalar, scalar_cost) = routine(Target::Scalar);
+    let (lanes, lanes_cost) = routine(Target::Lanes);
+    let work = Work::of(&program.form);
+
+    write_args(&mut out, &kernel);
+    write_constants(&mut out, &kernel);
+    out.append(functions.scalar);
+    writeln!(out, "{INLINE}");
+    out.block(format_args!("fn run_scalar({})", work.parameters()), |out| body(out, scalar));
+    out.blank_line();
+    let scalar_stack = scalar_cost.unoptimised_stack(Shape::Uniform);
+    writeln!(out, "let routines = Routines::new(run_scalar, {scalar_stack});");
+    out.blank_line();
+
+    if let LanePolicy::WhereFaster = policy {
+        writeln!(out, "#[cfg(not(debug_assertions))]");
+    }
+    let faster = out.block_expression("let routines =", |out| {
+        match lanes_registration(policy, lanes_cost, scalar_cost) {
+            Some(registration) => {
+                out.append(functions.lanes);
+                work.write_for_each_level(out, |out| body(out, lanes));
+                writeln!(out, "routines.{registration}");
+            }
+            None => {
+                out.comment("Lanes would be slower here, or too large.");
+                let call = |out: &mut Out| writeln!(out, "run_scalar(bindings, {});", work.name);
+                work.write_for_each_level(out, call);
+                writeln!(out, "routines.with_newer_scalar::<Routine>()");
+            }
+        }
+    });
+    writeln!(out, "{faster};");
+    out.blank_line();
+    match program.form {
+        KernelForm::Map { .. } => writeln!(out, "CpuCode::Map(routines)"),
+        KernelForm::Grid { .. } => {
+            grid::write_properties(&mut out, &kernel);
+            writeln!(out, "CpuCode::Grid {{ routines, properties }}");
+        }
+    }
+    out
+}
+
+fn body(out: &mut Out, routine: Out) {
+    writeln!(out, "let args = &bind_args(bindings);");
+    out.append(routine);
+}
+
+/// The call that adds the lane code to the routines, if it is wanted.
+fn lanes_registration(policy: LanePolicy, lanes: Cost, scalar: Cost) -> Option<String> {
+    let (method, stack) = match policy {
+        LanePolicy::Always => ("with_test_lanes", lanes.unoptimised_stack(Shape::Varying)),
+        LanePolicy::WhereFaster if lanes.beats(scalar) => ("with_lanes", lanes.optimised_stack()),
+        LanePolicy::WhereFaster => return None,
+    };
+    Some(format!("{method}::<Routine>({stack})"))
+}
+
+/// The parameter through which the runtime gives a routine its work.
+struct Work {
+    name: &'static str,
+    ty: &'static str,
+}
+
+impl Work {
+    fn of(form: &KernelForm) -> Self {
+        match form {
+            KernelForm::Map { .. } => Self { name: "items", ty: "Items" },
+            KernelForm::Grid { .. } => Self { name: "workgroups", ty: "Workgroups" },
+        }
+    }
+
+    fn parameters(&self) -> String {
+        format!("bindings: &Bindings<'_>, {}: &mut {}", self.name, self.ty)
+    }
+
+    /// Writes a routine that the runtime instantiates for each instruction set. A generic function
+    /// cannot be passed as a value, so it is the method of a type.
+    fn write_for_each_level(&self, out: &mut Out, body: impl FnOnce(&mut Out)) {
+        writeln!(out, "struct Routine;");
+        out.block(format_args!("impl Vectorised<{}> for Routine", self.ty), |out| {
+            writeln!(out, "{INLINE}");
+            out.block(format_args!("fn run<S: Simd>(simd: S, {})", self.parameters()), body);
+        });
+    }
+}

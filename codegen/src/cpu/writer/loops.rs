@@ -1,0 +1,96 @@
+//! Loops. On lanes, a loop repeats until the last lane has left it.
+
+use super::{Construct, ConstructKind, Writer};
+use crate::cpu::cost::time;
+use crate::cpu::out::Emit;
+use crate::cpu::syntax::{Shape, Value};
+use crate::cpu::{scalar, vector};
+use twinkernel_ir::{
+    BinaryOp, Comparison, Label, Literal, Operand, Scalar, SiteId, Statement, ValueId,
+};
+
+impl Writer<'_> {
+    pub(super) fn open_loop(&mut self, label: Label, body: &[Statement], site: SiteId) {
+        self.comment_on(site, "a loop");
+        if !self.kernel.is_padded {
+            return self.repeat(label, "loop", |_| {}, body);
+        }
+        // It could wait for ever for a value which a faulted thread never stored.
+        let rounds = self.variable("rounds", Value::literal(0u32));
+        let watch = |writer: &mut Self| {
+            let is_stuck = format!("if thread.group.is_stuck(&mut {rounds})");
+            writer.block(is_stuck, |writer| writer.fail("ABANDONED"));
+        };
+        self.repeat(label, "loop", watch, body);
+    }
+
+    /// The counter steps before the body, so that `continue` has nothing left to do.
+    pub(super) fn counted_loop(
+        &mut self,
+        label: Label,
+        counter: ValueId,
+        bounds: [Operand; 2],
+        is_inclusive: bool,
+        body: &[Statement],
+    ) {
+        let [start, end] = bounds.map(|bound| self.operand(bound));
+        let next = self.variable("next", start);
+        let is_uniform = next.is_uniform() && end.is_uniform();
+        let compare_with_end = |comparison, symbol| match is_uniform {
+            true => Value::new(format!("{next} {symbol} {end}"), Shape::Uniform, Scalar::Bool),
+            false => {
+                Value::new(vector::compare(comparison, &next, &end), Shape::Varying, Scalar::Bool)
+            }
+        };
+        let is_before_end = compare_with_end(Comparison::Less, "<");
+        // An inclusive range may end at the largest number, so it looks one iteration ahead.
+        let has_more = is_inclusive
+            .then(|| self.variable("has_more", compare_with_end(Comparison::LessOrEqual, "<=")));
+        let goes_on = has_more.as_ref().unwrap_or(&is_before_end);
+        let one = Value::literal(Literal::from_bits(next.scalar(), 1));
+        let stepped = match next.shape {
+            Shape::Varying => format!("{next}.plus({})", one.vector()),
+            _ => scalar::binary(BinaryOp::Add, &next, &one),
+        };
+        self.shapes[counter.index()] = next.shape;
+        let counter = self.value(counter);
+
+        let header = if is_uniform { format!("while {goes_on}") } else { "loop".to_owned() };
+        let head = |writer: &mut Self| {
+            if !is_uniform {
+                let goes_on = writer.temporary("goes_on", goes_on.clone());
+                writer.charge(3.0 * time::VECTOR);
+                writer.leave_unless(&goes_on);
+            }
+            if let Some(has_more) = &has_more {
+                writeln!(writer, "{has_more} = {is_before_end};");
+            }
+            writeln!(writer, "let {counter} = {next};");
+            writeln!(writer, "{next} = {stepped};");
+        };
+        self.repeat(label, &header, head, body);
+    }
+
+    /// `head` writes what starts each iteration.
+    fn repeat(
+        &mut self,
+        label: Label,
+        header: &str,
+        head: impl FnOnce(&mut Self),
+        body: &[Statement],
+    ) {
+        // Lanes that left in one iteration already wait at the start of the next.
+        let exit = self.shape(|uniformity| uniformity.loop_exit(self.id, label));
+        let whole = Construct::new(ConstructKind::Loop(label), self.fresh("loop"))
+            .with_waiting(exit == Shape::Varying);
+        let iteration =
+            Construct::new(ConstructKind::Iteration(label), format!("{}_body", whole.label));
+        self.construct(whole, Some(header), |writer| {
+            writer.weighted(time::ITERATIONS, |writer| {
+                writer.charge(time::SCALAR);
+                head(writer);
+                writer.construct(iteration, None, |writer| _ = writer.statements(body));
+            });
+        });
+    }
+}

@@ -1,0 +1,59 @@
+//! How a whole program uses its functions, its memories and its workgroup.
+
+use twinkernel_ir::{
+    AtomicOp, MemoryId, MemorySpace, Operation, Place, Program, Root, Scalar, Statement,
+    ThreadQuery, walk,
+};
+
+/// How many calls name each function.
+pub fn call_counts(program: &Program) -> Vec<usize> {
+    let mut counts = vec![0; program.functions.len()];
+    each_operation(program, |operation, _| {
+        if let Operation::Call(callee, _) = operation {
+            counts[callee.index()] += 1;
+        }
+    });
+    counts
+}
+
+/// Whether a grid kernel can tell the shape of its workgroup. If not, a target may choose another.
+pub fn observes_workgroup(program: &Program) -> bool {
+    let mut observes =
+        program.memories.iter().any(|memory| matches!(memory.space, MemorySpace::Shared { .. }));
+    each_operation(program, |operation, _| {
+        use ThreadQuery::{GlobalId, GlobalSize, InGrid, Index};
+        if let Operation::Thread(query) = operation {
+            observes |= !matches!(query, GlobalId(_) | GlobalSize(_) | Index | InGrid);
+        }
+    });
+    observes
+}
+
+/// The buffers of atomic integers that the kernel only adds to, without using an old value. The
+/// order of those additions cannot matter, so a target may keep partial sums and add them later.
+pub fn add_only_memories(program: &Program) -> impl Iterator<Item = MemoryId> {
+    let mut is_add_only: Vec<_> = (program.memories.iter())
+        .map(|memory| {
+            let is_integer = memory.element.as_scalar().is_some_and(Scalar::is_integer);
+            memory.atomic && memory.space == MemorySpace::Writable && is_integer
+        })
+        .collect();
+    each_operation(program, |operation, is_used| {
+        if let Operation::Atomic(op, Place { root: Root::Element { memory, .. }, .. }) = operation {
+            is_add_only[memory.index()] &=
+                !is_used && matches!(op, AtomicOp::Add(_) | AtomicOp::Subtract(_));
+        }
+    });
+    (0..).map(MemoryId).zip(is_add_only).filter_map(|(id, is_add_only)| is_add_only.then_some(id))
+}
+
+/// Visits each operation, and says whether its result has a name.
+fn each_operation(program: &Program, mut visit: impl FnMut(&Operation, bool)) {
+    for function in &program.functions {
+        walk(&function.body, &mut |statement| match statement {
+            Statement::Let(_, operation) => visit(operation, true),
+            Statement::Run(operation) => visit(operation, false),
+            _ => {}
+        });
+    }
+}

@@ -1,0 +1,20 @@
+//! Failed checks, and the hints that keep their paths out of the way.
+
+/// A failed check. The lowest is that of the lowest item or thread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Failure {
+    pub index: u32,
+    pub site: u32,
+}
+
+/// Gives `site` back, and tells the optimiser that the path is seldom taken.
+#[cold]
+#[inline]
+pub fn failed(site: u32) -> u32 {
+    site
+}
+
+/// Tells the optimiser that the path is seldom taken.
+#[cold]
+#[inline]
+pub(super) fn seldom() {}
