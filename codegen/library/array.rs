@@ -1,7 +1,7 @@
 //! Arrays. Most of their methods are those of slices.
 
 fn array_from_fn<T, const N: usize, F: FnMut(usize) -> T>(make: F) -> [T; N] {
-    let mut array: [T; N] = intrinsic::absent();
+    let mut array: [T; N] = intrinsic::undefined();
     intrinsic::counted(0, N, false, |index| *intrinsic::element(&array, index) = make(index));
     array
 }

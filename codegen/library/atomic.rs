@@ -1,6 +1,5 @@
 //! Atomics.
 
-#[atomic]
 pub struct Atomic<T>(T);
 
 pub type AtomicU32 = Atomic<u32>;

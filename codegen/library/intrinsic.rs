@@ -54,14 +54,10 @@ fn is_constant<T>(value: T) -> bool {}
 fn zero<T>() -> T {}
 
 #[intrinsic]
-fn check(condition: bool, message: &str) {}
-#[intrinsic]
-fn fault(message: &str) -> ! {}
-#[intrinsic]
 fn counted<T, F: FnMut(T)>(start: T, end: T, is_inclusive: bool, each: F) {}
 
 #[intrinsic]
-fn absent<T>() -> T {}
+fn undefined<T>() -> T {}
 #[intrinsic]
 fn reborrow<T, U>(reference: T) -> U {}
 #[intrinsic]

@@ -24,6 +24,8 @@ mod lex;
 mod library;
 mod limits;
 mod problem;
+#[cfg(test)]
+mod tests;
 
 pub use driver::text::{Diagnostic, Error, to_wgsl};
 

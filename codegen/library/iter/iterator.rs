@@ -391,7 +391,7 @@ trait Iterator {
     }
 }
 
-fn drive_by_next<I, F>(mut iterator: I, each: F) {
+fn drive_by_next<I: Iterator, F: FnMut(I::Item)>(mut iterator: I, each: F) {
     while let Some(item) = <I as Iterator>::next(&mut iterator) {
         each(item);
     }

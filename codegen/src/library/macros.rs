@@ -5,8 +5,10 @@ use quote::{ToTokens, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, Lit, LitStr, Macro, Pat, Token};
 
-/// Rewrites a macro call. `debug_` forms become a test of `cfg!(debug_assertions)`, and `cfg!`
-/// itself is left to the linker.
+/// Rewrites a macro call to code that a user could have written, in which the only macros are:
+///
+/// - `panic!` with one literal, which inference reads through [`panic_message`];
+/// - `cfg!(debug_assertions)`, for the `debug_` forms, which the linker decides.
 pub(crate) fn expand(call: &Macro) -> syn::Result<Expr> {
     let Some(last) = call.path.segments.last() else { return Err(unknown(call, "")) };
     let (name, span) = (last.ident.to_string(), last.ident.span());
@@ -20,8 +22,9 @@ pub(crate) fn expand(call: &Macro) -> syn::Result<Expr> {
         "assert" => {
             let condition: Expr = input.parse()?;
             let default = format!("assertion failed: {}", condition.to_token_stream());
+            let default = default.replace('{', "{{").replace('}', "}}");
             let message = message(input, span, &default, "")?;
-            Ok(quote_spanned!(span=> ::intrinsic::check(#condition, #message)))
+            Ok(quote_spanned!(span=> if (#condition) {} else { panic!(#message) }))
         }
         "assert_eq" | "assert_ne" => {
             let left: Expr = input.parse()?;
@@ -34,7 +37,7 @@ pub(crate) fn expand(call: &Macro) -> syn::Result<Expr> {
             };
             let default = format!("assertion `left {operator} right` failed");
             let message = message(input, span, &default, &format!("{default}: "))?;
-            Ok(quote_spanned!(span=> ::intrinsic::check((#left) #operator (#right), #message)))
+            Ok(quote_spanned!(span=> if (#left) #operator (#right) {} else { panic!(#message) }))
         }
         "panic" => panic(input, span, "explicit panic", false),
         "unreachable" => panic(input, span, "internal error: entered unreachable code", true),
@@ -47,24 +50,36 @@ pub(crate) fn expand(call: &Macro) -> syn::Result<Expr> {
             let guard = without_last_comma(input.parse()?);
             Ok(quote_spanned!(span=> match (#value) { #pattern #guard => true, _ => false }))
         }
+        "compile_error" => Err(syn::Error::new(span, input.parse::<LitStr>()?.value())),
         _ => Err(unknown(call, &name)),
     };
     syn::parse2(expand_arguments.parse2(call.tokens.clone())?)
 }
 
+/// The text of a `panic!` as [`expand`] leaves it. A kernel formats nothing, so the placeholders
+/// stay.
+pub(crate) fn panic_message(call: &Macro) -> Option<LitStr> {
+    let format: LitStr = call.path.is_ident("panic").then(|| call.parse_body().ok())??;
+    Some(LitStr::new(&format.value().replace("{{", "{").replace("}}", "}"), format.span()))
+}
+
+/// Stands in for an expression that kernels cannot have. It is an error only if it is compiled.
+pub(crate) fn refused(span: Span, message: &str) -> Expr {
+    let message = LitStr::new(message, span);
+    syn::parse_quote_spanned!(span=> compile_error!(#message))
+}
+
 fn panic(input: ParseStream, span: Span, default: &str, keep: bool) -> syn::Result<TokenStream> {
     let prefix = if keep { format!("{default}: ") } else { String::new() };
     let message = message(input, span, default, &prefix)?;
-    Ok(quote_spanned!(span=> ::intrinsic::fault(#message)))
+    Ok(quote_spanned!(span=> panic!(#message)))
 }
 
-/// A kernel formats nothing, so the placeholders stay in the message.
+/// The format string, without its arguments.
 fn message(input: ParseStream, span: Span, default: &str, prefix: &str) -> syn::Result<LitStr> {
     input.parse::<Option<Token![,]>>()?;
     let text = match input.parse::<Lit>() {
-        Ok(Lit::Str(format)) => {
-            prefix.to_owned() + &format.value().replace("{{", "{").replace("}}", "}")
-        }
+        Ok(Lit::Str(format)) => prefix.to_owned() + &format.value(),
         _ => default.to_owned(),
     };
     input.parse::<TokenStream>()?;

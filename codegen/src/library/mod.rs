@@ -1,5 +1,13 @@
 //! What the compiler knows of the kernel library, whose text is in `codegen/library`.
 
+pub(crate) mod index;
+mod intrinsic;
+mod lang_item;
 pub(crate) mod macros;
 #[cfg(test)]
 mod manual;
+mod marker;
+
+pub(crate) use intrinsic::Intrinsic;
+pub(crate) use lang_item::{LangItem, LangVariant};
+pub(crate) use marker::{Marker, approximation};

@@ -53,6 +53,8 @@ pub(crate) enum Content {
     Impl { tokens: TokenStream, math: Option<Math>, home: ItemId },
     /// An outside path, and the item that rustc found for it.
     Alias(ItemId),
+    /// A name of the standard library that kernels cannot have, with the reason.
+    Refused(String),
     /// An item whose errors were reported where it is defined.
     Broken,
 }
@@ -64,6 +66,9 @@ impl Entry {
         let content = match kind.as_str() {
             "alias" => Content::Alias(ItemId::read(reader)?),
             "broken" => Content::Broken,
+            "refused" => {
+                Content::Refused(syn::parse2::<syn::LitStr>(reader.group()?).ok()?.value())
+            }
             _ => {
                 let math = match reader.ident()?.to_string().as_str() {
                     "fast" => Some(Math::Fast),
@@ -87,6 +92,7 @@ impl ToTokens for Entry {
         let id = self.id;
         let (kind, tokens, math, home) = match &self.content {
             Content::Alias(target) => return out.extend(quote!(#id alias #target)),
+            Content::Refused(reason) => return out.extend(quote!(#id refused (#reason))),
             Content::Broken => return out.extend(quote!(#id broken)),
             Content::Item { tokens, math, home } => ("item", tokens, math, home),
             Content::Impl { tokens, math, home } => ("methods", tokens, math, home),

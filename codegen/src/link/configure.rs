@@ -3,8 +3,8 @@
 //! Tokens that travel to another crate would be configured by that crate's features, so each
 //! predicate is decided where the item is defined.
 
-use super::resolve::refusal;
 use super::tokens::is_named;
+use crate::library::macros::{self, refused};
 use crate::limits::EXPRESSION_DEPTH;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
@@ -100,13 +100,8 @@ impl Configure {
             let value = syn::LitBool::new(self.holds(call.tokens.clone()), span);
             return Expr::Lit(syn::ExprLit { attrs: Vec::new(), lit: syn::Lit::Bool(value) });
         }
-        crate::library::macros::expand(call)
-            .unwrap_or_else(|error| refused(span, &error.to_string()))
+        macros::expand(call).unwrap_or_else(|error| refused(span, &error.to_string()))
     }
-}
-
-fn refused(span: Span, message: &str) -> Expr {
-    Expr::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path: refusal(span, message) })
 }
 
 impl VisitMut for Configure {

@@ -190,6 +190,13 @@ pub(super) fn find(modules: &[String], name: &str) -> Option<Known> {
     })
 }
 
+/// Whether a user's path can lead to the library's item of this name.
+pub(crate) fn is_public_in_library(name: &str) -> bool {
+    let families = CORE.iter().chain(GLAM).chain(HALF).filter(|family| family.names.contains(name));
+    let mut pairs = families.flat_map(|family| family.names.split(' '));
+    pairs.any(|pair| pair.rsplit('=').next() == Some(name))
+}
+
 /// Why a name of the standard library cannot be in a kernel, for those that have their own reason.
 pub(super) fn reason_to_refuse(name: &str) -> Option<String> {
     let instead = match name {

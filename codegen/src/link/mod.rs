@@ -19,10 +19,11 @@ mod tokens;
 
 pub(crate) use bundle::{Bundle, Content, Entry, ItemId};
 pub(crate) use chain::{Export, Linked};
+pub(crate) use known::is_public_in_library;
 pub(crate) use module::mark_module;
 pub(crate) use prepare::{Preparation, Progress};
 pub(crate) use proofs::has_value;
-pub(crate) use resolve::{INFERRED_FLOAT, KernelParts, REFUSED, Settings};
+pub(crate) use resolve::{INFERRED_FLOAT, KernelParts, Settings};
 pub(crate) use role::Role;
 pub(crate) use standalone::{combined, link_file};
 pub(crate) use tokens::{Reader, check_nesting, derives};

@@ -6,6 +6,7 @@ use super::{Bundle, ItemId, Linked, Reader, Role, chain, configure};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use syn::{Item, Path};
 
 /// What one step of linking came to.
@@ -40,11 +41,12 @@ pub(crate) struct Preparation {
 
 impl Preparation {
     pub(crate) fn new(role: Role, options: TokenStream, tokens: TokenStream) -> Self {
-        // The call site tells apart equal items that one `macro_rules!` makes in two places.
-        let place = format!("{:?}", Span::call_site());
-        let package =
-            ["CARGO_CRATE_NAME", "CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(std::env::var_os);
-        let id = ItemId::of((package, place, tokens.to_string()));
+        // One `macro_rules!` can make equal items in two modules, and only their order differs.
+        static MARKED: AtomicUsize = AtomicUsize::new(0);
+        let (site, ordinal) = (Span::call_site(), MARKED.fetch_add(1, Ordering::Relaxed));
+        let package = ["CARGO_CRATE_NAME", "CARGO_BIN_NAME", "CARGO_PKG_NAME", "CARGO_PKG_VERSION"]
+            .map(std::env::var_os);
+        let id = ItemId::of((package, site.file(), site.start().line, ordinal, tokens.to_string()));
         Self { role, options, id, tokens, decided: Vec::new(), globbed: Vec::new() }
     }
 

@@ -1,10 +1,12 @@
 //! Makes variables, finds their parts, and reads and writes them.
 
 use super::value::{Location, Value};
-use super::{Flow, Lowering};
+use super::{Flow, Lowering, Stop};
 use crate::typeck::ty::{Kind, Ty};
 use std::rc::Rc;
-use twinkernel_ir::{BinaryOp, MemorySpace, Operand, Operation, Place, Root, SiteId, Step, Type};
+use twinkernel_ir::{
+    BinaryOp, MemorySpace, Operand, Operation, Place, Root, Scalar, SiteId, Step, Type,
+};
 
 const IMMUTABLE: &str = "this cannot be changed: it is not `mut`, or it is behind a `&`";
 
@@ -16,18 +18,38 @@ fn step(place: &Place, step: Step, is_frozen: bool) -> Location {
 
 impl Location {
     /// The part at a position of the type's layout.
-    pub(super) fn field(&self, position: u32) -> Self {
-        match self {
-            Self::Value(value) => Self::Value(value.part(position as usize)),
+    pub(super) fn field(&self, position: u32) -> Flow<Self> {
+        Ok(match self {
+            Self::Value(value) => Self::Value(value.part(position as usize)?),
             Self::Place { place, is_frozen } => step(place, Step::Field(position), *is_frozen),
-            Self::Parts(parts) => parts.get(position as usize).cloned().unwrap_or(Self::ABSENT),
+            Self::Parts(parts) if (position as usize) < parts.len() => {
+                parts[position as usize].clone()
+            }
             Self::Choice { tag, options } => Self::Choice {
                 tag: *tag,
-                options: options.iter().map(|option| option.field(position)).collect(),
+                options: options
+                    .iter()
+                    .map(|option| option.field(position))
+                    .collect::<Flow<_>>()?,
             },
-            Self::Slot(_) | Self::Memory(_) | Self::Flat { .. } | Self::Slice { .. } => {
-                Self::ABSENT
-            }
+            _ => return Err(Stop::Bug("a location lacks a field that its type has")),
+        })
+    }
+
+    /// The base, the start and the length of a slice.
+    pub(super) fn slice_parts(&self) -> Flow<(Self, Operand, Operand)> {
+        match self {
+            Self::Slice { base, start, len } => Ok((Self::clone(base), *start, *len)),
+            Self::Value(Value::Undefined) => Ok((Self::UNDEFINED, 0u32.into(), 0u32.into())),
+            _ => Err(Stop::Bug("a slice has no length")),
+        }
+    }
+
+    /// Of an array or a slice of the type `ty`.
+    pub(super) fn len(&self, ty: &Ty) -> Flow<Operand> {
+        match ty.array_len() {
+            Some(len) => Ok((len as u32).into()),
+            None => Ok(self.slice_parts()?.2),
         }
     }
 }
@@ -40,7 +62,7 @@ impl Lowering<'_> {
         }
         let whole =
             self.sized(ty)?.ir.clone().filter(|_| ty.array_len().is_some_and(|len| len > 0));
-        Ok(match (whole, self.split_types(ty)) {
+        Ok(match (whole, self.split_types(ty)?) {
             (Some(array), _) => Location::mutable(self.code.local(array)),
             (None, Some(parts)) => {
                 Location::Parts(parts.iter().map(|part| self.variable(part)).collect::<Flow<_>>()?)
@@ -56,27 +78,28 @@ impl Lowering<'_> {
     }
 
     /// An element of an array or a slice, at an index that is checked already.
-    pub(super) fn element(&mut self, sequence: &Location, index: Operand) -> Location {
+    pub(super) fn element(&mut self, sequence: &Location, index: Operand) -> Flow<Location> {
         let known = index.as_literal().map(|index| index.bits() as usize);
+        // An index past the end is only in code that a failed check keeps from running.
         let choose = |options: Rc<[Location]>| match (known, &options[..]) {
-            (Some(index), _) => options.get(index).cloned().unwrap_or(Location::ABSENT),
-            (None, []) => Location::ABSENT,
+            (Some(index), _) => options.get(index).cloned().unwrap_or(Location::UNDEFINED),
+            (None, []) => Location::UNDEFINED,
             (None, _) => Location::Choice { tag: index, options },
         };
-        match sequence {
+        Ok(match sequence {
             Location::Value(Value::Array(place)) => {
-                self.element(&Location::Place { place: place.clone(), is_frozen: true }, index)
+                self.element(&Location::Place { place: place.clone(), is_frozen: true }, index)?
             }
             Location::Value(Value::Parts(parts)) => {
                 choose(parts.iter().cloned().map(Location::Value).collect())
             }
-            Location::Value(other) => Location::Value(other.part(0)),
+            Location::Value(other) => Location::Value(other.part(0)?),
             Location::Parts(parts) => choose(parts.clone()),
-            // Past the end is only in code that a failed check keeps from running.
+
             Location::Place { place, .. }
                 if known.unwrap_or(0) >= self.place_type(place).part_count() as usize =>
             {
-                Location::ABSENT
+                Location::UNDEFINED
             }
             Location::Place { place, is_frozen } => step(place, Step::Index(index), *is_frozen),
             Location::Memory(memory) => {
@@ -88,32 +111,24 @@ impl Lowering<'_> {
             }
             Location::Slice { base, start, .. } => {
                 let index = self.code.binary(BinaryOp::Add, *start, index);
-                self.element(base, index)
+                self.element(base, index)?
             }
             Location::Flat { rows, width } => {
+                // Rows of no elements have none to index, but the divisor must not be zero.
                 let [row, column] = [BinaryOp::Divide, BinaryOp::Remainder]
                     .map(|op| self.code.binary(op, index, (*width).max(1).into()));
-                let row = self.element(rows, row);
-                self.element(&row, column)
+                let row = self.element(rows, row)?;
+                self.element(&row, column)?
             }
             Location::Choice { tag, options } => Location::Choice {
                 tag: *tag,
-                options: options.iter().map(|option| self.element(option, index)).collect(),
+                options: options
+                    .iter()
+                    .map(|option| self.element(option, index))
+                    .collect::<Flow<_>>()?,
             },
-            Location::Slot(_) => Location::ABSENT,
-        }
-    }
-
-    /// The base, the start and the length of a slice.
-    pub(super) fn slice_parts(&self, slice: &Location) -> (Location, Operand, Operand) {
-        match slice {
-            Location::Slice { base, start, len } => (Location::clone(base), *start, *len),
-            other => (other.clone(), 0u32.into(), 0u32.into()),
-        }
-    }
-
-    pub(super) fn len(&self, sequence: &Location, ty: &Ty) -> Operand {
-        ty.array_len().map_or_else(|| self.slice_parts(sequence).2, |len| (len as u32).into())
+            Location::Slot(_) => return Err(Stop::Bug("an index into a reference")),
+        })
     }
 
     /// A part of an array or a slice, within bounds that are checked already.
@@ -123,12 +138,11 @@ impl Lowering<'_> {
         start: Operand,
         len: Operand,
     ) -> Location {
-        let (base, offset, _) = self.slice_parts(sequence);
-        Location::Slice {
-            base: Rc::new(base),
-            start: self.code.binary(BinaryOp::Add, offset, start),
-            len,
-        }
+        let (base, offset) = match sequence {
+            Location::Slice { base, start, .. } => (base.clone(), *start),
+            array => (Rc::new(array.clone()), 0u32.into()),
+        };
+        Location::Slice { base, start: self.code.binary(BinaryOp::Add, offset, start), len }
     }
 
     fn place_type(&self, place: &Place) -> Type {
@@ -160,7 +174,7 @@ impl Lowering<'_> {
         self.code.store(&place, value);
     }
 
-    fn part_of(&mut self, whole: &Location, ty: &Ty, position: u32) -> Location {
+    fn part_of(&mut self, whole: &Location, ty: &Ty, position: u32) -> Flow<Location> {
         if ty.kind() == Kind::Array {
             self.element(whole, position.into())
         } else {
@@ -168,10 +182,16 @@ impl Lowering<'_> {
         }
     }
 
+    /// Which variant the enum in `location` is.
+    pub(super) fn tag(&mut self, location: &Location) -> Flow<Operand> {
+        let ty = Ty::scalar(Scalar::U32);
+        self.read(&location.field(0)?, &ty)?.scalar(&ty)
+    }
+
     pub(super) fn read(&mut self, location: &Location, ty: &Ty) -> Flow<Value> {
         match location {
             Location::Value(value) => return Ok(value.clone()),
-            Location::Slot(slot) => return self.read_slot(slot),
+            Location::Slot(slot) => return self.read_slot(*slot),
             Location::Choice { tag, options } => {
                 return self.dispatch(*tag, options, ty, &|this, option| this.read(option, ty));
             }
@@ -180,9 +200,9 @@ impl Lowering<'_> {
             }
             _ => {}
         }
-        if let Some(types) = self.split_types(ty) {
+        if let Some(types) = self.split_types(ty)? {
             let read_part = |(position, part)| {
-                let location = self.part_of(location, ty, position);
+                let location = self.part_of(location, ty, position)?;
                 self.read(&location, part)
             };
             return Ok(Value::Parts((0..).zip(&types).map(read_part).collect::<Flow<_>>()?));
@@ -192,7 +212,7 @@ impl Lowering<'_> {
         }
         // An array that may change later is copied now.
         let Location::Place { place: copy, .. } = self.variable(ty)? else {
-            return self.internal_error("read of a slice");
+            return Err(Stop::Bug("a whole slice is read"));
         };
         self.copy_array(location, &Location::Place { place: copy.clone(), is_frozen: false }, ty)?;
         Ok(Value::Array(copy))
@@ -200,9 +220,9 @@ impl Lowering<'_> {
 
     pub(super) fn write(&mut self, location: &Location, value: &Value, ty: &Ty) -> Flow<()> {
         match (location, value) {
-            (_, Value::Absent) | (Location::Value(Value::Absent), _) => {}
+            (_, Value::Undefined) | (Location::Value(Value::Undefined), _) => {}
             (Location::Place { is_frozen: true, .. }, _) => return self.doubt(IMMUTABLE),
-            (Location::Slot(slot), _) => self.write_slot(slot, value)?,
+            (Location::Slot(slot), _) => self.write_slot(*slot, value)?,
             (Location::Choice { tag, options }, _) => {
                 self.dispatch(*tag, options, &Ty::unit(), &|this, option| {
                     this.write(option, value, ty).map(|()| Value::unit())
@@ -214,14 +234,10 @@ impl Lowering<'_> {
                 self.store(place, zeros);
             }
             (_, Value::Parts(parts)) => {
-                let layout = self.layout(ty);
-                for (position, part) in (0..).zip(parts.iter()) {
-                    let location = self.part_of(location, ty, position);
-                    self.write(
-                        &location,
-                        part,
-                        layout.parts.get(position as usize).unwrap_or(&ty.part(0)),
-                    )?;
+                let types = self.part_types(ty, parts.len())?;
+                for (position, (part, part_type)) in (0..).zip(parts.iter().zip(&types)) {
+                    let location = self.part_of(location, ty, position)?;
+                    self.write(&location, part, part_type)?;
                 }
             }
             (
@@ -245,10 +261,10 @@ impl Lowering<'_> {
             self.store(to, whole);
             return Ok(());
         }
-        self.counted(0u32.into(), self.len(from, ty), false, &|this, index| {
-            let (from, to) = (this.element(from, index), this.element(to, index));
-            let element = this.read(&from, &ty.part(0))?;
-            this.write(&to, &element, &ty.part(0))
+        self.counted(0u32.into(), from.len(ty)?, false, &|this, index| {
+            let (from, to) = (this.element(from, index)?, this.element(to, index)?);
+            let element = this.read(&from, &ty.element())?;
+            this.write(&to, &element, &ty.element())
         })
     }
 }
@@ -258,6 +274,6 @@ fn is_zero(value: &Value) -> bool {
         Value::Operand(operand) => operand.as_literal().is_some_and(|literal| literal.bits() == 0),
         Value::Parts(parts) => parts.iter().all(is_zero),
         Value::Repeat(element) => is_zero(element),
-        other => *other == Value::Absent,
+        other => *other == Value::Undefined,
     }
 }

@@ -1,18 +1,19 @@
 //! Calls: which function a trait's method is, and inlining it.
 
-use super::frame::{Callable, Frame, Instance, Mode};
+use super::frame::InlineFrame;
+use super::instance::{Instance, NumericRules};
 use super::session::Key;
 use super::value::Value;
 use super::{Flow, Lowering, Session, Stop};
+use crate::library::{LangItem, Marker};
 use crate::limits::{INSTANTIATIONS, TYPE_SIZE};
 use crate::problem::{self, Problem};
 use crate::typeck::definitions::{Definition, Definitions, Origin, Syntax};
-use crate::typeck::solve::{OPERATOR_TRAITS, Selection, Solver};
+use crate::typeck::solve::{Selection, Solver};
 use crate::typeck::ty::{Bound, Kind, Mutability, Primitive, Ty, holds};
 use crate::typeck::typed::{Code, Expr};
 use proc_macro2::Span;
 use std::rc::Rc;
-use twinkernel_ir::UnaryOp;
 
 impl Session {
     /// `user` is the user's code that needs it.
@@ -20,7 +21,7 @@ impl Session {
         &self,
         definitions: &Definitions,
         (id, arguments): Key,
-        mut mode: Mode,
+        mut rules: NumericRules,
         caller: Option<&Rc<Instance>>,
         user: Span,
     ) -> Flow<Rc<Instance>> {
@@ -30,7 +31,7 @@ impl Session {
             Err(Stop::Failed)
         };
         if let Origin::User { math, .. } = definition.origin {
-            mode = Mode { math: math.or(mode.math), reports_overflow: true };
+            rules = NumericRules { math: math.or(rules.math), reports_overflow: true };
             let mut callers = std::iter::successors(caller, |instance| instance.caller.as_ref());
             if callers.any(|open| open.id == id && open.arguments == arguments) {
                 return fail(Problem::refusal(user, problem::recursion(&definition.name)));
@@ -56,7 +57,7 @@ impl Session {
                 id,
                 arguments,
                 body,
-                mode,
+                rules,
                 caller: caller.cloned(),
                 blame: definition.is_library().then_some(user),
             })),
@@ -90,39 +91,32 @@ impl Lowering<'_> {
                 self.call_function((id, ty.parts().to_vec()), arguments, result)
             }
             (Kind::Constructor(_, variant), _) => {
-                Ok(self.variant(result, variant, (0..).zip(arguments)))
+                self.variant(result, variant, (0..).zip(arguments))
             }
-            (Kind::Reference(_), _) => self
-                .read(&callee.referent(), &ty.part(0))
-                .and_then(|callee| self.call(&callee, &ty.part(0), arguments, result)),
-            (_, Value::Callable(callable)) => match &**callable {
-                Callable::Closure(closure) => {
-                    let frame = Frame::new(closure.instance.clone());
-                    closure
-                        .captures
-                        .iter()
-                        .for_each(|(id, location)| frame.set(*id, location.clone()));
-                    self.run(frame, &closure.code, arguments)
-                }
-                Callable::ForBody { body, frame, exit } => {
-                    let item = arguments.into_iter().next().unwrap_or(Value::Absent);
-                    self.in_frame(frame.clone(), |this| this.for_round(body, exit, item))
-                }
-            },
-            _ => self.fault("internal error: entered unreachable code"),
+            (Kind::Reference(_), _) => {
+                let callee = self.read(&callee.referent()?, &ty.referent())?;
+                self.call(&callee, &ty.referent(), arguments, result)
+            }
+            (_, Value::Closure(closure)) => {
+                let frame = InlineFrame::new(closure.instance.clone());
+                closure.captures.iter().for_each(|(id, location)| frame.set(*id, location.clone()));
+                self.run(frame, &closure.code, arguments)
+            }
+            (_, Value::ForBody(index)) => self.for_round(*index, arguments),
+            (_, Value::Undefined) => self.unreachable(),
+            _ => Err(Stop::Bug("a call of what is no function")),
         }
     }
 
-    /// Calls a method of one of the library's traits.
-    pub(super) fn call_method(
+    /// Calls the library's function or trait method that some syntax stands for.
+    pub(super) fn call_lang_item(
         &mut self,
-        of: &str,
-        method: &str,
+        item: LangItem,
         types: Vec<Ty>,
         arguments: Vec<Value>,
         result: &Ty,
     ) -> Flow<Value> {
-        self.call_function((self.definitions.builtin_member(of, method), types), arguments, result)
+        self.call_function((self.definitions.lang_item(item), types), arguments, result)
     }
 
     pub(super) fn call_function(
@@ -135,9 +129,9 @@ impl Lowering<'_> {
         let definition = self.definitions.get(id);
         self.check_width(&definition, &types)?;
         if let Syntax::Function { body: None, .. } = definition.syntax {
-            return self.builtin_operator(&definition.name, &types, arguments);
-        } else if definition.is_library() && definition.has("intrinsic") {
-            return self.intrinsic(&definition.name, &types, &arguments, result);
+            return self.builtin_operator(&definition, &types, arguments);
+        } else if let Some(intrinsic) = definition.intrinsic {
+            return self.intrinsic((id, intrinsic), &types, &arguments, result);
         } else if self.outlines.count() > INSTANTIATIONS {
             return self.refuse(format!("this kernel needs more than the {INSTANTIATIONS} instances of functions that are allowed"));
         }
@@ -145,7 +139,7 @@ impl Lowering<'_> {
         let instance = self.session.instance(
             self.definitions,
             (id, types),
-            caller.mode,
+            caller.rules,
             Some(&caller),
             self.here,
         )?;
@@ -153,7 +147,15 @@ impl Lowering<'_> {
     }
 
     /// Lowers a function or a closure in place.
-    pub(super) fn run(&mut self, frame: Frame, code: &Code, arguments: Vec<Value>) -> Flow<Value> {
+    pub(super) fn run(
+        &mut self,
+        frame: InlineFrame,
+        code: &Code,
+        arguments: Vec<Value>,
+    ) -> Flow<Value> {
+        if arguments.len() != code.parameters.len() {
+            return Err(Stop::Bug("a call has the wrong number of arguments"));
+        }
         self.in_frame(frame, |this| {
             this.with_exit(&this.concrete(&code.output), |this, exit| {
                 this.frame.exit = Some(exit.clone());
@@ -178,14 +180,18 @@ impl Lowering<'_> {
         if let Some(known) = self.session.implementations.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let (inherited, own) =
-            key.1.split_at(self.definitions.generics(key.0).inherited.min(key.1.len()));
+        let (inherited, own) = key
+            .1
+            .split_at_checked(self.definitions.generics(key.0).inherited)
+            .ok_or(Stop::Bug("a trait's member lacks its generic arguments"))?;
         let bound = Bound { of, arguments: inherited.to_vec() };
         let found = match Solver::implementation(self.definitions, &bound) {
             Selection::Impl(block, mut arguments)
                 if !arguments.iter().any(|ty| ty.holds(holds::VARIABLE)) =>
             {
                 arguments.extend_from_slice(own);
+                // What the impl leaves out is the trait's default.
+
                 self.definitions
                     .member(block, &member.name)
                     .map_or_else(|| key.clone(), |id| (id, arguments))
@@ -205,31 +211,25 @@ impl Lowering<'_> {
     /// `a.add(b)` and the like on primitives, as generic code has them.
     fn builtin_operator(
         &mut self,
-        method: &str,
+        method: &Definition,
         types: &[Ty],
         arguments: Vec<Value>,
     ) -> Flow<Value> {
-        let plain = method.trim_end_matches("_assign");
-        match (OPERATOR_TRAITS.iter().find(|(.., name)| *name == plain), &arguments[..]) {
-            (Some((op, ..)), [_, _]) if plain == method => {
-                self.builtin_binary(*op, &arguments, types).map(Value::from)
+        match (method.lang_item, &arguments[..]) {
+            (Some(LangItem::BinaryMethod(op)), [_, _]) => {
+                self.builtin_binary(op, &arguments, types).map(Value::from)
             }
-            (Some((op, ..)), [place, value]) => self
-                .builtin_assignment(*op, &place.referent(), value.clone(), types)
+            (Some(LangItem::CompoundMethod(op)), [place, value]) => self
+                .builtin_assignment(op, &place.referent()?, value.clone(), types)
                 .map(|()| Value::unit()),
-            (None, [value]) if method == "neg" => {
-                self.builtin_unary(UnaryOp::Negate, value, &types[0])
-            }
-            (None, [value]) if method == "not" => {
-                self.builtin_unary(UnaryOp::Not, value, &types[0])
-            }
-            _ => self.doubt(format!("`{method}` is not available in kernels for this type")),
+            (Some(LangItem::UnaryMethod(op)), [value]) => self.builtin_unary(op, value, &types[0]),
+            _ => self.doubt(format!("`{}` is not available in kernels for this type", method.name)),
         }
     }
 
     pub(super) fn check_width(&self, definition: &Definition, types: &[Ty]) -> Flow<()> {
         let size = types.first().and_then(Ty::as_primitive).filter(|primitive| primitive.is_size());
-        match size.filter(|_| definition.has("depends_on_width")).map(Primitive::name) {
+        match size.filter(|_| definition.has(Marker::DependsOnWidth)).map(Primitive::name) {
             Some(ty) => self.refuse(format!(
                 "`{ty}::{}` depends on the width of `{ty}`, which is 32 bits in a kernel; use a 32-bit or 64-bit integer",
                 definition.name

@@ -14,7 +14,7 @@ impl Lowering<'_> {
         let (from, value) = (self.concrete(&operand.ty), self.value(operand)?);
         let (operand, target) = match (from.kind(), to.as_primitive()) {
             _ if from == *to => return Ok(value),
-            (Kind::Primitive(_), Some(target)) => (self.scalar(&value, &from), target),
+            (Kind::Primitive(_), Some(target)) => (value.scalar(&from)?, target),
             (Kind::Adt(id), Some(target)) if self.definitions.get(id).is_enum() => {
                 let discriminants = self.discriminants(id)?;
                 let wide = if discriminants.iter().all(|value| i32::try_from(*value).is_ok()) {
@@ -26,7 +26,7 @@ impl Lowering<'_> {
                     discriminants.iter().all(|value| u32::try_from(*value).is_ok());
                 (
                     self.by_variant(
-                        &value,
+                        value.part(0)?.scalar(&Ty::scalar(Scalar::U32))?,
                         &discriminants,
                         if never_negative { Scalar::U32 } else { wide },
                     ),
@@ -44,9 +44,8 @@ impl Lowering<'_> {
         Ok(self.code.cast(operand, target.scalar()).into())
     }
 
-    /// The number in `table` at the position of an enum value's variant.
-    pub(super) fn by_variant(&mut self, value: &Value, table: &[i128], scalar: Scalar) -> Operand {
-        let tag = self.scalar(&value.part(0), &Ty::scalar(Scalar::U32));
+    /// The number in `table` at the position of an enum's `tag`. A tag past the end means the last.
+    pub(super) fn by_variant(&mut self, tag: Operand, table: &[i128], scalar: Scalar) -> Operand {
         let number = |value: i128| Operand::from(Literal::from_bits(scalar, value as u64));
         let first = table.first().copied().unwrap_or(0);
         if table.iter().zip(first..).all(|(value, counted)| *value == counted) {

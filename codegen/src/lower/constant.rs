@@ -1,8 +1,9 @@
 //! Constants, which are computed at build time.
 
-use super::frame::{Frame, Mode};
+use super::frame::InlineFrame;
+use super::instance::NumericRules;
 use super::value::{Location, Value};
-use super::{Flow, Lowering, Session, Stop};
+use super::{Flow, Lowering, Session, Stop, reached};
 use crate::limits::{CONSTANT_BYTES, CONSTANT_STEPS};
 use crate::typeck::definitions::{Definitions, Syntax};
 use crate::typeck::ty::{DefId, Primitive, Ty};
@@ -11,7 +12,7 @@ use proc_macro2::Span;
 use std::rc::Rc;
 use twinkernel_ir::{ConstantError, FunctionId, Literal, Statement};
 
-const AT_BUILD_TIME: Mode = Mode { math: None, reports_overflow: true };
+const AT_BUILD_TIME: NumericRules = NumericRules { math: None, reports_overflow: true };
 
 impl Session {
     /// The value of `id`, if it is a constant of a primitive type and has no problem.
@@ -54,10 +55,11 @@ impl Session {
         self.constants.borrow_mut().insert(key.clone(), None);
         let instance = self.instance(definitions, key.clone(), AT_BUILD_TIME, None, user)?;
         let code = instance.body.code.clone();
-        let mut lowering = Lowering::new(definitions, self, Frame::new(instance), user);
+        let mut lowering = Lowering::new(definitions, self, InlineFrame::new(instance), user);
         lowering.largest_value = CONSTANT_BYTES;
         let value = choose(&code.value);
-        let scalars: Rc<[Literal]> = lowering.at(value.span, |this| this.compute(value))?.into();
+        let scalars: Rc<[Literal]> =
+            lowering.blaming(value.span, |this| this.compute(value))?.into();
         self.constants.borrow_mut().insert(key, Some(scalars.clone()));
         Ok(scalars)
     }
@@ -77,16 +79,12 @@ impl Lowering<'_> {
     fn compute(&mut self, expr: &Expr) -> Flow<Vec<Literal>> {
         let ty = self.concrete(&expr.ty);
         let ir = self.ir_type(&ty)?;
-        match self.value(expr) {
-            Ok(value) => {
-                if let Some(scalars) = self.literals(&value, &ir) {
-                    return Ok(scalars);
-                }
-                let result = self.pack(&value, &ty)?;
-                self.code.push(Statement::Return(Some(result)));
+        if let Some(value) = reached(self.value(expr))? {
+            if let Some(scalars) = self.literals(&value, &ir) {
+                return Ok(scalars);
             }
-            Err(Stop::Diverged) => {}
-            Err(Stop::Failed) => return Err(Stop::Failed),
+            let result = self.pack(&value, &ty)?;
+            self.code.push(Statement::Return(Some(result)));
         }
         self.code.function.result = Some(ir);
         self.program.functions.push(std::mem::take(&mut self.code).finish());
@@ -104,10 +102,10 @@ impl Lowering<'_> {
     pub(super) fn constant(&mut self, id: DefId, arguments: Vec<Ty>, ty: &Ty) -> Flow<Value> {
         let (id, arguments) = self.implementation((id, arguments))?;
         self.check_width(&self.definitions.get(id), &arguments)?;
-        if self.layout(ty).ir.is_some() {
+        if self.layout(ty)?.ir.is_some() {
             let scalars =
                 self.session.evaluate_constant(self.definitions, id, &arguments, self.here)?;
-            return Ok(self.known_value(&scalars, ty));
+            return self.known_value(&scalars, ty);
         }
         let instance = self.session.instance(
             self.definitions,
@@ -117,19 +115,22 @@ impl Lowering<'_> {
             self.here,
         )?;
         let code = instance.body.code.clone();
-        self.in_frame(Frame::new(instance), |this| {
+        self.in_frame(InlineFrame::new(instance), |this| {
             let referent_type = this.concrete(&borrowed(&code.value).ty);
-            if this.layout(&referent_type).ir.is_none() || ty.part(0).is_reference() {
+            if this.layout(&referent_type)?.ir.is_none()
+                || !ty.is_reference()
+                || ty.referent().is_reference()
+            {
                 return this.value(&code.value);
             }
             // As in `const TABLE: &[u32] = &build();`, which must not be built again in each thread.
             let scalars =
                 this.session.remembered(this.definitions, id, &arguments, this.here, borrowed)?;
-            let referent = Location::Value(this.known_value(&scalars, &referent_type));
-            if ty.part(0) == referent_type {
+            let referent = Location::Value(this.known_value(&scalars, &referent_type)?);
+            if ty.referent() == referent_type {
                 return Ok(referent.borrow());
             }
-            Ok(this.subslice(&referent, 0u32.into(), this.len(&referent, &referent_type)).borrow())
+            Ok(this.subslice(&referent, 0u32.into(), referent.len(&referent_type)?).borrow())
         })
     }
 

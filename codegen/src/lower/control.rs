@@ -1,9 +1,9 @@
 //! Blocks, `if`, `match` and loops.
 
-use super::flow::Exit;
-use super::frame::Callable;
+use super::frame::{Exit, InlineFrame};
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
+use crate::library::LangItem;
 use crate::typeck::ty::{Kind, Mutability, Ty};
 use crate::typeck::typed::{
     Arm, Condition, Expr, ExprKind, ForBody, Pattern, PatternKind, Statement, TargetId,
@@ -16,6 +16,13 @@ const MOST_NESTED_ARMS: usize = 6;
 
 /// What a condition binds, once it is known to hold.
 type Bindings<'p> = Option<(&'p Pattern, Location)>;
+
+/// What the body of a `for` loop needs when the iterator calls it.
+pub(super) struct ForLoop {
+    body: Rc<ForBody>,
+    frame: InlineFrame,
+    end: Rc<Exit>,
+}
 
 impl Lowering<'_> {
     pub(super) fn block(
@@ -39,8 +46,8 @@ impl Lowering<'_> {
                 }
             }
         }
-        // With no tail, the statements never come back.
-        tail.map_or(Ok(Value::Absent), |tail| self.value(tail))
+        // Inference leaves out the tail only where the statements never come back.
+        self.value(tail.ok_or(Stop::Bug("a block that diverges comes to its end"))?)
     }
 
     fn let_statement(
@@ -54,7 +61,7 @@ impl Lowering<'_> {
             let matches = self.test(pattern, &location)?;
             self.branch(matches, &Ty::unit(), |_| Ok(Value::unit()), |this| this.value(otherwise))?;
         }
-        self.bind(pattern, &location)
+        self.blaming(pattern.span, |this| this.bind(pattern, &location))
     }
 
     fn scrutinee<'p>(
@@ -154,7 +161,7 @@ impl Lowering<'_> {
 
     fn nested_arms(&mut self, location: &Location, arms: &[Arm], ty: &Ty) -> Flow<Value> {
         let Some((Arm { pattern, body, .. }, rest)) = arms.split_first() else {
-            return self.fault("internal error: entered unreachable code");
+            return self.unreachable();
         };
         // rustc has checked that the arms cover all values, so the last needs no test.
         let matches = if rest.is_empty() { true.into() } else { self.test(pattern, location)? };
@@ -221,35 +228,32 @@ impl Lowering<'_> {
             vec![Ty::new(Kind::Tuple, vec![self.concrete(&body.pattern.ty)]), Ty::unit()],
         );
         self.with_exit(&Ty::unit(), |this, exit| {
-            let body = Callable::ForBody {
-                body: body.clone(),
-                frame: this.frame.clone(),
-                exit: exit.clone(),
-            };
-            this.call_method(
-                "Iterator",
-                "drive",
+            let (body, frame, end) = (body.clone(), this.frame.clone(), exit.clone());
+            this.for_loops.push(Rc::new(ForLoop { body, frame, end }));
+            let arguments = vec![iterator, Value::ForBody(this.for_loops.len() - 1)];
+            this.call_lang_item(
+                LangItem::IteratorDrive,
                 vec![source, callback],
-                vec![iterator, Value::Callable(Rc::new(body))],
+                arguments,
                 &Ty::unit(),
             )
         })
     }
 
-    pub(super) fn for_round(
-        &mut self,
-        ForBody { target, pattern, body }: &ForBody,
-        end: &Rc<Exit>,
-        item: Value,
-    ) -> Flow<Value> {
-        self.bind_value(pattern, item)?;
-        self.round(*target, end, |this| this.value(body))
+    /// Runs the body of the `for` loop at `index`, in the function that has that loop.
+    pub(super) fn for_round(&mut self, index: usize, mut arguments: Vec<Value>) -> Flow<Value> {
+        let ForLoop { body, frame, end } = &*self.for_loops[index].clone();
+        let item = arguments.pop().ok_or(Stop::Bug("an iterator gives no item"))?;
+        self.in_frame(frame.clone(), |this| {
+            this.bind_value(&body.pattern, item)?;
+            this.round(body.target, end, |this| this.value(&body.body))
+        })
     }
 
     /// `break` with its value, or `continue`.
     pub(super) fn jump(&mut self, target: TargetId, value: Option<&Value>) -> Flow<Value> {
         let found = self.frame.targets.iter().rfind(|(id, ..)| *id == target).cloned();
-        match (found.ok_or(Stop::Failed)?, value) {
+        match (found.ok_or(Stop::Bug("a jump has no target"))?, value) {
             ((_, end, _), Some(value)) => self.leave(&end, value),
             ((.., Some(next)), None) => self.leave(&next, &Value::unit()),
             _ => self.doubt("`continue` names a block"),

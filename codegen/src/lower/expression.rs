@@ -1,10 +1,10 @@
 //! Lowers an expression to its value, or to the location that it names.
 
-use super::frame::{Callable, Closure};
-use super::value::{Location, Value};
+use super::value::{Closure, Location, Value};
 use super::{Flow, Lowering, Stop};
+use crate::library::LangItem;
 use crate::limits::{CALL_DEPTH, KERNEL_SIZE};
-use crate::typeck::ty::{Kind, Mutability, Ty};
+use crate::typeck::ty::{Kind, Mutability, Primitive, Ty, holds};
 use crate::typeck::typed::{self, Code, Expr, ExprKind, VariableId};
 use std::rc::Rc;
 use twinkernel_ir::{Comparison, Literal, Operand, Scalar};
@@ -22,7 +22,7 @@ impl Lowering<'_> {
             ));
         }
         self.session.depth.set(depth + 1);
-        let value = self.at(expr.span, |this| this.value_here(expr));
+        let value = self.blaming(expr.span, |this| this.value_here(expr));
         self.session.depth.set(depth);
         value
     }
@@ -30,7 +30,7 @@ impl Lowering<'_> {
     pub(super) fn operand(&mut self, expr: &Expr) -> Flow<Operand> {
         match self.value(expr)? {
             Value::Operand(operand) => Ok(operand),
-            absent => Ok(self.scalar(&absent, &self.concrete(&expr.ty))),
+            other => other.scalar(&self.concrete(&expr.ty)),
         }
     }
 
@@ -40,6 +40,9 @@ impl Lowering<'_> {
 
     fn value_here(&mut self, expr: &Expr) -> Flow<Value> {
         let ty = &self.concrete(&expr.ty);
+        if ty.holds(holds::ERROR | holds::VARIABLE | holds::PARAMETER) {
+            return Err(Stop::Bug("the type of this is not known"));
+        }
         match &expr.kind {
             ExprKind::Variable(_)
             | ExprKind::Field(..)
@@ -102,7 +105,12 @@ impl Lowering<'_> {
             ExprKind::Return(value) => {
                 self.value(value).and_then(|value| self.return_value(&value))
             }
-            ExprKind::Error => Err(Stop::Failed),
+            ExprKind::Panic(message) => match self.value(message)? {
+                Value::Text(text) => self.fault(&text),
+                Value::Undefined => self.unreachable(),
+                _ => Err(Stop::Bug("a message is no text")),
+            },
+            ExprKind::Error => Err(Stop::Bug("an expression was not understood")),
         }
     }
 
@@ -110,16 +118,12 @@ impl Lowering<'_> {
         let location = self.location_here(place, Mutability::Shared)?;
         match self.read(&location, ty)? {
             // A copy of a `move` closure counts on by itself. The library copies only to clone.
-            Value::Callable(callable)
-                if self.frame.instance.blame.is_none()
-                    || self.definitions.get(self.frame.instance.id).name == "clone" =>
+            Value::Closure(closure)
+                if closure.owns_state
+                    && (self.frame.instance.blame.is_none()
+                        || self.definitions.get(self.frame.instance.id).name == "clone") =>
             {
-                match &*callable {
-                    Callable::Closure(closure) if closure.owns_state => {
-                        self.with_own_state(closure.clone())
-                    }
-                    _ => Ok(Value::Callable(callable)),
-                }
+                self.with_own_state(Closure::clone(&closure))
             }
             value => Ok(value),
         }
@@ -128,23 +132,19 @@ impl Lowering<'_> {
     /// `access` says whether the location may be written to.
     pub(super) fn location(&mut self, expr: &Expr, access: Mutability) -> Flow<Location> {
         match &expr.kind {
-            ExprKind::Variable(id) => Ok(self.frame.variable(*id)),
+            ExprKind::Variable(id) => self.frame.variable(*id),
             _ => self.at(expr.span, |this| this.location_here(expr, access)),
         }
     }
 
     fn location_here(&mut self, expr: &Expr, access: Mutability) -> Flow<Location> {
         Ok(match &expr.kind {
-            ExprKind::Variable(id) => self.frame.variable(*id),
-            ExprKind::Field(base, field) => self.location(base, access)?.field(*field),
-            ExprKind::Deref(reference) => self.value(reference)?.referent(),
+            ExprKind::Variable(id) => self.frame.variable(*id)?,
+            ExprKind::Field(base, field) => self.location(base, access)?.field(*field)?,
+            ExprKind::Deref(reference) => self.value(reference)?.referent()?,
             ExprKind::AsSlice(array) => {
                 let location = self.location(array, access)?;
-                self.subslice(
-                    &location,
-                    0u32.into(),
-                    self.len(&location, &self.concrete(&array.ty)),
-                )
+                self.subslice(&location, 0u32.into(), location.len(&self.concrete(&array.ty))?)
             }
             ExprKind::Index(base, index) => {
                 self.index(base, index, access, &self.concrete(&expr.ty))?
@@ -161,37 +161,36 @@ impl Lowering<'_> {
         let (base, index) = (self.location(base, access)?, self.value(index)?);
         let is_sequence = matches!(container.kind(), Kind::Array | Kind::Slice);
         if is_sequence && key == Ty::usize() {
-            let index = self.scalar(&index, &key);
-            let is_inside = self.code.compare(Comparison::Less, index, self.len(&base, &container));
+            let index = index.scalar(&key)?;
+            let is_inside = self.code.compare(Comparison::Less, index, base.len(&container)?);
             self.check(is_inside, "index out of bounds")?;
-            return Ok(self.element(&base, index));
+            return self.element(&base, index);
         }
-        let (of, method) = if access == Mutability::Shared || is_sequence {
-            ("Index", "index")
-        } else {
-            ("IndexMut", "index_mut")
-        };
+        // The library writes through a `&`, so its slices need no `IndexMut`.
+        let is_shared = access == Mutability::Shared || is_sequence;
+        let method = if is_shared { LangItem::IndexMethod } else { LangItem::IndexMutMethod };
         let result = Ty::reference(access, ty.clone());
-        Ok(self
-            .call_method(of, method, vec![container, key], vec![base.borrow(), index], &result)?
-            .referent())
+        self.call_lang_item(method, vec![container, key], vec![base.borrow(), index], &result)?
+            .referent()
     }
 
     fn literal(&mut self, literal: &typed::Literal, ty: &Ty) -> Flow<Value> {
-        let scalar = self.scalar_type(ty);
-        Ok(Value::Operand(match literal {
-            typed::Literal::Text(text) => return Ok(Value::Text(text.clone())),
-            typed::Literal::Float(single, _) if scalar == Scalar::F32 => (*single).into(),
-            typed::Literal::Float(_, double) => (*double).into(),
-            typed::Literal::Integer(value) => {
+        Ok(Value::Operand(match (literal, ty.as_primitive().map(Primitive::scalar)) {
+            (typed::Literal::Text(text), None) => return Ok(Value::Text(text.clone())),
+            (typed::Literal::Float(single, _), Some(Scalar::F32)) => (*single).into(),
+            (typed::Literal::Float(_, double), Some(Scalar::F64)) => (*double).into(),
+            (typed::Literal::Integer(value), Some(scalar)) if !scalar.is_float() => {
                 let literal = Literal::from_bits(scalar, *value as u64);
-                if literal.integer() != *value
-                    && ty.as_primitive().is_some_and(crate::typeck::ty::Primitive::is_size)
+                if literal.integer() != *value && ty.as_primitive().is_some_and(Primitive::is_size)
                 {
-                    return self.refuse(format!("`{}` is 32 bits in a kernel, so {value} does not fit; use a 64-bit integer", self.definitions.describe(ty)));
+                    let ty = self.definitions.describe(ty);
+                    return self.refuse(format!(
+                        "`{ty}` is 32 bits in a kernel, so {value} does not fit; use a 64-bit integer"
+                    ));
                 }
                 literal.into()
             }
+            _ => return Err(Stop::Bug("a literal does not fit its type")),
         }))
     }
 
@@ -208,13 +207,13 @@ impl Lowering<'_> {
         }
         if let Some(base) = base {
             let base = self.location(base, Mutability::Shared)?;
-            for (field, field_type) in (0..).zip(&self.layout(ty).parts) {
+            for (field, field_type) in (0..).zip(&self.layout(ty)?.parts) {
                 if fields.iter().all(|(given, _)| *given != field) {
-                    values.push((field, self.read(&base.field(field), field_type)?));
+                    values.push((field, self.read(&base.field(field)?, field_type)?));
                 }
             }
         }
-        Ok(self.variant(ty, variant, values))
+        self.variant(ty, variant, values)
     }
 
     /// A tuple, a struct or a variant from its fields.
@@ -223,46 +222,41 @@ impl Lowering<'_> {
         ty: &Ty,
         variant: u32,
         fields: impl IntoIterator<Item = (u32, Value)>,
-    ) -> Value {
-        let layout = self.layout(ty);
-        let mut parts = vec![Value::Absent; layout.parts.len()];
+    ) -> Flow<Value> {
+        let layout = self.layout(ty)?;
+        let mut parts = vec![Value::Undefined; layout.parts.len()];
         if layout.variant_count() > 0 {
             parts[0] = Operand::from(variant).into();
         }
         for (field, value) in fields {
-            if let Some(part) = parts.get_mut(layout.position(variant, field) as usize) {
-                *part = value;
-            }
+            parts[layout.position(variant, field)? as usize] = value;
         }
-        Value::Parts(parts.into())
+        Ok(Value::Parts(parts.into()))
     }
 
     fn closure(&mut self, code: &Rc<Code>, captures: &[VariableId], is_move: bool) -> Flow<Value> {
-        let captures = captures.iter().map(|id| (*id, self.frame.variable(*id))).collect();
+        let captures =
+            captures.iter().map(|id| Ok((*id, self.frame.variable(*id)?))).collect::<Flow<_>>()?;
         let closure = Closure {
             code: code.clone(),
             instance: self.frame.instance.clone(),
             captures,
             owns_state: is_move,
         };
-        if is_move {
-            self.with_own_state(closure)
-        } else {
-            Ok(Value::Callable(Rc::new(Callable::Closure(closure))))
-        }
+        if is_move { self.with_own_state(closure) } else { Ok(Value::Closure(Rc::new(closure))) }
     }
 
     fn with_own_state(&mut self, mut closure: Closure) -> Flow<Value> {
         for (id, location) in &mut closure.captures {
             if !matches!(location, Location::Value(_)) {
                 let declared = &closure.instance.body.variables[id.0 as usize].1;
-                let ty = self.in_frame(super::Frame::new(closure.instance.clone()), |this| {
+                let ty = self.in_frame(super::InlineFrame::new(closure.instance.clone()), |this| {
                     this.concrete(declared)
                 });
                 let value = self.read(location, &ty)?;
                 *location = self.variable_with(&value, &ty)?;
             }
         }
-        Ok(Value::Callable(Rc::new(Callable::Closure(closure))))
+        Ok(Value::Closure(Rc::new(closure)))
     }
 }

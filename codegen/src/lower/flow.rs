@@ -1,12 +1,13 @@
 //! Branches, blocks that can be left, loops and checks, with the values that come out of them.
 
+use super::frame::Exit;
 use super::value::{Location, Value};
-use super::{Flow, Lowering, Stop, tidy};
+use super::{Flow, Lowering, Stop, reached, tidy};
 use crate::typeck::ty::Ty;
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
-use twinkernel_ir::{Block, Comparison, KernelForm, Label, Literal, Operand, Statement};
+use twinkernel_ir::{Block, Comparison, KernelForm, Literal, Operand, Statement};
 
 /// How often a loop is written again for the references that it turns out to store.
 const MOST_ATTEMPTS: usize = 32;
@@ -14,16 +15,13 @@ const MOST_ATTEMPTS: usize = 32;
 const MOST_UNROLLED_ROUNDS: i128 = 4;
 const LARGEST_UNROLLED_ROUND: usize = 160;
 
-/// The end of a block, a loop or an inlined function.
-pub(super) struct Exit {
-    label: Label,
+/// The value of a branch that differs between its two sides. The IR has no phi instruction, so each
+/// side stores to a variable, as when a compiler leaves SSA form.
+struct Phi {
+    variable: Location,
     ty: Ty,
-    /// Made by the first jump.
-    result: OnceCell<Location>,
+    incoming: [Value; 2],
 }
-
-/// What each branch has to write for their values to meet.
-type Meetings = Vec<(Location, [Value; 2], Ty)>;
 
 impl Lowering<'_> {
     pub(super) fn check(&mut self, condition: Operand, message: &str) -> Flow<()> {
@@ -39,6 +37,11 @@ impl Lowering<'_> {
         self.check(false.into(), message).and(Err(Stop::Diverged))
     }
 
+    /// Ends code that no run gets to.
+    pub(super) fn unreachable<T>(&mut self) -> Flow<T> {
+        self.fault("internal error: entered unreachable code")
+    }
+
     /// Writes more at the end of `block`. The value is `None` if that end is never reached.
     fn inside<T>(
         &mut self,
@@ -48,16 +51,14 @@ impl Lowering<'_> {
         let outer = self.code.open(block);
         let result = write(self);
         let block = self.code.close(outer);
-        match result {
-            Err(Stop::Failed) => Err(Stop::Failed),
-            other => Ok((block, other.ok())),
-        }
+        Ok((block, reached(result)?))
     }
 
     fn push_if(&mut self, condition: Operand, then: Block, otherwise: Block) {
         if then.is_empty() && otherwise.is_empty() {
             return;
         }
+        // A side that only faults is a check, which the passes can prove or move.
         match (&then[..], &otherwise[..]) {
             ([], [Statement::Check { condition: never, site }]) if *never == false.into() => {
                 self.code.push(Statement::Check { condition, site: *site });
@@ -67,6 +68,7 @@ impl Lowering<'_> {
                 self.push_if(condition, otherwise, then);
             }
             _ => {
+                // Only the refusal of a divergent barrier needs the line of a condition.
                 let site =
                     matches!(self.program.form, KernelForm::Grid { .. }).then(|| self.site(""));
                 self.code.push(Statement::If { condition, then, otherwise, site });
@@ -120,12 +122,12 @@ impl Lowering<'_> {
                 return Ok(self.select(condition, &a, &b));
             }
             (Some(a), Some(b)) => {
-                let mut meetings = Meetings::new();
-                let result = self.meeting_place([a, b], ty, &mut meetings)?;
+                let mut phis = Vec::new();
+                let result = self.place_phis([a, b], ty, &mut phis)?;
                 let mut finish = |block, side: usize| {
                     let write = |this: &mut Self| {
-                        meetings.iter().try_for_each(|(place, values, ty)| {
-                            this.write(place, &values[side], ty)
+                        phis.iter().try_for_each(|phi| {
+                            this.write(&phi.variable, &phi.incoming[side], &phi.ty)
                         })
                     };
                     self.inside(block, write).map(|(block, _)| block)
@@ -145,33 +147,28 @@ impl Lowering<'_> {
             (Value::Parts(a), Value::Parts(b)) => Value::Parts(
                 a.iter().zip(b.iter()).map(|(a, b)| self.select(condition, a, b)).collect(),
             ),
-            (Value::Absent, other) | (other, _) => other.clone(),
+            (Value::Undefined, other) | (other, _) => other.clone(),
         }
     }
 
-    /// Makes variables only for the parts in which two values differ.
-    fn meeting_place(
-        &mut self,
-        values: [Value; 2],
-        ty: &Ty,
-        meetings: &mut Meetings,
-    ) -> Flow<Location> {
+    /// Where the value is after a branch. Only the parts in which the two sides differ get a phi.
+    fn place_phis(&mut self, values: [Value; 2], ty: &Ty, phis: &mut Vec<Phi>) -> Flow<Location> {
         let is_same = values[0] == values[1]
-            && matches!(values[0], Value::Operand(_) | Value::Absent | Value::Text(_));
+            && matches!(values[0], Value::Operand(_) | Value::Undefined | Value::Text(_));
         if is_same {
             return Ok(Location::Value(values[0].clone()));
         } else if let ([Value::Parts(a), Value::Parts(b)], Some(types)) =
-            (&values, self.split_types(ty))
+            (&values, self.split_types(ty)?)
         {
             let parts = a
                 .iter()
                 .zip(b.iter())
                 .zip(&types)
-                .map(|((a, b), ty)| self.meeting_place([a.clone(), b.clone()], ty, meetings));
+                .map(|((a, b), ty)| self.place_phis([a.clone(), b.clone()], ty, phis));
             return Ok(Location::Parts(parts.collect::<Flow<_>>()?));
         }
         let variable = self.variable(ty)?;
-        meetings.push((variable.clone(), values, ty.clone()));
+        phis.push(Phi { variable: variable.clone(), ty: ty.clone(), incoming: values });
         Ok(variable)
     }
 
@@ -202,7 +199,7 @@ impl Lowering<'_> {
             |this| rest(this).map(Value::from),
             |_| Ok(Operand::from(false).into()),
         )?;
-        Ok(self.scalar(&value, &Ty::bool()))
+        value.scalar(&Ty::bool())
     }
 
     /// `condition || rest`.
@@ -217,7 +214,7 @@ impl Lowering<'_> {
             |_| Ok(Operand::from(true).into()),
             |this| rest(this).map(Value::from),
         )?;
-        Ok(self.scalar(&value, &Ty::bool()))
+        value.scalar(&Ty::bool())
     }
 
     /// Runs `each` for the option that `tag` selects. Halving keeps the nesting shallow.
@@ -240,7 +237,7 @@ impl Lowering<'_> {
         each: &dyn Fn(&mut Self, &Location) -> Flow<Value>,
     ) -> Flow<Value> {
         let (low, high) = match options {
-            [] => return Ok(Value::Absent),
+            [] => return Err(Stop::Bug("a choice has no options")),
             [only] => return each(self, only),
             _ => options.split_at(options.len() / 2),
         };
@@ -264,6 +261,7 @@ impl Lowering<'_> {
             Rc::new(Exit { label: self.code.label(), ty: ty.clone(), result: OnceCell::new() });
         let outer = self.code.open(Block::new());
         let value = body(self, &exit);
+        // Most inlined functions have no `return`, and so need no block and no variable.
         let Some(result) = exit.result.get() else {
             self.code.close_inline(outer);
             return value;
@@ -271,7 +269,8 @@ impl Lowering<'_> {
         let written = value.and_then(|value| self.write(result, &value, ty));
         let body = self.code.close(outer);
         self.code.extend(tidy::labelled(exit.label, body));
-        if written == Err(Stop::Failed) { Err(Stop::Failed) } else { self.read(result, ty) }
+        reached(written)?;
+        self.read(result, ty)
     }
 
     pub(super) fn leave(&mut self, exit: &Exit, value: &Value) -> Flow<Value> {
@@ -284,13 +283,15 @@ impl Lowering<'_> {
         Err(Stop::Diverged)
     }
 
+    /// A loop can store a new shape in a slot that its start has read. Then that read was written
+    /// for too few shapes, and the loop is written again, until no new one turns up.
     fn loop_body(&mut self, body: &dyn Fn(&mut Self) -> Flow<()>) -> Flow<Block> {
         for _ in 0..MOST_ATTEMPTS {
             let outer = self.code.open_loop();
-            match (body(self), self.code.close_loop(outer)) {
-                (Err(Stop::Failed), _) => return Err(Stop::Failed),
-                (_, Some(block)) => return Ok(block),
-                (_, None) => {}
+            let (end, block) = (body(self), self.code.close_loop(outer));
+            reached(end)?;
+            if let Some(block) = block {
+                return Ok(block);
             }
         }
         self.refuse("this loop builds an ever longer chain of references, which a kernel cannot follow; use indices")
@@ -319,6 +320,7 @@ impl Lowering<'_> {
         }
         let (scalar, before) = (self.code.scalar_of(start), self.size);
         let counter = self.code.value(scalar.into());
+        // The size of a round is only known once it is lowered, so unrolling discards that copy.
         let round = body;
         let body = self.loop_body(&|this| round(this, Operand::Value(counter)))?;
         if let Some(mut counts) =
@@ -341,7 +343,7 @@ fn can_select(a: &Value, b: &Value) -> bool {
         (Value::Operand(_), Value::Operand(_)) => true,
         (Value::Parts(a), Value::Parts(b)) => a.iter().zip(b.iter()).all(|(a, b)| can_select(a, b)),
         // Indices in the other value may be out of range then, but nothing looks at it.
-        (Value::Absent, _) | (_, Value::Absent) => true,
+        (Value::Undefined, _) | (_, Value::Undefined) => true,
         _ => a == b,
     }
 }

@@ -1,195 +1,128 @@
 //! The functions that `library/intrinsic.rs` declares.
 
+use super::layout::scalar_type;
 use super::value::{Location, Value};
-use super::{Flow, Lowering};
-use crate::typeck::ty::{Kind, Ty};
+use super::{Flow, Lowering, Stop};
+use crate::library::Intrinsic;
+use crate::typeck::ty::{DefId, Kind, Primitive, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{
-    AtomicOp, Axis, BinaryOp, Intrinsic, Literal, Operand, Operation, Scalar, Statement,
-    SubgroupOp, ThreadQuery, Type,
+    AtomicOp, Axis, BinaryOp, Literal, MemorySpace, Operand, Operation, Root, Scalar, Statement,
+    SubgroupOp,
 };
 
-fn numeric(name: &str) -> Option<Intrinsic> {
-    Some(match name {
-        "abs" => Intrinsic::Abs,
-        "floor" => Intrinsic::Floor,
-        "ceil" => Intrinsic::Ceil,
-        "trunc" => Intrinsic::Trunc,
-        "round_ties_even" => Intrinsic::RoundTiesEven,
-        "sqrt" => Intrinsic::Sqrt,
-        "min" => Intrinsic::Min,
-        "max" => Intrinsic::Max,
-        "mul_add" => Intrinsic::MulAdd,
-        "opaque" => Intrinsic::Opaque,
-        "count_ones" => Intrinsic::CountOnes,
-        "leading_zeros" => Intrinsic::LeadingZeros,
-        "trailing_zeros" => Intrinsic::TrailingZeros,
-        "reverse_bits" => Intrinsic::ReverseBits,
-        _ => return None,
-    })
-}
-
-fn unchecked(name: &str) -> Option<BinaryOp> {
-    Some(match name {
-        "wrapping_add" => BinaryOp::Add,
-        "wrapping_sub" => BinaryOp::Subtract,
-        "wrapping_mul" => BinaryOp::Multiply,
-        "wrapping_shl" => BinaryOp::ShiftLeft,
-        "wrapping_shr" => BinaryOp::ShiftRight,
-        "unchecked_div" => BinaryOp::Divide,
-        "unchecked_rem" => BinaryOp::Remainder,
-        _ => return None,
-    })
-}
-
-fn thread_query(name: &str, axis: Option<&Operand>) -> Option<ThreadQuery> {
-    let axis = || [Axis::X, Axis::Y, Axis::Z].get(axis?.as_literal()?.bits() as usize).copied();
-    Some(match name {
-        "global_id" => ThreadQuery::GlobalId(axis()?),
-        "local_id" => ThreadQuery::LocalId(axis()?),
-        "group_id" => ThreadQuery::GroupId(axis()?),
-        "global_size" => ThreadQuery::GlobalSize(axis()?),
-        "group_size" => ThreadQuery::GroupSize(axis()?),
-        "group_count" => ThreadQuery::GroupCount(axis()?),
-        "index" => ThreadQuery::Index,
-        "local_index" => ThreadQuery::LocalIndex,
-        "group_index" => ThreadQuery::GroupIndex,
-        "in_grid" => ThreadQuery::InGrid,
-        "subgroup_size" => ThreadQuery::SubgroupSize,
-        "subgroup_lane" => ThreadQuery::SubgroupLane,
-        _ => return None,
-    })
-}
-
-fn subgroup_op(name: &str, operands: &[Operand]) -> Option<SubgroupOp> {
-    Some(match name {
-        "subgroup_sum" => SubgroupOp::Sum,
-        "subgroup_min" => SubgroupOp::Min,
-        "subgroup_max" => SubgroupOp::Max,
-        "subgroup_inclusive_sum" => SubgroupOp::InclusiveSum,
-        "subgroup_exclusive_sum" => SubgroupOp::ExclusiveSum,
-        "subgroup_shuffle" => SubgroupOp::Shuffle(*operands.get(1)?),
-        "subgroup_any" => SubgroupOp::Any,
-        "subgroup_all" => SubgroupOp::All,
-        _ => return None,
-    })
-}
-
-fn atomic_op(name: &str, operands: &[Operand]) -> Option<AtomicOp> {
-    let with_value = match name.strip_prefix("atomic_")? {
-        "load" => return Some(AtomicOp::Load),
-        "compare_exchange" => {
-            return Some(AtomicOp::CompareExchange {
-                expected: *operands.get(1)?,
-                new: *operands.get(2)?,
-            });
-        }
-        "store" => AtomicOp::Store,
-        "swap" => AtomicOp::Swap,
-        "add" => AtomicOp::Add,
-        "sub" => AtomicOp::Subtract,
-        "min" => AtomicOp::Min,
-        "max" => AtomicOp::Max,
-        "and" => AtomicOp::And,
-        "or" => AtomicOp::Or,
-        "xor" => AtomicOp::Xor,
-        _ => return None,
-    };
-    Some(with_value(*operands.get(1)?))
-}
+const MISUSED: Stop = Stop::Bug("an intrinsic has the wrong arguments");
 
 impl Lowering<'_> {
+    /// `id` is the intrinsic's declaration, and `types` are its generic arguments.
     pub(super) fn intrinsic(
         &mut self,
-        name: &str,
+        (id, intrinsic): (DefId, Intrinsic),
         types: &[Ty],
         arguments: &[Value],
         result: &Ty,
     ) -> Flow<Value> {
-        let declared =
-            self.definitions.function_type(self.definitions.builtin(&format!("intrinsic::{name}")));
-        let operand = |(argument, ty): (&Value, &Ty)| self.scalar(argument, &ty.substitute(types));
-        let operands: Vec<_> = arguments.iter().zip(&declared.inputs).map(operand).collect();
-        let scalar = self.scalar_type(result);
-        let operand = if let Some(intrinsic) = numeric(name) {
-            self.code.intrinsic(intrinsic, operands, scalar)
-        } else if let (Some(op), [left, right]) = (unchecked(name), &operands[..]) {
-            // A zero divisor is in code that the library has ruled out, but it would not validate.
-            let is_ruled_out = matches!(op, BinaryOp::Divide | BinaryOp::Remainder)
-                && right.as_literal().is_some_and(|divisor| divisor.bits() == 0);
-            if is_ruled_out { *right } else { self.code.binary(op, *left, *right) }
-        } else if let Some(query) = thread_query(name, operands.first()) {
-            self.code.emit(Operation::Thread(query), scalar)
-        } else if let Some(op) = subgroup_op(name, &operands) {
-            let site = self.site("");
-            self.code.emit(Operation::Subgroup(op, operands[0], site), scalar)
-        } else if let Some(op) = atomic_op(name, &operands) {
-            return self.atomic(op, &arguments[0].referent(), result);
-        } else {
-            return self.structural_intrinsic(name, types, arguments, &operands, result);
-        };
-        Ok(operand.into())
-    }
-
-    fn structural_intrinsic(
-        &mut self,
-        name: &str,
-        types: &[Ty],
-        arguments: &[Value],
-        operands: &[Operand],
-        result: &Ty,
-    ) -> Flow<Value> {
-        let (scalar, first) =
-            (self.scalar_type(result), arguments.first().map_or(Location::ABSENT, Value::referent));
-        let text = |value: &Value| {
-            if let Value::Text(text) = value { text.clone() } else { "explicit panic".into() }
-        };
-        Ok(match (name, operands) {
-            ("bitcast", [value]) => self.code.bitcast(*value, scalar).into(),
-            ("truncate", [value]) => self.code.cast(*value, scalar).into(),
-            ("select", [condition, then, otherwise]) => {
-                self.code.select(*condition, *then, *otherwise).into()
+        // The arguments that are numbers or `bool`s. The others are used as values.
+        let mut operands = Vec::new();
+        for (argument, ty) in arguments.iter().zip(&self.definitions.function_type(id).inputs) {
+            let ty = ty.substitute(types);
+            if ty.as_primitive().is_some() {
+                operands.push(argument.scalar(&ty)?);
             }
-            ("is_constant", [value]) => Operand::from(value.as_literal().is_some()).into(),
-            ("check", [condition, _]) => {
-                self.check(*condition, &text(&arguments[1])).map(|()| Value::unit())?
+        }
+        let referent = || arguments.first().ok_or(MISUSED)?.referent();
+        Ok(match (intrinsic, &operands[..]) {
+            (Intrinsic::Undefined, []) => Value::Undefined,
+            (Intrinsic::Reborrow, _) => arguments.first().ok_or(MISUSED)?.clone(),
+            (Intrinsic::Len, []) => referent()?.slice_parts()?.2.into(),
+            (Intrinsic::Element, &[index]) => self.element(&referent()?, index)?.borrow(),
+            (Intrinsic::Subslice, &[start, len]) => {
+                self.subslice(&referent()?, start, len).borrow()
             }
-            ("fault", _) => self.fault(&text(&arguments[0]))?,
-            ("zero", _) => Operand::from(Literal::zero(scalar)).into(),
-            ("absent", _) => Value::Absent,
-            ("reborrow", _) => arguments[0].clone(),
-            ("len", _) => self.slice_parts(&first).2.into(),
-            ("element", [_, index]) => self.element(&first, *index).borrow(),
-            ("subslice", [_, start, len]) => self.subslice(&first, *start, *len).borrow(),
-            ("flatten", [_, Operand::Literal(width)]) => {
-                let ((base, start, len), width) = (self.slice_parts(&first), width.bits() as u32);
-                let [start, len] = [start, len]
-                    .map(|rows| self.code.binary(BinaryOp::Multiply, rows, width.into()));
-                let base = Rc::new(Location::Flat { rows: Rc::new(base), width });
-                Location::Slice { base, start, len }.borrow()
+            (Intrinsic::Flatten, &[Operand::Literal(width)]) => {
+                self.flatten(&referent()?, width.bits() as u32)?.borrow()
             }
-            ("rank", _) => self.rank(&first, &types[0])?.into(),
-            ("size_of", _) => self.size_of(&types[0])?.into(),
-            ("counted", [start, end, inclusive, _]) => {
+            (Intrinsic::Rank, []) => self.rank(&referent()?, &types[0])?.into(),
+            (Intrinsic::SizeOf, []) => self.size_of(&types[0])?.into(),
+            (Intrinsic::Counted, &[start, end, Operand::Literal(is_inclusive)]) => {
+                let each = arguments.last().ok_or(MISUSED)?;
                 let round = |this: &mut Self, counter: Operand| {
-                    this.call(&arguments[3], &types[1], vec![counter.into()], result).map(drop)
+                    this.call(each, &types[1], vec![counter.into()], result).map(drop)
                 };
-                self.counted(*start, *end, *inclusive == true.into(), &round)
-                    .map(|()| Value::unit())?
+                self.counted(start, end, is_inclusive.bits() != 0, &round)?;
+                Value::unit()
             }
-            ("barrier", _) => {
+            (Intrinsic::Barrier, []) => {
                 let site = self.site("");
                 self.code.push(Statement::Barrier(site));
                 Value::unit()
             }
-            ("uniform_load", _) => self.uniform_load(&first, result)?,
-            _ => self.internal_error(name)?,
+            (Intrinsic::UniformLoad, []) => self.uniform_load(&referent()?, result)?,
+            (Intrinsic::AtomicLoad, []) => self.atomic(AtomicOp::Load, &referent()?, result)?,
+            (Intrinsic::AtomicUpdate(op), &[value]) => {
+                self.atomic(op(value), &referent()?, result)?
+            }
+            (Intrinsic::AtomicCompareExchange, &[expected, new]) => {
+                self.atomic(AtomicOp::CompareExchange { expected, new }, &referent()?, result)?
+            }
+            _ if operands.len() == arguments.len() => {
+                self.scalar_intrinsic(intrinsic, operands, scalar_type(result)?)?.into()
+            }
+            _ => return Err(MISUSED),
         })
+    }
+
+    fn scalar_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        operands: Vec<Operand>,
+        result: Scalar,
+    ) -> Flow<Operand> {
+        Ok(match (intrinsic, &operands[..]) {
+            (Intrinsic::Numeric(numeric), _) => self.code.intrinsic(numeric, operands, result),
+            // A zero divisor is in code that the library has ruled out, but it would not validate.
+            (
+                Intrinsic::Unchecked(BinaryOp::Divide | BinaryOp::Remainder),
+                &[_, Operand::Literal(divisor)],
+            ) if divisor.bits() == 0 => divisor.into(),
+            (Intrinsic::Unchecked(op), &[left, right]) => self.code.binary(op, left, right),
+            (Intrinsic::Bitcast, &[value]) => self.code.bitcast(value, result),
+            (Intrinsic::Truncate, &[value]) => self.code.cast(value, result),
+            (Intrinsic::Select, &[condition, then, otherwise]) => {
+                self.code.select(condition, then, otherwise)
+            }
+            (Intrinsic::IsConstant, [value]) => value.as_literal().is_some().into(),
+            (Intrinsic::Zero, []) => Literal::zero(result).into(),
+            (Intrinsic::Thread(query), []) => self.code.emit(Operation::Thread(query), result),
+            (Intrinsic::AlongAxis(query), [Operand::Literal(axis)]) => {
+                let axis = [Axis::X, Axis::Y, Axis::Z].get(axis.bits() as usize).ok_or(MISUSED)?;
+                self.code.emit(Operation::Thread(query(*axis)), result)
+            }
+            (Intrinsic::Subgroup(op), &[value]) => self.subgroup(op, value, result),
+            (Intrinsic::SubgroupShuffle, &[value, lane]) => {
+                self.subgroup(SubgroupOp::Shuffle(lane), value, result)
+            }
+            _ => return Err(MISUSED),
+        })
+    }
+
+    fn subgroup(&mut self, op: SubgroupOp, value: Operand, result: Scalar) -> Operand {
+        let site = self.site("");
+        self.code.emit(Operation::Subgroup(op, value, site), result)
+    }
+
+    /// A slice of arrays of `width` elements, as one slice.
+    fn flatten(&mut self, rows: &Location, width: u32) -> Flow<Location> {
+        let (base, start, len) = rows.slice_parts()?;
+        let [start, len] =
+            [start, len].map(|rows| self.code.binary(BinaryOp::Multiply, rows, width.into()));
+        let base = Rc::new(Location::Flat { rows: Rc::new(base), width });
+        Ok(Location::Slice { base, start, len })
     }
 
     /// Where a value's variant comes in the order of discriminants. For other types, 0.
     fn rank(&mut self, location: &Location, ty: &Ty) -> Flow<Operand> {
-        let (Kind::Adt(id), true) = (ty.kind(), self.layout(ty).variant_count() > 1) else {
+        let (Kind::Adt(id), true) = (ty.kind(), self.layout(ty)?.variant_count() > 1) else {
             return Ok(0u32.into());
         };
         let discriminants = self.discriminants(id)?;
@@ -197,25 +130,19 @@ impl Lowering<'_> {
             .iter()
             .map(|own| discriminants.iter().filter(|other| *other < own).count() as i128)
             .collect();
-        let tag = self.read(&location.field(0), &Ty::scalar(Scalar::U32))?;
-        Ok(self.by_variant(&Value::Parts([tag].into()), &ranks, Scalar::U32))
+        let tag = self.tag(location)?;
+        Ok(self.by_variant(tag, &ranks, Scalar::U32))
     }
 
     fn size_of(&mut self, ty: &Ty) -> Flow<Operand> {
-        let innermost = std::iter::successors(Some(ty.clone()), |ty| {
-            (ty.kind() == Kind::Array).then(|| ty.part(0))
-        })
-        .last();
-        if innermost
-            .and_then(|ty| ty.as_primitive())
-            .is_none_or(crate::typeck::ty::Primitive::is_size)
-        {
-            let name = self.definitions.describe(ty);
-            return self.refuse(format!(
-                "`{name}` has another size in a kernel than on the host; write the number out"
-            ));
+        let is_as_on_host = !ty.innermost_element().as_primitive().is_none_or(Primitive::is_size);
+        match &self.layout(ty)?.ir {
+            Some(ir) if is_as_on_host => Ok(ir.size().into()),
+            _ => self.refuse(format!(
+                "`{}` has another size in a kernel than on the host; write the number out",
+                self.definitions.describe(ty)
+            )),
         }
-        Ok(self.layout(ty).ir.as_ref().map_or(0, Type::size).into())
     }
 
     fn atomic(&mut self, op: AtomicOp, location: &Location, result: &Ty) -> Flow<Value> {
@@ -231,14 +158,14 @@ impl Lowering<'_> {
                     self.code.push(Statement::Run(operation));
                     return Ok(Value::unit());
                 }
-                Ok(self.code.emit(operation, self.scalar_type(result)).into())
+                Ok(self.code.emit(operation, scalar_type(result)?).into())
             }
-            _ => Ok(Value::Absent),
+            Location::Value(Value::Undefined) => Ok(Value::Undefined),
+            _ => Err(Stop::Bug("an atomic is in no memory")),
         }
     }
 
     fn uniform_load(&mut self, location: &Location, ty: &Ty) -> Flow<Value> {
-        use twinkernel_ir::{MemorySpace, Root};
         if let Location::Place { place, .. } = location
             && let Root::Element { memory, .. } = place.root
             && let MemorySpace::Shared { .. } = self.program.memories[memory.index()].space
@@ -247,7 +174,7 @@ impl Lowering<'_> {
             let (operation, ir) =
                 (Operation::UniformLoad(self.accessed(place), self.site("")), self.ir_type(ty)?);
             let operand = self.code.emit(operation, ir);
-            return Ok(self.unpack(operand, ty));
+            return self.unpack(operand, ty);
         }
         self.refuse("`uniform_load` reads one element of a `#[shared]` array that is not atomic; pass it as in `&shared[0]`")
     }

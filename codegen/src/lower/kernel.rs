@@ -1,8 +1,9 @@
 //! A kernel's entry function and interface.
 
-use super::frame::{Frame, Mode};
+use super::frame::InlineFrame;
+use super::instance::NumericRules;
 use super::value::{Location, Value};
-use super::{Flow, Lowering, Session, Stop};
+use super::{Flow, Lowering, Session, Stop, reached};
 use crate::link::KernelParts;
 use crate::problem::{self, Problem};
 use crate::signature::{Parameter, Role, Signature};
@@ -79,14 +80,14 @@ impl Session {
         arguments: Vec<Ty>,
         workgroup_size: Option<[u32; 3]>,
     ) -> Flow<Program> {
-        let (span, mode) = (signature.name.span(), Mode { math: None, reports_overflow: true });
-        let instance = self.instance(definitions, (kernel, arguments), mode, None, span)?;
-        let mut lowering = Lowering::new(definitions, self, Frame::new(instance), span);
+        let (span, rules) =
+            (signature.name.span(), NumericRules { math: None, reports_overflow: true });
+        let instance = self.instance(definitions, (kernel, arguments), rules, None, span)?;
+        let mut lowering = Lowering::new(definitions, self, InlineFrame::new(instance), span);
         lowering.program.name = crate::typeck::definitions::name_of(&signature.name);
         lowering.program.form = KernelForm::Grid { workgroup_size };
-        if lowering.entry(signature) == Err(Stop::Failed) {
-            return Err(Stop::Failed);
-        }
+        let end = lowering.entry(signature);
+        reached(lowering.reporting(end))?;
         lowering.finish_program()
     }
 }
@@ -124,7 +125,7 @@ impl Lowering<'_> {
                     items.push(Item { name, ty: ir.clone() });
                 }
                 let operand = self.code.parameter(ir);
-                return Ok(self.unpack(operand, ty));
+                return self.unpack(operand, ty);
             }
             Role::Uniform => {
                 let uniform = Uniform { name, ty: self.element_type(ty)? };
@@ -140,17 +141,18 @@ impl Lowering<'_> {
             Role::Writable | Role::Atomic => MemorySpace::Writable,
             Role::Shared { dynamic: true, .. } => MemorySpace::Shared { len: None },
             Role::Shared { dynamic: false, .. } => {
-                if self.layout(&ty.part(0)).bytes > crate::limits::VALUE_BYTES {
+                if self.layout(&ty.referent())?.bytes > crate::limits::VALUE_BYTES {
                     let limit = crate::limits::VALUE_BYTES / 1024;
                     return self.refuse(format!("a `#[shared]` array may have at most {limit} KiB; work on a smaller tile at a time"));
                 }
-                let Some(len) = ty.part(0).array_len() else {
+                let Some(len) = ty.referent().array_len() else {
                     return self.refuse(problem::SHARED_FORMS);
                 };
                 MemorySpace::Shared { len: Some(len as u32) }
             }
         };
-        let (element, memory) = (ty.part(0).part(0), MemoryId::new(self.program.memories.len()));
+        let (element, memory) =
+            (ty.referent().element(), MemoryId::new(self.program.memories.len()));
         let atomic = matches!(parameter.role, Role::Atomic | Role::Shared { atomic: true, .. });
         let element = if atomic { self.ir_type(&element)? } else { self.element_type(&element)? };
         self.program.memories.push(Memory { name, element, space, atomic });
@@ -163,9 +165,7 @@ impl Lowering<'_> {
     }
 
     fn element_type(&mut self, ty: &Ty) -> Flow<Type> {
-        let innermost =
-            std::iter::successors(Some(ty.clone()), |ty| ty.array_len().map(|_| ty.part(0))).last();
-        if innermost.is_some_and(|ty| self.is_atomic(&ty)) {
+        if self.is_atomic(&ty.innermost_element()) {
             return self.refuse(
                 "atomics come as a flat slice or array that is spelled out, as in `&[AtomicU32]`",
             );

@@ -1,14 +1,17 @@
 //! How a Rust type is made of parts, and its type in the IR if it has one.
 
-use super::{Flow, Lowering};
+use super::{Flow, Lowering, Stop};
+use crate::library::LangItem;
 use crate::limits::VALUE_BYTES;
 use crate::typeck::solve::Solver;
-use crate::typeck::ty::{Kind, Ty};
+use crate::typeck::ty::{Kind, Primitive, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{Scalar, Type};
 
 /// Arrays of scalars up to this long are kept as separate values, which stay in registers.
 const SHORT_ARRAY: u64 = 4;
+/// The IR counts bytes in 32 bits, which a type below this leaves room for with any padding.
+const LARGEST_IR_TYPE: u64 = 1 << 26;
 /// No valid type nests deeper, so a type that does contains itself.
 const DEEPEST_TYPE: u32 = 128;
 
@@ -29,19 +32,35 @@ impl Layout {
         self.variant_starts.len() as u32
     }
 
-    pub(super) fn position(&self, variant: u32, field: u32) -> u32 {
-        self.variant_starts.get(variant as usize).unwrap_or(&0) + field
+    /// Where a field is among the parts.
+    pub(super) fn position(&self, variant: u32, field: u32) -> Flow<u32> {
+        let start = if self.variant_starts.is_empty() {
+            Some(&0)
+        } else {
+            self.variant_starts.get(variant as usize)
+        };
+        let position =
+            start.map(|start| start + field).filter(|at| (*at as usize) < self.parts.len());
+        position.ok_or(Stop::Bug("a type lacks a field"))
     }
 }
 
+pub(super) fn scalar_type(ty: &Ty) -> Flow<Scalar> {
+    ty.as_primitive().map(Primitive::scalar).ok_or(Stop::Bug("a number has a type that is none"))
+}
+
+fn array_len(ty: &Ty) -> Flow<u64> {
+    ty.array_len().ok_or(Stop::Bug("the length of an array is not known"))
+}
+
 impl Lowering<'_> {
-    pub(super) fn layout(&mut self, ty: &Ty) -> Rc<Layout> {
+    pub(super) fn layout(&mut self, ty: &Ty) -> Flow<Rc<Layout>> {
         self.nested_layout(ty, 0)
     }
 
-    fn nested_layout(&mut self, ty: &Ty, depth: u32) -> Rc<Layout> {
+    fn nested_layout(&mut self, ty: &Ty, depth: u32) -> Flow<Rc<Layout>> {
         if let Some(known) = self.session.layouts.borrow().get(ty) {
-            return known.clone();
+            return Ok(known.clone());
         }
         let scalar = |scalar: Scalar| Layout {
             ir: Some(scalar.into()),
@@ -51,19 +70,19 @@ impl Lowering<'_> {
         let layout = Rc::new(match ty.kind() {
             _ if depth > DEEPEST_TYPE => Layout { bytes: u64::MAX, ..Layout::default() },
             Kind::Primitive(primitive) => scalar(primitive.scalar()),
-            Kind::Adt(_) if self.is_atomic(ty) => scalar(self.scalar_type(&ty.part(0))),
+            Kind::Adt(_) if self.is_atomic(ty) => scalar(scalar_type(&ty.argument(0))?),
             Kind::Array => {
                 let (element, len) =
-                    (self.nested_layout(&ty.part(0), depth + 1), ty.array_len().unwrap_or(0));
+                    (self.nested_layout(&ty.element(), depth + 1)?, array_len(ty)?);
                 let bytes = element.bytes.max(1).saturating_mul(len);
                 let ir = element
                     .ir
                     .clone()
-                    .filter(|_| bytes < 1 << 26)
+                    .filter(|_| bytes < LARGEST_IR_TYPE)
                     .map(|element| Type::Array(element.into(), len as u32));
                 Layout { ir, bytes, ..Layout::default() }
             }
-            Kind::Tuple => self.layout_of_parts(ty.parts().to_vec(), Vec::new(), depth),
+            Kind::Tuple => self.layout_of_parts(ty.parts().to_vec(), Vec::new(), depth)?,
             Kind::Adt(id) => {
                 let is_enum = self.definitions.get(id).is_enum();
                 let (mut parts, mut starts) =
@@ -71,44 +90,51 @@ impl Lowering<'_> {
                 for fields in self.definitions.fields(id).iter() {
                     starts.extend(is_enum.then_some(parts.len() as u32));
                     parts.extend(fields.iter().map(|field| {
-                        Solver::concrete(self.definitions, &field.substitute(ty.parts()))
+                        Solver::concrete(self.definitions, &field.substitute(ty.parts()), self.here)
                     }));
                 }
-                self.layout_of_parts(parts, starts, depth)
+                self.layout_of_parts(parts, starts, depth)?
             }
             Kind::Function(_) | Kind::Constructor(..) | Kind::Never => {
-                self.layout_of_parts(Vec::new(), Vec::new(), depth)
+                self.layout_of_parts(Vec::new(), Vec::new(), depth)?
             }
-            _ => Layout { bytes: 8, ..Layout::default() },
+            // These exist only at build time. Their size counts towards the limit of one value.
+            Kind::Reference(_) | Kind::Closure | Kind::Slice | Kind::Str => {
+                Layout { bytes: 8, ..Layout::default() }
+            }
+            _ => return Err(Stop::Bug("a type is not known")),
         });
         self.session.layouts.borrow_mut().insert(ty.clone(), layout.clone());
-        layout
+        Ok(layout)
     }
 
-    fn layout_of_parts(&mut self, parts: Vec<Ty>, variant_starts: Vec<u32>, depth: u32) -> Layout {
-        let layouts: Vec<_> =
-            parts.iter().map(|part| self.nested_layout(part, depth + 1)).collect();
+    fn layout_of_parts(
+        &mut self,
+        parts: Vec<Ty>,
+        variant_starts: Vec<u32>,
+        depth: u32,
+    ) -> Flow<Layout> {
+        let layouts = parts
+            .iter()
+            .map(|part| self.nested_layout(part, depth + 1))
+            .collect::<Flow<Vec<_>>>()?;
         let bytes = layouts.iter().fold(0, |sum: u64, part| sum.saturating_add(part.bytes));
         let ir = layouts
             .iter()
             .map(|part| part.ir.clone())
             .collect::<Option<_>>()
-            .filter(|_| bytes < 1 << 26)
+            .filter(|_| bytes < LARGEST_IR_TYPE)
             .map(Type::Struct);
-        Layout { parts, variant_starts, ir, bytes }
+        Ok(Layout { parts, variant_starts, ir, bytes })
     }
 
     pub(super) fn is_atomic(&self, ty: &Ty) -> bool {
-        matches!(ty.kind(), Kind::Adt(id) if { let definition = self.definitions.get(id); definition.is_library() && definition.has("atomic") })
-    }
-
-    pub(super) fn scalar_type(&self, ty: &Ty) -> Scalar {
-        ty.as_primitive().map_or(Scalar::U32, crate::typeck::ty::Primitive::scalar)
+        matches!(ty.kind(), Kind::Adt(id) if self.definitions.get(id).lang_item == Some(LangItem::Atomic))
     }
 
     /// The layout of a value that is about to be made.
     pub(super) fn sized(&mut self, ty: &Ty) -> Flow<Rc<Layout>> {
-        let layout = self.layout(ty);
+        let layout = self.layout(ty)?;
         if layout.bytes > self.largest_value {
             let (name, limit) = (self.definitions.describe(ty), self.largest_value / 1024);
             let what = if self.largest_value == VALUE_BYTES { "value" } else { "constant" };
@@ -121,20 +147,33 @@ impl Lowering<'_> {
     }
 
     /// The type of each part of a value that is held as `Value::Parts`, or `None` for other values.
-    pub(super) fn split_types(&mut self, ty: &Ty) -> Option<Vec<Ty>> {
-        match ty.kind() {
+    pub(super) fn split_types(&mut self, ty: &Ty) -> Flow<Option<Vec<Ty>>> {
+        Ok(match ty.kind() {
             Kind::Array => {
-                let (element, len) = (ty.part(0), ty.array_len().unwrap_or(0));
+                let (element, len) = (ty.element(), array_len(ty)?);
                 let is_short = len == 0 || (len <= SHORT_ARRAY && element.as_primitive().is_some());
-                (is_short || self.layout(&element).ir.is_none())
+                (is_short || self.layout(&element)?.ir.is_none())
                     .then(|| vec![element; len as usize])
             }
             Kind::Tuple
             | Kind::Adt(_)
             | Kind::Function(_)
             | Kind::Constructor(..)
-            | Kind::Never => Some(self.layout(ty).parts.clone()),
+            | Kind::Never => Some(self.layout(ty)?.parts.clone()),
             _ => None,
+        })
+    }
+
+    /// The types for a value of `count` parts, which may also be the elements of a long array.
+    pub(super) fn part_types(&mut self, ty: &Ty, count: usize) -> Flow<Vec<Ty>> {
+        let types = match ty.array_len() {
+            Some(len) => vec![ty.element(); len as usize],
+            None => self.layout(ty)?.parts.clone(),
+        };
+        if types.len() == count {
+            Ok(types)
+        } else {
+            Err(Stop::Bug("a value does not fit its type"))
         }
     }
 }

@@ -12,6 +12,7 @@ mod control;
 mod expression;
 mod flow;
 mod frame;
+mod instance;
 mod intrinsic;
 mod kernel;
 mod layout;
@@ -31,9 +32,10 @@ use crate::problem::Problem;
 use crate::typeck::definitions::Definitions;
 use crate::typeck::solve::Solver;
 use crate::typeck::ty::{Ty, holds};
-use frame::Frame;
+use frame::InlineFrame;
 use proc_macro2::Span;
 use std::collections::HashMap;
+use std::rc::Rc;
 use twinkernel_ir::{Program, Site, SiteId};
 use twinkernel_middle::builder::Builder;
 
@@ -44,9 +46,20 @@ enum Stop {
     Diverged,
     /// A problem is reported.
     Failed,
+    /// Something that only invalid Rust or a bug of ours leads to. The expression around it reports
+    /// it, so that the error has the user's line.
+    Bug(&'static str),
 }
 
 type Flow<T> = Result<T, Stop>;
+
+/// The value of code, or `None` if its end is never reached.
+fn reached<T>(flow: Flow<T>) -> Flow<Option<T>> {
+    match flow {
+        Err(Stop::Diverged) => Ok(None),
+        other => other.map(Some),
+    }
+}
 
 /// Builds one program.
 struct Lowering<'a> {
@@ -57,17 +70,24 @@ struct Lowering<'a> {
     /// The tokens of each site.
     site_spans: Vec<Span>,
     code: Builder,
-    frame: Frame,
+    frame: InlineFrame,
     /// The user's tokens that are being lowered.
     here: Span,
     outlines: outline::Outlines,
+    slots: Vec<Rc<slot::SlotState>>,
+    for_loops: Vec<Rc<control::ForLoop>>,
     /// How many expressions have been lowered.
     size: usize,
     largest_value: u64,
 }
 
 impl<'a> Lowering<'a> {
-    fn new(definitions: &'a Definitions, session: &'a Session, frame: Frame, here: Span) -> Self {
+    fn new(
+        definitions: &'a Definitions,
+        session: &'a Session,
+        frame: InlineFrame,
+        here: Span,
+    ) -> Self {
         let mut lowering = Self {
             definitions,
             session,
@@ -78,6 +98,8 @@ impl<'a> Lowering<'a> {
             frame,
             here,
             outlines: outline::Outlines::default(),
+            slots: Vec::new(),
+            for_loops: Vec::new(),
             size: 0,
             largest_value: VALUE_BYTES,
         };
@@ -104,13 +126,13 @@ impl<'a> Lowering<'a> {
         let instance = &self.frame.instance;
         let ty = instance.body.solved(ty);
         if ty.holds(holds::PARAMETER) {
-            Solver::concrete(self.definitions, &ty.substitute(&instance.arguments))
+            Solver::concrete(self.definitions, &ty.substitute(&instance.arguments), self.here)
         } else {
             ty
         }
     }
 
-    fn in_frame<T>(&mut self, frame: Frame, inside: impl FnOnce(&mut Self) -> T) -> T {
+    fn in_frame<T>(&mut self, frame: InlineFrame, inside: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.frame, frame);
         let result = inside(self);
         self.frame = outer;
@@ -124,6 +146,14 @@ impl<'a> Lowering<'a> {
         result
     }
 
+    /// Like [`Self::at`], and a [`Stop::Bug`] inside becomes an error there.
+    fn blaming<T>(&mut self, span: Span, inside: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
+        self.at(span, |this| {
+            let flow = inside(this);
+            this.reporting(flow)
+        })
+    }
+
     fn refuse<T>(&self, message: impl std::fmt::Display) -> Flow<T> {
         self.definitions.report(Problem::refusal(self.here, message));
         Err(Stop::Failed)
@@ -134,8 +164,12 @@ impl<'a> Lowering<'a> {
         Err(Stop::Failed)
     }
 
-    /// For what only invalid Rust or a bug of ours can lead to.
-    fn internal_error<T>(&self, what: &str) -> Flow<T> {
-        self.doubt(crate::problem::bug(what))
+    /// Turns a [`Stop::Bug`] into an error here, unless it only follows from an earlier problem.
+    fn reporting<T>(&self, flow: Flow<T>) -> Flow<T> {
+        match flow {
+            Err(Stop::Bug(_)) if self.definitions.has_problems() => Err(Stop::Failed),
+            Err(Stop::Bug(what)) => self.doubt(crate::problem::bug(what)),
+            other => other,
+        }
     }
 }

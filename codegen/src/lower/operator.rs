@@ -1,9 +1,9 @@
 //! Operators: built in for primitives, with Rust's checks, and calls for other types.
 
 use super::value::{Location, Value};
-use super::{Flow, Lowering};
+use super::{Flow, Lowering, Stop};
+use crate::library::LangItem;
 use crate::signature::Math;
-use crate::typeck::solve::OPERATOR_TRAITS;
 use crate::typeck::ty::{Mutability, Primitive, Ty};
 use crate::typeck::typed::{Expr, ExprKind};
 use twinkernel_ir::{BinaryOp, Comparison, Intrinsic, Literal, Operand, Scalar, UnaryOp};
@@ -11,38 +11,31 @@ use twinkernel_middle::builder::Builder;
 
 /// The primitive that a type is or refers to.
 fn primitive_operand(ty: &Ty) -> Option<Primitive> {
-    if ty.is_reference() { ty.part(0).as_primitive() } else { ty.as_primitive() }
+    if ty.is_reference() { ty.referent().as_primitive() } else { ty.as_primitive() }
 }
 
-fn trait_of(op: BinaryOp) -> (&'static str, &'static str) {
-    OPERATOR_TRAITS
-        .iter()
-        .find(|(other, ..)| *other == op)
-        .map_or(("", ""), |(_, of, method)| (of, method))
-}
+const NOT_BUILT_IN: Stop = Stop::Bug("an operator of the language has no number");
 
 impl Lowering<'_> {
     /// The scalar that a value is or refers to.
     fn scalar_operand(&mut self, value: &Value, ty: &Ty) -> Flow<Operand> {
         if ty.is_reference() {
-            let referent = self.read(&value.referent(), &ty.part(0))?;
-            return Ok(self.scalar(&referent, &ty.part(0)));
+            return self.read(&value.referent()?, &ty.referent())?.scalar(&ty.referent());
         }
-        Ok(self.scalar(value, ty))
+        value.scalar(ty)
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: &Expr, result: &Ty) -> Flow<Value> {
         let (ty, value) = (self.concrete(&operand.ty), self.value(operand)?);
-        match op {
-            _ if primitive_operand(&ty).is_some() => self.builtin_unary(op, &value, &ty),
-            UnaryOp::Negate => self.call_method("Neg", "neg", vec![ty], vec![value], result),
-            UnaryOp::Not => self.call_method("Not", "not", vec![ty], vec![value], result),
+        if primitive_operand(&ty).is_some() {
+            return self.builtin_unary(op, &value, &ty);
         }
+        self.call_lang_item(LangItem::UnaryMethod(op), vec![ty], vec![value], result)
     }
 
     pub(super) fn builtin_unary(&mut self, op: UnaryOp, value: &Value, ty: &Ty) -> Flow<Value> {
         let (operand, primitive) =
-            (self.scalar_operand(value, ty)?, primitive_operand(ty).unwrap_or(Primitive::Char));
+            (self.scalar_operand(value, ty)?, primitive_operand(ty).ok_or(NOT_BUILT_IN)?);
         if op == UnaryOp::Negate && primitive.is_integer() {
             return self
                 .arithmetic(
@@ -87,8 +80,7 @@ impl Lowering<'_> {
         if types.iter().all(|ty| primitive_operand(ty).is_some()) {
             return self.builtin_binary(op, &values, &types).map(Value::from);
         }
-        let (of, method) = trait_of(op);
-        self.call_method(of, method, types.into(), values.into(), result)
+        self.call_lang_item(LangItem::BinaryMethod(op), types.into(), values.into(), result)
     }
 
     pub(super) fn builtin_binary(
@@ -101,7 +93,7 @@ impl Lowering<'_> {
             self.scalar_operand(&values[0], &types[0])?,
             self.scalar_operand(&values[1], &types[1])?,
         );
-        self.arithmetic(op, left, right, primitive_operand(&types[0]).unwrap_or(Primitive::Char))
+        self.arithmetic(op, left, right, primitive_operand(&types[0]).ok_or(NOT_BUILT_IN)?)
     }
 
     pub(super) fn assignment(
@@ -128,15 +120,8 @@ impl Lowering<'_> {
             Some(op) => {
                 let values =
                     vec![self.location(place, Mutability::Mutable)?.borrow(), self.value(value)?];
-                let (of, method) = trait_of(op);
-                self.call_method(
-                    &format!("{of}Assign"),
-                    &format!("{method}_assign"),
-                    types.into(),
-                    values,
-                    &Ty::unit(),
-                )
-                .map(drop)
+                self.call_lang_item(LangItem::CompoundMethod(op), types.into(), values, &Ty::unit())
+                    .map(drop)
             }
         }
     }
@@ -163,6 +148,7 @@ impl Lowering<'_> {
         match op {
             _ if ty.is_float() => self.float_arithmetic(op, left, right, ty),
             BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply => {
+                // The host would have room for this result, so wrapping it would be wrong.
                 if let (true, Operand::Literal(_), Operand::Literal(_), None) =
                     (ty.is_size(), left, right, Builder::fold(op, left, right, false))
                     && op != BinaryOp::Subtract
@@ -179,7 +165,7 @@ impl Lowering<'_> {
 
     /// An operation that wraps, and that the reference backend reports if it does.
     fn overflowing(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
-        let reports = self.frame.instance.mode.reports_overflow;
+        let reports = self.frame.instance.rules.reports_overflow;
         Builder::fold(op, left, right, !reports).unwrap_or_else(|| {
             let site = reports.then(|| self.site(""));
             self.code.reported(op, left, right, site)
@@ -194,16 +180,13 @@ impl Lowering<'_> {
         ty: Primitive,
     ) -> Flow<Operand> {
         if op == BinaryOp::Remainder {
-            let (function, ty) = (self.definitions.builtin("float_remainder"), Ty::primitive(ty));
-            let value = self.call_function(
-                (function, vec![ty.clone()]),
-                vec![left.into(), right.into()],
-                &ty,
-            )?;
-            return Ok(self.scalar(&value, &ty));
+            let (ty, arguments) = (Ty::primitive(ty), vec![left.into(), right.into()]);
+            return self
+                .call_lang_item(LangItem::FloatRemainder, vec![ty.clone()], arguments, &ty)?
+                .scalar(&ty);
         }
         let is_known = left.as_literal().is_some() && right.as_literal().is_some();
-        if is_known || self.frame.instance.mode.math != Some(Math::Strict) {
+        if is_known || self.frame.instance.rules.math != Some(Math::Strict) {
             return Ok(self.code.binary(op, left, right));
         }
         // Hiding an operand keeps a driver from folding `x * 0.0` or `x + -x`.
@@ -234,6 +217,7 @@ impl Lowering<'_> {
             )
         };
         let is_not_zero = differs(right, 0);
+        // Only `MIN / -1` overflows, which a divisor that is known to be another number rules out.
         let fits = scalar
             .is_signed()
             .then(|| differs(right, u64::MAX))
@@ -312,26 +296,13 @@ impl Lowering<'_> {
     ) -> Flow<Operand> {
         if a.as_primitive().is_some() && b.as_primitive().is_some() {
             let (left, right) = (self.read(&left, &a)?, self.read(&right, &b)?);
-            return Ok(self.code.compare(op, self.scalar(&left, &a), self.scalar(&right, &b)));
+            return Ok(self.code.compare(op, left.scalar(&a)?, right.scalar(&b)?));
         } else if a.is_reference() && b.is_reference() {
-            let referents = [self.read(&left, &a)?.referent(), self.read(&right, &b)?.referent()];
-            return self.compare_locations(op, referents, [a.part(0), b.part(0)]);
+            let referents = [self.read(&left, &a)?.referent()?, self.read(&right, &b)?.referent()?];
+            return self.compare_locations(op, referents, [a.referent(), b.referent()]);
         }
-        let (of, method) = match op {
-            Comparison::Equal => ("PartialEq", "eq"),
-            Comparison::NotEqual => ("PartialEq", "ne"),
-            Comparison::Less => ("PartialOrd", "lt"),
-            Comparison::LessOrEqual => ("PartialOrd", "le"),
-            Comparison::Greater => ("PartialOrd", "gt"),
-            Comparison::GreaterOrEqual => ("PartialOrd", "ge"),
-        };
-        let result = self.call_method(
-            of,
-            method,
-            vec![a, b],
-            vec![left.borrow(), right.borrow()],
-            &Ty::bool(),
-        )?;
-        Ok(self.scalar(&result, &Ty::bool()))
+        let arguments = vec![left.borrow(), right.borrow()];
+        self.call_lang_item(LangItem::Compare(op), vec![a, b], arguments, &Ty::bool())?
+            .scalar(&Ty::bool())
     }
 }

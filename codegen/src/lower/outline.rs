@@ -5,16 +5,18 @@
 //! values: a reference to a variable is passed as a copy, and copied back if it is `&mut`, which
 //! Rust's aliasing rules make exact.
 
-use super::frame::{Frame, Instance, Mode};
+use super::frame::InlineFrame;
+use super::instance::{Instance, NumericRules};
 use super::session::Key;
 use super::value::{Location, Split, Value};
-use super::{Flow, Lowering, Stop};
+use super::{Flow, Lowering, Stop, reached};
+use crate::library::{Marker, approximation};
 use crate::signature::Math;
 use crate::typeck::definitions::Definition;
 use crate::typeck::ty::{Kind, Mutability, Ty};
 use std::collections::HashMap;
 use std::rc::Rc;
-use twinkernel_ir::{Approximation, FunctionId, KernelForm, Operand, Operation, Scalar, Statement};
+use twinkernel_ir::{FunctionId, KernelForm, Operand, Operation, Scalar, Statement};
 use twinkernel_middle::builder::Builder;
 
 /// A function of up to this many expressions, with all that it inlines, is always inlined.
@@ -26,7 +28,7 @@ const LONG_FUNCTION: usize = 2000;
 const COPIED_BYTES: u64 = 512;
 
 #[derive(Default)]
-pub(super) struct Outlines(HashMap<(Key, Mode), History>);
+pub(super) struct Outlines(HashMap<(Key, NumericRules), History>);
 
 #[derive(Default)]
 struct History {
@@ -52,7 +54,7 @@ enum Passing {
     Updated(Ty),
     /// A reference into a buffer or a constant: its shape, and how many indices that has.
     Global(Value, usize),
-    Absent,
+    Undefined,
 }
 
 impl Lowering<'_> {
@@ -64,20 +66,22 @@ impl Lowering<'_> {
         result: &Ty,
     ) -> Flow<Value> {
         let code = instance.body.code.clone();
-        let is_shared = definition.is_library() && definition.has("inline");
+        let is_shared = definition.has(Marker::InlineNever);
         if let (true, Some(instance)) = (is_shared, Rc::get_mut(&mut instance)) {
-            instance.mode = Mode {
-                math: instance.mode.math.filter(|math| *math == Math::Fast),
+            // One copy serves all callers, so it cannot report on their lines.
+
+            instance.rules = NumericRules {
+                math: instance.rules.math.filter(|math| *math == Math::Fast),
                 reports_overflow: false,
             };
         } else if definition.is_library() {
-            return self.run(Frame::new(instance), &code, arguments);
+            return self.run(InlineFrame::new(instance), &code, arguments);
         }
-        let key = ((instance.id, instance.arguments.clone()), instance.mode);
+        let key = ((instance.id, instance.arguments.clone()), instance.rules);
         let is_large = self.outlines.0.entry(key.clone()).or_default().is_large;
-        let stays_call = is_shared || is_large || definition.has("cold") || self.is_full();
-        if stays_call && self.layout(result).ir.is_some() {
-            let types: Vec<_> = self.in_frame(Frame::new(instance.clone()), |this| {
+        let stays_call = is_shared || is_large || definition.has(Marker::Cold) || self.is_full();
+        if stays_call && self.layout(result)?.ir.is_some() {
+            let types: Vec<_> = self.in_frame(InlineFrame::new(instance.clone()), |this| {
                 code.parameters.iter().map(|pattern| this.concrete(&pattern.ty)).collect()
             });
             let mut operands = Vec::new();
@@ -103,7 +107,7 @@ impl Lowering<'_> {
             }
         }
         let before = self.size;
-        let value = self.run(Frame::new(instance), &code, arguments);
+        let value = self.run(InlineFrame::new(instance), &code, arguments);
         self.outlines.0.entry(key).or_default().is_large |= self.size - before > SMALL_FUNCTION;
         value
     }
@@ -123,23 +127,23 @@ impl Lowering<'_> {
         operands: &mut Vec<Operand>,
     ) -> Flow<Option<Passing>> {
         let is_copyable = |this: &mut Self, ty: &Ty| {
-            let layout = this.layout(ty);
-            layout.ir.is_some() && layout.bytes <= COPIED_BYTES
+            let layout = this.layout(ty)?;
+            Ok(layout.ir.is_some() && layout.bytes <= COPIED_BYTES)
         };
-        if let Some(types) = self.split_types(ty) {
+        if let Some(types) = self.split_types(ty)? {
             // Apart, each field can be uniform or not by itself.
             let parts = types
                 .iter()
                 .enumerate()
-                .map(|(position, ty)| self.pass(&value.part(position), ty, false, operands));
+                .map(|(position, ty)| self.pass(&value.part(position)?, ty, false, operands));
             return Ok(parts.collect::<Flow<Option<_>>>()?.map(Passing::Parts));
-        } else if is_copyable(self, ty) {
+        } else if is_copyable(self, ty)? {
             operands.push(self.pack(value, ty)?);
             return Ok(Some(Passing::Whole(ty.clone())));
         }
-        let (location, referent) = (value.referent(), ty.part(0));
+        let referent = ty.referent();
         Ok(match value {
-            Value::Absent => Some(Passing::Absent),
+            Value::Undefined => Some(Passing::Undefined),
             Value::Reference(_) | Value::Array(_) if is_global(value) => {
                 let split = Split::new(value);
                 operands.extend(&split.operands);
@@ -147,18 +151,18 @@ impl Lowering<'_> {
             }
             Value::Reference(_)
                 if referent.kind() == Kind::Slice
-                    || self.layout(&referent).bytes > COPIED_BYTES
+                    || self.layout(&referent)?.bytes > COPIED_BYTES
                     || self.is_atomic(&referent) =>
             {
                 None
             }
             Value::Reference(_) if ty.kind() == Kind::Reference(Mutability::Shared) => {
-                let copy = self.read(&location, &referent)?;
+                let copy = self.read(&value.referent()?, &referent)?;
                 self.pass(&copy, &referent, false, operands)?
                     .map(|inner| Passing::Borrowed(Box::new(inner)))
             }
-            Value::Reference(_) if is_argument && is_copyable(self, &referent) => {
-                let copy = self.read(&location, &referent)?;
+            Value::Reference(_) if is_argument && is_copyable(self, &referent)? => {
+                let copy = self.read(&value.referent()?, &referent)?;
                 operands.push(self.pack(&copy, &referent)?);
                 Some(Passing::Updated(referent))
             }
@@ -171,7 +175,7 @@ impl Lowering<'_> {
         Ok(match passing {
             Passing::Whole(ty) => {
                 let parameter = self.ir_type(ty).map(|ir| self.code.parameter(ir))?;
-                self.unpack(parameter, ty)
+                self.unpack(parameter, ty)?
             }
             Passing::Parts(parts) => {
                 Value::Parts(parts.iter().map(|part| self.receive(part)).collect::<Flow<_>>()?)
@@ -182,9 +186,10 @@ impl Lowering<'_> {
                 self.variable_with(&copy, ty)?.borrow()
             }
             Passing::Global(shape, indices) => {
-                Split::fill(shape, (0..*indices).map(|_| self.code.parameter(Scalar::U32.into())))
+                let parameters = (0..*indices).map(|_| self.code.parameter(Scalar::U32.into()));
+                Split::fill(shape, &parameters.collect::<Vec<_>>())?
             }
-            Passing::Absent => Value::Absent,
+            Passing::Undefined => Value::Undefined,
         })
     }
 
@@ -197,15 +202,18 @@ impl Lowering<'_> {
     ) -> Flow<FunctionId> {
         let caller = std::mem::take(&mut self.code);
         let is_approximate =
-            instance.mode.math == Some(Math::Fast) && *result == Ty::scalar(Scalar::F32);
+            instance.rules.math == Some(Math::Fast) && *result == Ty::scalar(Scalar::F32);
         let outcome = self.function_body(instance, passing, result);
         let mut function = std::mem::replace::<Builder>(&mut self.code, caller).finish();
-        if outcome == Err(Stop::Failed) {
-            return Err(Stop::Failed);
-        }
+        reached(outcome)?;
         function.name.clone_from(&definition.name);
-        function.cold = definition.has("cold");
-        function.approximation = approximation(definition).filter(|_| is_approximate);
+        function.cold = definition.has(Marker::Cold);
+        if let Some(attribute) =
+            Marker::Approximate.find(&definition.attributes).filter(|_| is_approximate)
+        {
+            function.approximation =
+                Some(approximation(attribute).ok_or(Stop::Bug("an approximation is unknown"))?);
+        }
         self.program.functions.push(function);
         Ok(FunctionId::new(self.program.functions.len() - 1))
     }
@@ -223,9 +231,9 @@ impl Lowering<'_> {
         let arguments =
             passing.iter().map(|passing| self.receive(passing)).collect::<Flow<Vec<_>>>()?;
         let code = instance.body.code.clone();
-        let mut results = vec![self.run(Frame::new(instance), &code, arguments.clone())?];
+        let mut results = vec![self.run(InlineFrame::new(instance), &code, arguments.clone())?];
         for (argument, ty) in updated(&arguments, passing) {
-            results.push(self.read(&argument, ty)?);
+            results.push(self.read(&argument.referent()?, ty)?);
         }
         if returned != Ty::unit() {
             let value =
@@ -251,31 +259,27 @@ impl Lowering<'_> {
             None => self.code.push(Statement::Run(call)),
             Some(ir) => {
                 let operand = self.code.emit(call, ir);
-                value = self.unpack(operand, &returned);
+                value = self.unpack(operand, &returned)?;
             }
         }
         if result.kind() == Kind::Never {
-            return self.fault("internal error: entered unreachable code");
+            return self.unreachable();
         } else if updated(arguments, passing).next().is_none() {
             return Ok(value);
         }
-        for (position, (location, ty)) in updated(arguments, passing).enumerate() {
-            self.write(&location, &value.part(position + 1), ty)?;
+        for (position, (argument, ty)) in updated(arguments, passing).enumerate() {
+            self.write(&argument.referent()?, &value.part(position + 1)?, ty)?;
         }
-        Ok(value.part(0))
+        value.part(0)
     }
 }
 
 fn updated<'p>(
     arguments: &'p [Value],
     passing: &'p [Passing],
-) -> impl Iterator<Item = (Location, &'p Ty)> {
+) -> impl Iterator<Item = (&'p Value, &'p Ty)> {
     arguments.iter().zip(passing).filter_map(|pair| {
-        if let (argument, Passing::Updated(ty)) = pair {
-            Some((argument.referent(), ty))
-        } else {
-            None
-        }
+        if let (argument, Passing::Updated(ty)) = pair { Some((argument, ty)) } else { None }
     })
 }
 
@@ -300,19 +304,8 @@ fn is_global(value: &Value) -> bool {
             other => matches!(other, Location::Memory(_)),
         }
     }
-    is_reachable(&if let Value::Reference(_) = value {
-        value.referent()
-    } else {
-        Location::Value(value.clone())
-    })
-}
-
-fn approximation(definition: &Definition) -> Option<Approximation> {
-    use Approximation::{
-        Acos, Asin, Atan, Atan2, Cos, Cosh, Exp, Exp2, Ln, Log2, Pow, Sin, Sinh, Tan, Tanh,
-    };
-    let name = definition.attribute("approximate")?.parse_args::<syn::Ident>().ok()?;
-    [Exp, Exp2, Ln, Log2, Pow, Sin, Cos, Tan, Asin, Acos, Atan, Atan2, Sinh, Cosh, Tanh]
-        .into_iter()
-        .find(|known| name == format!("{known:?}"))
+    match value {
+        Value::Reference(location) => is_reachable(location),
+        other => is_reachable(&Location::Value(other.clone())),
+    }
 }

@@ -1,7 +1,8 @@
 //! Converts between values and what the IR has for them: single operands and constant tables.
 
+use super::layout::scalar_type;
 use super::value::{Location, Value};
-use super::{Flow, Lowering};
+use super::{Flow, Lowering, Stop};
 use crate::typeck::ty::{Kind, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{Constant, ConstantId, Literal, Operand, Operation, Place, Root, Step, Type};
@@ -13,15 +14,19 @@ fn push_zeros(ty: &Type, scalars: &mut Vec<Literal>) {
     }
 }
 
-impl Lowering<'_> {
-    pub(super) fn scalar(&self, value: &Value, ty: &Ty) -> Operand {
-        if let Value::Operand(operand) = value {
-            *operand
-        } else {
-            Literal::zero(self.scalar_type(ty)).into()
+impl Value {
+    /// The operand of a value whose type `ty` is primitive.
+    pub(super) fn scalar(&self, ty: &Ty) -> Flow<Operand> {
+        match self {
+            Self::Operand(operand) => Ok(*operand),
+            // The IR has no undefined operand, and any will do.
+            Self::Undefined => Ok(Literal::zero(scalar_type(ty)?).into()),
+            _ => Err(Stop::Bug("a number has a value that is none")),
         }
     }
+}
 
+impl Lowering<'_> {
     pub(super) fn ir_type(&mut self, ty: &Ty) -> Flow<Type> {
         match self.sized(ty)?.ir.clone() {
             Some(ir) => Ok(ir),
@@ -35,64 +40,66 @@ impl Lowering<'_> {
     /// A value without references, as one operand.
     pub(super) fn pack(&mut self, value: &Value, ty: &Ty) -> Flow<Operand> {
         if ty.as_primitive().is_some() {
-            return Ok(self.scalar(value, ty));
+            return value.scalar(ty);
         }
-        let (ir, layout) = (self.ir_type(ty)?, self.layout(ty));
+        let ir = self.ir_type(ty)?;
         Ok(match value {
             Value::Array(place) => self.load(place),
-            Value::Parts(parts) if !parts.is_empty() => {
-                let pack = |(position, part)| {
-                    self.pack(part, layout.parts.get(position).unwrap_or(&ty.part(0)))
-                };
-                let operands = parts.iter().enumerate().map(pack).collect::<Flow<_>>()?;
-                self.code.emit(Operation::Compose(operands), ir)
+            Value::Parts(parts) => {
+                let types = self.part_types(ty, parts.len())?;
+                let operands = parts.iter().zip(&types).map(|(part, ty)| self.pack(part, ty));
+                let operands: Vec<_> = operands.collect::<Flow<_>>()?;
+                let operation =
+                    if parts.is_empty() { Operation::Zero } else { Operation::Compose(operands) };
+                self.code.emit(operation, ir)
             }
             Value::Repeat(_) => {
                 let local = self.code.local(ir);
                 self.write(&Location::mutable(local.clone()), value, ty)?;
                 self.load(&local)
             }
-            _ => self.code.emit(Operation::Zero, ir),
+            Value::Undefined => self.code.emit(Operation::Zero, ir),
+            _ => return Err(Stop::Bug("a value that has a type in the IR has no operand")),
         })
     }
 
-    pub(super) fn unpack(&mut self, operand: Operand, ty: &Ty) -> Value {
+    pub(super) fn unpack(&mut self, operand: Operand, ty: &Ty) -> Flow<Value> {
         if ty.as_primitive().is_some() {
-            return operand.into();
+            return Ok(operand.into());
         }
         let ir = self.code.type_of(operand);
-        let Some(types) = self.split_types(ty) else {
+        let Some(types) = self.split_types(ty)? else {
             let local = self.code.local(ir);
             self.code.store(&local, operand);
-            return Value::Array(Rc::new(local));
+            return Ok(Value::Array(Rc::new(local)));
         };
         let extract = |(position, part)| {
             let operand =
                 self.code.emit(Operation::Extract(operand, position), ir.part(position).clone());
             self.unpack(operand, part)
         };
-        Value::Parts((0..).zip(&types).map(extract).collect())
+        Ok(Value::Parts((0..).zip(&types).map(extract).collect::<Flow<_>>()?))
     }
 
     /// An array from its elements. A long one goes to a place, where it can be indexed.
     pub(super) fn array(&mut self, elements: Vec<Value>, ty: &Ty) -> Flow<Value> {
         let value = Value::Parts(elements.into());
-        if self.split_types(ty).is_some() {
+        if self.split_types(ty)?.is_some() {
             return Ok(value);
         }
-        let ir = self.layout(ty).ir.clone();
+        let ir = self.layout(ty)?.ir.clone();
         if let Some(scalars) = ir.and_then(|ir| self.literals(&value, &ir)) {
-            return Ok(self.known_value(&scalars, ty));
+            return self.known_value(&scalars, ty);
         }
         match self.variable_with(&value, ty)? {
             Location::Place { place, .. } => Ok(Value::Array(place)),
-            _ => self.internal_error("array without a place"),
+            _ => Err(Stop::Bug("a long array has no place")),
         }
     }
 
     pub(super) fn repeat(&mut self, element: Value, ty: &Ty) -> Flow<Value> {
         self.sized(ty)?;
-        Ok(self.split_types(ty).map_or_else(
+        Ok(self.split_types(ty)?.map_or_else(
             || Value::Repeat(Rc::new(element.clone())),
             |types| Value::Parts(vec![element.clone(); types.len()].into()),
         ))
@@ -108,28 +115,28 @@ impl Lowering<'_> {
         match value {
             Value::Operand(operand) => scalars.push(operand.as_literal()?),
             Value::Array(place) => scalars.extend(self.constant_scalars(place)?),
-            Value::Absent => push_zeros(ty, scalars),
+            Value::Undefined => push_zeros(ty, scalars),
             _ => (0..ty.part_count()).try_for_each(|index| {
-                self.push_literals(&value.part(index as usize), ty.part(index), scalars)
+                self.push_literals(&value.part(index as usize).ok()?, ty.part(index), scalars)
             })?,
         }
         Some(())
     }
 
     /// The value that has these scalars.
-    pub(super) fn known_value(&mut self, mut scalars: &[Literal], ty: &Ty) -> Value {
+    pub(super) fn known_value(&mut self, mut scalars: &[Literal], ty: &Ty) -> Flow<Value> {
+        const MISFIT: Stop = Stop::Bug("a constant does not fit its type");
         if let (Kind::Primitive(_), [only]) = (ty.kind(), scalars) {
-            return Operand::Literal(*only).into();
+            return Ok(Operand::Literal(*only).into());
         }
-        let Some(ir) = self.layout(ty).ir.clone() else { return Value::Absent };
-        if let Some(types) = self.split_types(ty) {
+        let ir = self.layout(ty)?.ir.clone().ok_or(MISFIT)?;
+        if let Some(types) = self.split_types(ty)? {
             let part = |(position, part)| {
-                let own = scalars
-                    .split_off(..ir.part(position).scalar_count() as usize)
-                    .unwrap_or_default();
+                let own =
+                    scalars.split_off(..ir.part(position).scalar_count() as usize).ok_or(MISFIT)?;
                 self.known_value(own, part)
             };
-            return Value::Parts((0..).zip(&types).map(part).collect());
+            return Ok(Value::Parts((0..).zip(&types).map(part).collect::<Flow<_>>()?));
         }
         let constants = &mut self.program.constants;
         let index = constants
@@ -139,7 +146,7 @@ impl Lowering<'_> {
                 constants.push(Constant { ty: ir, scalars: scalars.to_vec() });
                 constants.len() - 1
             });
-        Value::Array(Rc::new(Root::Constant(ConstantId::new(index)).into()))
+        Ok(Value::Array(Rc::new(Root::Constant(ConstantId::new(index)).into())))
     }
 
     /// What is in a place of a constant table, if the indices are known.

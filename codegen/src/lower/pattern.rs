@@ -1,11 +1,11 @@
 //! Tests a location against a pattern, and binds the pattern's variables.
 
 use super::value::{Location, Value};
-use super::{Flow, Lowering};
+use super::{Flow, Lowering, Stop};
 use crate::limits::PATTERN_ALTERNATIVES;
 use crate::typeck::ty::{Kind, Mutability, Ty};
 use crate::typeck::typed::{Pattern, PatternKind, VariableId};
-use twinkernel_ir::{BinaryOp, Comparison, Operand, Scalar};
+use twinkernel_ir::{BinaryOp, Comparison, Operand};
 
 fn binds(pattern: &Pattern) -> bool {
     pattern.any(&|part| matches!(part.kind, PatternKind::Bind { .. }))
@@ -20,30 +20,30 @@ impl Lowering<'_> {
     ) -> Flow<Vec<(&'p Pattern, Location)>> {
         let ty = self.concrete(&pattern.ty);
         Ok(match &pattern.kind {
-            PatternKind::Deref(inner) => vec![(&**inner, self.read(location, &ty)?.referent())],
+            PatternKind::Deref(inner) => vec![(&**inner, self.read(location, &ty)?.referent()?)],
             PatternKind::Fields { variant, fields } => {
-                let layout = self.layout(&ty);
+                let layout = self.layout(&ty)?;
                 fields
                     .iter()
                     .map(|(field, inner)| {
-                        (inner, location.field(layout.position(*variant, *field)))
+                        Ok((inner, location.field(layout.position(*variant, *field)?)?))
                     })
-                    .collect()
+                    .collect::<Flow<_>>()?
             }
             PatternKind::Sequence { first, rest, last } => {
-                let (len, before) = (self.len(location, &ty), Operand::from(first.len() as u32));
+                let (len, before) = (location.len(&ty)?, Operand::from(first.len() as u32));
                 let end = self.code.binary(BinaryOp::Subtract, len, (last.len() as u32).into());
                 let mut inner: Vec<_> = (0u32..)
                     .zip(first)
-                    .map(|(index, part)| (part, self.element(location, index.into())))
-                    .collect();
+                    .map(|(index, part)| Ok((part, self.element(location, index.into())?)))
+                    .collect::<Flow<_>>()?;
                 if let Some(rest) = rest {
                     let middle = self.code.binary(BinaryOp::Subtract, end, before);
                     inner.push((rest, self.subslice(location, before, middle)));
                 }
                 for (offset, part) in (0u32..).zip(last) {
                     let index = self.code.binary(BinaryOp::Add, end, offset.into());
-                    inner.push((part, self.element(location, index)));
+                    inner.push((part, self.element(location, index)?));
                 }
                 inner
             }
@@ -73,19 +73,19 @@ impl Lowering<'_> {
                     Ok(self.code.binary(BinaryOp::And, earlier, holds))
                 })?
             }
-            PatternKind::Fields { variant, .. } if self.layout(&ty).variant_count() > 1 => {
-                let (tag_type, is_last) =
-                    (Ty::scalar(Scalar::U32), variant + 1 == self.layout(&ty).variant_count());
-                let tag = self.at(pattern.span, |this| this.read(&location.field(0), &tag_type))?;
+            PatternKind::Fields { variant, .. } if self.layout(&ty)?.variant_count() > 1 => {
+                let tag = self.at(pattern.span, |this| this.tag(location))?;
+                // Any bits are a valid element of a buffer, so a tag past the end means the last.
+                let is_last = variant + 1 == self.layout(&ty)?.variant_count();
                 let op = if is_last { Comparison::GreaterOrEqual } else { Comparison::Equal };
-                self.code.compare(op, self.scalar(&tag, &tag_type), (*variant).into())
+                self.code.compare(op, tag, (*variant).into())
             }
             PatternKind::Sequence { first, rest, last } => {
                 let op =
                     if rest.is_some() { Comparison::GreaterOrEqual } else { Comparison::Equal };
                 self.code.compare(
                     op,
-                    self.len(location, &ty),
+                    location.len(&ty)?,
                     ((first.len() + last.len()) as u32).into(),
                 )
             }
@@ -155,12 +155,9 @@ impl Lowering<'_> {
                     &variables,
                     &Ty::new(Kind::Tuple, types.collect()),
                 )?;
-                bound.extend(
-                    variables
-                        .into_iter()
-                        .enumerate()
-                        .map(|(position, id)| (id, values.part(position))),
-                );
+                for (position, id) in variables.into_iter().enumerate() {
+                    bound.push((id, values.part(position)?));
+                }
                 Ok(())
             }
             _ => self
@@ -178,7 +175,7 @@ impl Lowering<'_> {
         variables: &[VariableId],
         ty: &Ty,
     ) -> Flow<Value> {
-        let Some((case, rest)) = cases.split_first() else { return Ok(Value::Absent) };
+        let (case, rest) = cases.split_first().ok_or(Stop::Bug("an `|` has no cases"))?;
         let matches = if rest.is_empty() { true.into() } else { self.test(case, location)? };
         let values = |this: &mut Self| {
             let mut bound = Vec::new();
@@ -187,9 +184,10 @@ impl Lowering<'_> {
                 bound
                     .iter()
                     .find(|(other, _)| other == id)
-                    .map_or(Value::Absent, |(_, value)| value.clone())
+                    .map(|(_, value)| value.clone())
+                    .ok_or(Stop::Bug("a case of an `|` lacks a variable"))
             };
-            Ok(Value::Parts(variables.iter().map(value_of).collect()))
+            Ok(Value::Parts(variables.iter().map(value_of).collect::<Flow<_>>()?))
         };
         self.branch(matches, ty, values, |this| this.first_match(rest, location, variables, ty))
     }
@@ -198,7 +196,7 @@ impl Lowering<'_> {
     pub(super) fn declare(&mut self, pattern: &Pattern) -> Flow<()> {
         for id in pattern.variables() {
             let ty = self.concrete(&self.frame.instance.body.variables[id.0 as usize].1);
-            let variable = self.at(pattern.span, |this| this.variable(&ty))?;
+            let variable = self.blaming(pattern.span, |this| this.variable(&ty))?;
             self.frame.set(id, variable);
         }
         Ok(())

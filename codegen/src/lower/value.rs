@@ -1,8 +1,9 @@
 //! Values and locations while a function is lowered. Their structure is known at build time, and
 //! only the operands in them are left to run time.
 
-use super::frame::Callable;
-use super::slot::Slot;
+use super::instance::Instance;
+use super::{Flow, Stop};
+use crate::typeck::typed::{Code, VariableId};
 use std::rc::Rc;
 use twinkernel_ir::{LocalId, MemoryId, Operand, Place, Root};
 
@@ -16,11 +17,15 @@ pub(super) enum Value {
     /// An array of copies of one value.
     Repeat(Rc<Value>),
     Reference(Rc<Location>),
-    Callable(Rc<Callable>),
+    Closure(Rc<Closure>),
+    /// The body of a `for` loop, which the library's iterators call like a closure. Since every
+    /// call is inlined, `break` and `return` can jump out through them.
+    ForBody(usize),
     /// The message of a fault.
     Text(Rc<str>),
-    /// What no run of the program looks at, such as a field of another variant.
-    Absent,
+    /// What no run of the program looks at: a field of another variant, or the result of an access
+    /// that a failed check keeps from running. It may stand for any value.
+    Undefined,
 }
 
 #[derive(Clone, PartialEq)]
@@ -41,6 +46,30 @@ pub(super) enum Location {
     Flat { rows: Rc<Location>, width: u32 },
     /// The option that `tag` selects, or the last. GPUs cannot choose between pointers.
     Choice { tag: Operand, options: Rc<[Location]> },
+}
+
+/// An index into the lowering's slots, with the local that tells what the slot holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Slot {
+    pub(super) index: usize,
+    pub(super) tag: LocalId,
+}
+
+#[derive(Clone)]
+pub(super) struct Closure {
+    pub(super) code: Rc<Code>,
+    pub(super) instance: Rc<Instance>,
+    pub(super) captures: Vec<(VariableId, Location)>,
+    /// Whether the captures are its own copies, which it may change.
+    pub(super) owns_state: bool,
+}
+
+impl PartialEq for Closure {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.code, &other.code)
+            && self.instance.arguments == other.instance.arguments
+            && self.captures == other.captures
+    }
 }
 
 /// Replaces an operand. Visiting is replacing by the same.
@@ -77,20 +106,22 @@ impl Value {
         Self::Parts(Rc::new([]))
     }
 
-    pub(super) fn part(&self, index: usize) -> Self {
+    pub(super) fn part(&self, index: usize) -> Flow<Self> {
         match self {
-            Self::Parts(parts) => parts.get(index).cloned().unwrap_or(Self::Absent),
-            Self::Repeat(element) => Self::clone(element),
-            _ => Self::Absent,
+            Self::Parts(parts) if index < parts.len() => Ok(parts[index].clone()),
+            Self::Repeat(element) => Ok(Self::clone(element)),
+            Self::Undefined => Ok(Self::Undefined),
+            _ => Err(Stop::Bug("a value lacks a part that its type has")),
         }
     }
 
     /// What a reference refers to.
-    pub(super) fn referent(&self) -> Location {
+    pub(super) fn referent(&self) -> Flow<Location> {
         match self {
-            Self::Reference(location) => Location::clone(location),
-            Self::Text(_) => Location::Value(self.clone()),
-            _ => Location::ABSENT,
+            Self::Reference(location) => Ok(Location::clone(location)),
+            // A message is its own reference, since nothing looks inside it.
+            Self::Text(_) | Self::Undefined => Ok(Location::Value(self.clone())),
+            _ => Err(Stop::Bug("a reference has a value that is none")),
         }
     }
 
@@ -103,16 +134,21 @@ impl Value {
             Self::Array(place) => Self::Array(rewrite_place(place, rewrite)),
             Self::Repeat(element) => Self::Repeat(Rc::new(element.rewrite(rewrite))),
             Self::Reference(location) => location.rewrite(rewrite).borrow(),
-            Self::Callable(callable) => {
-                Self::Callable(Rc::new(callable.map_captures(|capture| capture.rewrite(rewrite))))
+            Self::Closure(closure) => {
+                let mut closure = Closure::clone(closure);
+                closure
+                    .captures
+                    .iter_mut()
+                    .for_each(|(_, location)| *location = location.rewrite(rewrite));
+                Self::Closure(Rc::new(closure))
             }
-            Self::Text(_) | Self::Absent => self.clone(),
+            Self::ForBody(_) | Self::Text(_) | Self::Undefined => self.clone(),
         }
     }
 }
 
 impl Location {
-    pub(super) const ABSENT: Self = Self::Value(Value::Absent);
+    pub(super) const UNDEFINED: Self = Self::Value(Value::Undefined);
 
     pub(super) fn borrow(self) -> Value {
         match self {
@@ -139,7 +175,7 @@ impl Location {
                 Self::Parts(parts.iter().map(|part| part.rewrite(rewrite)).collect())
             }
             Self::Slot(slot) => {
-                rewrite(Leaf::Local(slot.tag_local()));
+                rewrite(Leaf::Local(slot.tag));
                 self.clone()
             }
             Self::Memory(_) => self.clone(),
@@ -180,12 +216,14 @@ impl Split {
         Self { shape, operands, newest_local }
     }
 
-    /// Puts operands into a shape.
-    pub(super) fn fill(shape: &Value, operands: impl IntoIterator<Item = Operand>) -> Value {
-        let mut operands = operands.into_iter();
-        shape.rewrite(&mut |leaf| match leaf {
-            Leaf::Operand(_) => operands.next().map_or(leaf, Leaf::Operand),
-            Leaf::Local(_) => leaf,
-        })
+    /// Puts operands into a shape, in the order in which they were taken out.
+    pub(super) fn fill(shape: &Value, operands: &[Operand]) -> Flow<Value> {
+        let mut used = 0;
+        let value = shape.rewrite(&mut |leaf| {
+            let Leaf::Operand(_) = leaf else { return leaf };
+            used += 1;
+            operands.get(used - 1).copied().map_or(leaf, Leaf::Operand)
+        });
+        if used == operands.len() { Ok(value) } else { Err(Stop::Bug("a shape has other indices")) }
     }
 }

@@ -201,9 +201,36 @@ impl Ty {
         &self.0.parts
     }
 
-    /// The part at `index`. Asking for one that is not there is a type error, which rustc reports.
-    pub(crate) fn part(&self, index: usize) -> Self {
-        self.0.parts.get(index).cloned().unwrap_or_else(Self::error)
+    /// Asking a type for what it does not have is a type error. Either rustc reports that, or
+    /// lowering does when it meets the result.
+    fn part_if(&self, has_it: bool, index: usize) -> Self {
+        self.0.parts.get(index).filter(|_| has_it).cloned().unwrap_or_else(Self::error)
+    }
+
+    /// What a reference refers to.
+    pub(crate) fn referent(&self) -> Self {
+        self.part_if(self.is_reference(), 0)
+    }
+
+    /// Of an array or a slice.
+    pub(crate) fn element(&self) -> Self {
+        self.part_if(matches!(self.0.kind, Kind::Array | Kind::Slice), 0)
+    }
+
+    /// A generic argument of a struct, an enum or a projection, whose first is the trait's `Self`.
+    pub(crate) fn argument(&self, index: usize) -> Self {
+        self.part_if(matches!(self.0.kind, Kind::Adt(_) | Kind::Projection(_)), index)
+    }
+
+    /// A closure's tuple of inputs, and its output.
+    pub(crate) fn closure_signature(&self) -> (Self, Self) {
+        let is_closure = self.0.kind == Kind::Closure;
+        (self.part_if(is_closure, 0), self.part_if(is_closure, 1))
+    }
+
+    /// What is left of an array of arrays without all its lengths.
+    pub(crate) fn innermost_element(&self) -> Self {
+        if self.0.kind == Kind::Array { self.element().innermost_element() } else { self.clone() }
     }
 
     pub(crate) fn holds(&self, what: u8) -> bool {
@@ -293,6 +320,32 @@ impl Predicate {
             Self::Equals(left, right) => {
                 Self::Equals(left.substitute(arguments), right.substitute(arguments))
             }
+        }
+    }
+}
+
+/// As much of a type as choosing among impls needs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Head {
+    /// For a tuple, with its length.
+    Known(Kind, usize),
+    Integer,
+    Float,
+}
+
+impl Head {
+    pub(crate) fn of(ty: &Ty) -> Self {
+        Self::Known(ty.kind(), if ty.kind() == Kind::Tuple { ty.parts().len() } else { 0 })
+    }
+
+    /// Whether an impl for a type of this kind may apply.
+    pub(crate) fn admits(self, kind: Kind) -> bool {
+        match (self, kind) {
+            (_, Kind::Parameter(_) | Kind::Projection(_)) => true,
+            (Self::Known(own, _), _) => own == kind,
+            (Self::Integer, Kind::Primitive(primitive)) => primitive.is_integer(),
+            (Self::Float, Kind::Primitive(primitive)) => primitive.is_float(),
+            _ => false,
         }
     }
 }

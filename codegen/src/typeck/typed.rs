@@ -116,6 +116,8 @@ pub(crate) enum ExprKind {
     Break(TargetId, Box<Expr>),
     Continue(TargetId),
     Return(Box<Expr>),
+    /// A fault with this message.
+    Panic(Box<Expr>),
     /// The problem is reported.
     Error,
 }

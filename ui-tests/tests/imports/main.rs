@@ -16,10 +16,6 @@ const NOT_YET_CLEAN: &[&str] = &[
     // Lines apart, so that removals merge.
     "codegen/src/cpu",
     //
-    "codegen/src/link",
-    "codegen/src/lower",
-    "codegen/src/typeck",
-    //
     "middle/src",
     //
     "runtime/src",

@@ -29,7 +29,7 @@ pub(crate) fn declared_name(item: &Item) -> Option<(&Visibility, &Ident)> {
     }
 }
 
-fn attribute(item: &mut Item, name: &str) -> Option<syn::Attribute> {
+pub(super) fn attribute(item: &mut Item, name: &str) -> Option<syn::Attribute> {
     item_attributes(item)?.iter().find(|attribute| is_named(attribute.path(), name)).cloned()
 }
 
@@ -42,10 +42,9 @@ pub(super) fn member_names(block: &ItemImpl) -> impl Iterator<Item = &Ident> {
 }
 
 impl Resolver<'_> {
-    pub(super) fn top_level(&mut self, mut items: Vec<Item>, role: Role) {
-        items.retain_mut(|item| attribute(item, "test").is_none());
+    pub(super) fn top_level(&mut self, items: Vec<Item>, role: Role) {
         self.scopes.push(Scope::default());
-        self.output.proofs.extend(super::type_proofs::of(&items));
+
         for (id, mut item) in self.declare(items) {
             // A kernel inside a marked module defines its own macro.
             let is_inner_kernel = attribute(&mut item, "gpu_kernel").is_some();

@@ -14,20 +14,13 @@ pub(super) use items::declared_name;
 
 use super::{Bundle, Entry, Export, ItemId, Role};
 use crate::signature::{KernelOptions, Math};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use scope::Scope;
 use std::collections::HashSet;
 use syn::{Item, Path};
 
-/// `::<REFUSED>::<"why">` replaces what kernels cannot have. It is an error only if it is compiled.
-pub(crate) const REFUSED: &str = "__refused";
 /// The type of a bare `PI`, which may have been imported from `f32` or from `f64`.
 pub(crate) const INFERRED_FLOAT: &str = "__float";
-
-pub(super) fn refusal(span: Span, message: &str) -> Path {
-    let (name, message) = (Ident::new(REFUSED, span), syn::LitStr::new(message, span));
-    syn::parse_quote_spanned!(span=> ::#name::<#message>)
-}
 
 /// What an attribute's arguments say.
 pub(crate) struct Settings {
@@ -134,7 +127,7 @@ struct Resolver<'a> {
 
 /// `globbed` has the variants of each of [`Resolved::globbed_enums`], from an earlier round.
 pub(super) fn resolve(
-    items: Vec<Item>,
+    mut items: Vec<Item>,
     home: ItemId,
     role: Role,
     settings: &Settings,
@@ -150,6 +143,8 @@ pub(super) fn resolve(
         proved: HashSet::new(),
         output: Resolved::default(),
     };
+    items.retain_mut(|item| items::attribute(item, "test").is_none());
+    resolver.output.proofs.extend(type_proofs::of(&items));
     resolver.top_level(items, role);
     resolver.output
 }

@@ -1,10 +1,10 @@
 //! Resolves one path.
 
 use super::scope::{is_capitalised, name_of};
-use super::{INFERRED_FLOAT, REFUSED, Resolver, refusal};
+use super::{INFERRED_FLOAT, Mentions, Resolver};
 use crate::link::known::{self, FLOAT_CONSTANTS, PRIMITIVES};
-use crate::link::{ItemId, proofs};
-use proc_macro2::{Ident, TokenStream};
+use crate::link::{Content, Entry, ItemId, proofs};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
 use syn::{Path, PathSegment};
 
@@ -57,14 +57,13 @@ impl Resolver<'_> {
         let is_relative = path.leading_colon.is_none();
         let Some(first) = path.segments.first_mut() else { return };
         let name = name_of(&first.ident);
-        let needs_nothing = if is_relative {
-            (is_single && namespace == Namespace::Values && self.use_variable(&mut first.ident))
+        let needs_nothing = is_relative
+            && ((is_single
+                && namespace == Namespace::Values
+                && self.use_variable(&mut first.ident))
                 || (is_single && name == "self")
                 || name == "Self"
-                || self.is_generic(&name)
-        } else {
-            name == "intrinsic" || name == REFUSED
-        };
+                || self.is_generic(&name));
         if needs_nothing {
             return;
         }
@@ -163,13 +162,13 @@ impl Resolver<'_> {
         }
         let could_be_standard = is_standard || is_atomic || item == 0 || root == "collections";
         if let Some(reason) = known::reason_to_refuse(&names[item]).filter(|_| could_be_standard) {
-            *path = refusal(span, &reason);
+            *path = self.refused(span, reason);
         } else if is_standard {
             let name = names[..=item].join("::");
             let reason = format!(
                 "`{name}` is not available in kernels; write what it does as a `#[gpu]` function"
             );
-            *path = refusal(span, &reason);
+            *path = self.refused(span, reason);
         } else {
             let id = ItemId::of((self.home, path.leading_colon.is_some(), &names[..=item]));
             if !self.output.outside.iter().any(|(known, _)| *known == id) {
@@ -178,6 +177,15 @@ impl Resolver<'_> {
             self.mentions.items.push(id);
             replace_prefix(path, item, |_| id.ident(span));
         }
+    }
+
+    /// A path to an entry that holds the reason, so that only compiling it is an error.
+    fn refused(&mut self, span: Span, reason: String) -> Path {
+        let id = ItemId::of((self.home, "refused", &reason));
+        self.mentions.items.push(id);
+        let entry = Entry { id, content: Content::Refused(reason) };
+        self.output.entries.push((entry, Mentions::default()));
+        Path { leading_colon: Some(syn::Token![::](span)), ..id.ident(span).into() }
     }
 
     /// `PI`, `consts::PI` and `f32::consts::PI` become members of a float type.

@@ -1,14 +1,14 @@
 //! Reads trait bounds, and the associated types that they give.
 
 use super::generics::Subject;
-use super::{Syntax, Target, TypeReader, name_of};
+use super::{Resolution, Syntax, TypeReader, name_of};
 use crate::typeck::ty::{Bound, DefId, Kind, Predicate, Ty};
 use syn::{GenericArgument, Path, PathArguments, PathSegment, TypeParamBound};
 
 impl TypeReader<'_> {
     /// The trait that the first `len` segments name, as a bound on `subject`.
     pub(crate) fn read_trait(&mut self, subject: &Ty, path: &Path, len: usize) -> Option<Bound> {
-        let Target::Item(of) = self.first_segment(path) else { return None };
+        let Resolution::Item(of) = self.first_segment(path) else { return None };
         let segment = path.segments.iter().take(len).next_back()?;
         if !matches!(self.definitions.get(of).syntax, Syntax::Trait { .. }) {
             self.doubt(segment, "trait");
@@ -95,7 +95,7 @@ impl TypeReader<'_> {
         self.definitions.written_bounds(owner, &mut |subject, bound| {
             if let (None, Subject::Parameter(index), TypeParamBound::Trait(syn::TraitBound { path, .. })) = (&found, subject, bound)
                 && *index == parameter
-                && let Target::Item(of) = self.first_segment(path)
+                && let Resolution::Item(of) = self.first_segment(path)
                 // A bound's own arguments may name this type, so they are read only on a match.
                 && self.projection(&Bound { of, arguments: Vec::new() }, name, depth).is_some()
             {
@@ -106,7 +106,8 @@ impl TypeReader<'_> {
         found
     }
 
-    pub(super) fn associated_type(&mut self, base: &Ty, member: &PathSegment) -> Ty {
+    /// `base::member`. `is_self` says that the base is written as `Self`.
+    pub(super) fn associated_type(&mut self, base: &Ty, is_self: bool, member: &PathSegment) -> Ty {
         let name = name_of(&member.ident);
         for owner in self.owners() {
             let own_trait = match self.definitions.get(owner).syntax {
@@ -114,7 +115,10 @@ impl TypeReader<'_> {
                     of: owner,
                     arguments: self.definitions.generics(owner).identity(),
                 }),
-                Syntax::Impl { .. } if owner != self.owner => self.definitions.implemented(owner),
+                // In `impl<T: Add> Add<&T> for T`, `T::Output` is the bound's and not this impl's.
+                Syntax::Impl { .. } if is_self && owner != self.owner => {
+                    self.definitions.implemented(owner)
+                }
                 _ => None,
             };
             let own = own_trait

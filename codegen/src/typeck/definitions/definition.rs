@@ -1,8 +1,8 @@
 //! One item or member, as it is written.
 
 use super::Definitions;
-use super::generics::Generics;
-use super::queries::FunctionType;
+use super::scheme::{FunctionType, Generics};
+use crate::library::{Intrinsic, LangItem, Marker, index};
 use crate::link::ItemId;
 use crate::problem::Problem;
 use crate::signature::Math;
@@ -60,7 +60,10 @@ pub(crate) struct Definition {
     pub(crate) parent: Option<DefId>,
     pub(crate) is_public: bool,
     pub(crate) syntax: Syntax,
-    pub(super) attributes: Vec<Attribute>,
+    /// What the compiler knows it as, if it is the library's.
+    pub(crate) lang_item: Option<LangItem>,
+    pub(crate) intrinsic: Option<Intrinsic>,
+    pub(crate) attributes: Vec<Attribute>,
     pub(super) written_generics: syn::Generics,
     pub(super) members: OnceCell<Vec<Member>>,
     pub(super) resolved: Resolved,
@@ -100,6 +103,8 @@ impl Definition {
             parent: None,
             is_public: true,
             syntax,
+            lang_item: None,
+            intrinsic: None,
             attributes: Vec::new(),
             written_generics: syn::Generics::default(),
             members: OnceCell::new(),
@@ -158,7 +163,7 @@ impl Definition {
             }
             _ => return None,
         };
-        Some(Self { is_public: !definition.has("internal"), ..definition })
+        Some(Self { is_public: !definition.has(Marker::Internal), ..definition })
     }
 
     pub(crate) fn is_library(&self) -> bool {
@@ -169,8 +174,28 @@ impl Definition {
         self.attributes.iter().find(|attribute| attribute.path().is_ident(name))
     }
 
-    pub(crate) fn has(&self, attribute: &str) -> bool {
-        self.attribute(attribute).is_some()
+    pub(crate) fn has(&self, marker: Marker) -> bool {
+        marker.find(&self.attributes).is_some()
+    }
+
+    /// Looks up an item of the library, or a member of `owner`, in the compiler's tables.
+    pub(super) fn identify(&mut self, owner: Option<&Self>) {
+        match owner {
+            None if self.has(Marker::Intrinsic) => self.intrinsic = Intrinsic::named(&self.name),
+            None => self.lang_item = LangItem::at(&[&self.name]),
+            Some(Self { name, syntax: Syntax::Trait { .. }, .. }) => {
+                self.lang_item = LangItem::at(&[name, &self.name]);
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// Whether a user's code may name this field of it.
+    pub(crate) fn shows_field(&self, index: u32) -> bool {
+        let is_private = |field: &syn::Field| matches!(field.vis, Visibility::Inherited);
+        let mut fields =
+            self.variants().iter().filter_map(|only| only.fields.iter().nth(index as usize));
+        !self.is_library() || self.is_enum() || !fields.any(is_private)
     }
 
     /// Empty unless it is a struct or an enum.
@@ -278,13 +303,10 @@ impl Definitions {
         let member = definition.members.get()?.iter().find(|member| member.name == name)?;
         if member.id.get().is_none() {
             let parsed = match definition.syntax {
-                Syntax::Trait { .. } => Definition::of_trait_member(
-                    super::library::parse(&member.text),
-                    Origin::Library,
-                ),
-                _ => {
-                    Definition::of_impl_member(super::library::parse(&member.text), Origin::Library)
+                Syntax::Trait { .. } => {
+                    Definition::of_trait_member(index::parse(&member.text), Origin::Library)
                 }
+                _ => Definition::of_impl_member(index::parse(&member.text), Origin::Library),
             };
             member.id.set(parsed.map(|parsed| self.add_member(owner, parsed)));
         }

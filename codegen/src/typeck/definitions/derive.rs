@@ -1,11 +1,9 @@
 //! Writes the impls that `#[derive]` makes, and those that `core` has for tuples, as library text.
 
-use super::{Definition, Definitions, Head, Origin, library};
+use super::{Definition, Definitions, Origin};
+use crate::library::{LangItem, index};
 use crate::link::derives;
-use crate::typeck::ty::{DefId, Kind};
-
-/// In derived text, the name of a definition is this and its index.
-pub(super) const BY_INDEX: &str = "__definition_";
+use crate::typeck::ty::{DefId, Head, Kind, Ty};
 
 /// A struct, a tuple or a variant.
 struct Shape {
@@ -55,7 +53,7 @@ fn shapes_of(definition: &Definition) -> Vec<Shape> {
 }
 
 /// The name and the text of the one method of a derived impl.
-fn method(of: &str, shapes: &[Shape], is_copy: bool) -> Option<(&'static str, String)> {
+fn method(of: LangItem, shapes: &[Shape], is_copy: bool) -> Option<(&'static str, String)> {
     let compare = |name, result, each_field: &dyn Fn(usize) -> String, equal, ranks: &str| {
         let arms = join(shapes.iter().filter_map(|shape| shape.pair_arm(each_field, equal)));
         let ranks =
@@ -68,8 +66,10 @@ fn method(of: &str, shapes: &[Shape], is_copy: bool) -> Option<(&'static str, St
         ))
     };
     match of {
-        "PartialEq" => compare("eq", "bool", &|i| format!("*a{i} == *b{i} &&"), "true", "A == B"),
-        "PartialOrd" => {
+        LangItem::PartialEq => {
+            compare("eq", "bool", &|i| format!("*a{i} == *b{i} &&"), "true", "A == B")
+        }
+        LangItem::PartialOrd => {
             let step = |i| {
                 format!(
                     "match PartialOrd::partial_cmp(a{i}, b{i}) {{ Some(Equal) => {{}} unequal => return unequal }}"
@@ -83,14 +83,16 @@ fn method(of: &str, shapes: &[Shape], is_copy: bool) -> Option<(&'static str, St
                 "Some(Ord::cmp(&A, &B))",
             )
         }
-        "Ord" => {
+        LangItem::Ord => {
             let step = |i| {
                 format!("match Ord::cmp(a{i}, b{i}) {{ Equal => {{}} unequal => return unequal }}")
             };
             compare("cmp", "Ordering", &step, "Equal", "Ord::cmp(&A, &B)")
         }
-        "Clone" if is_copy => Some(("clone", "fn clone(&self) -> Self { *self }".to_owned())),
-        "Clone" => {
+        LangItem::Clone if is_copy => {
+            Some(("clone", "fn clone(&self) -> Self { *self }".to_owned()))
+        }
+        LangItem::Clone => {
             let arm = |shape: &Shape| {
                 format!(
                     "{} => {},",
@@ -106,7 +108,7 @@ fn method(of: &str, shapes: &[Shape], is_copy: bool) -> Option<(&'static str, St
                 ),
             ))
         }
-        "Default" => {
+        LangItem::Default => {
             let value = shapes
                 .iter()
                 .find(|shape| shape.is_default)?
@@ -118,41 +120,38 @@ fn method(of: &str, shapes: &[Shape], is_copy: bool) -> Option<(&'static str, St
 }
 
 impl Definitions {
-    pub(super) fn derived_impl(&self, of: &str, head: Head) -> Option<DefId> {
-        let (parameters, shapes, is_copy, name): (Vec<bool>, _, _, _) = match head {
-            Head::Known(Kind::Tuple, len) => {
+    pub(super) fn derived_impl(&self, of: LangItem, head: Head) -> Option<DefId> {
+        let Head::Known(kind, len) = head else { return None };
+        // Of each generic parameter, whether it is a constant.
+        let (parameters, shapes, is_copy): (Vec<bool>, _, _) = match kind {
+            Kind::Tuple => {
                 let shape =
                     Shape { path: None, fields: vec![String::new(); len], is_default: true };
-                (vec![false; len], vec![shape], false, None)
+                (vec![false; len], vec![shape], false)
             }
-            Head::Known(Kind::Adt(id), _) if derives(&self.get(id).attributes, of) => {
+            Kind::Adt(id) if derives(&self.get(id).attributes, of.name()) => {
                 let (definition, generics) = (self.get(id), self.generics(id));
-                let is_copy =
-                    generics.parameters.is_empty() && derives(&definition.attributes, "Copy");
+                let is_copy = generics.parameters.is_empty()
+                    && derives(&definition.attributes, LangItem::Copy.name());
                 let constants =
                     generics.parameters.iter().map(|parameter| parameter.constant_type.is_some());
-                (
-                    constants.collect(),
-                    shapes_of(&definition),
-                    is_copy,
-                    Some(format!("{BY_INDEX}{}", id.0)),
-                )
+                (constants.collect(), shapes_of(&definition), is_copy)
             }
             _ => return None,
         };
         let (member, text) = method(of, &shapes, is_copy)?;
         // The library's iterators have parameters that no field holds.
-        let is_bound = of != "Clone"
-            || !matches!(head, Head::Known(Kind::Adt(id), _) if self.get(id).is_library());
-        let bound = if is_bound { of } else { "" };
+        let is_bound =
+            of != LangItem::Clone || !matches!(kind, Kind::Adt(id) if self.get(id).is_library());
+        let bound = if is_bound { of.name() } else { "" };
         let declare = |(i, is_constant): (usize, &bool)| {
             if *is_constant { format!("const T{i}: usize,") } else { format!("T{i}: {bound},") }
         };
         let generics = join(parameters.iter().enumerate().map(declare));
-        let arguments = join((0..parameters.len()).map(|i| format!("T{i},")));
-        let ty =
-            name.map_or_else(|| format!("({arguments})"), |name| format!("{name}<{arguments}>"));
-        let header = library::parse(&format!("impl<{generics}> {of} for {ty} {{}}"));
-        self.define(header, Origin::Library, &[(member.into(), text.into())])
+        // The library has no name for a user's type, so `Self` is given and not read.
+        let header = index::parse(&format!("impl<{generics}> {} for _ {{}}", of.name()));
+        let block = self.define(header, Origin::Library, &[(member.into(), text.into())])?;
+        self.get(block).resolved.ty.get_or_init(|| Ty::new(kind, self.generics(block).identity()));
+        Some(block)
     }
 }

@@ -1,40 +1,11 @@
 //! Generic parameters and their bounds.
 
-use super::{Definitions, Syntax, TypeReader, name_of};
-use crate::typeck::ty::{Bound, DefId, Kind, Predicate, Primitive, Ty};
+use super::scheme::{Generics, Parameter};
+use super::{Definitions, Syntax, name_of};
+use crate::typeck::ty::DefId;
 use std::rc::Rc;
 use syn::visit::{self, Visit};
 use syn::{GenericParam, TypeImplTrait, TypeParamBound, WherePredicate};
-
-#[derive(Clone, Default)]
-pub(crate) struct Parameter {
-    pub(crate) name: String,
-    /// The type of a const generic.
-    pub(crate) constant_type: Option<Primitive>,
-    pub(super) default: Option<syn::GenericArgument>,
-    /// For an `impl Trait` among a function's inputs, the address of that syntax.
-    pub(super) anonymous: Option<usize>,
-}
-
-/// Those of the impl or trait come first, and a trait's first is `Self`.
-#[derive(Default)]
-pub(crate) struct Generics {
-    pub(crate) parameters: Vec<Parameter>,
-    pub(crate) inherited: usize,
-}
-
-impl Generics {
-    pub(crate) fn identity(&self) -> Vec<Ty> {
-        (0..self.parameters.len() as u32).map(|index| Ty::leaf(Kind::Parameter(index))).collect()
-    }
-
-    pub(crate) fn find(&self, name: &str) -> Option<u32> {
-        self.parameters
-            .iter()
-            .rposition(|parameter| parameter.name == name)
-            .map(|index| index as u32)
-    }
-}
 
 pub(super) fn address(syntax: &TypeImplTrait) -> usize {
     std::ptr::from_ref(syntax).addr()
@@ -134,62 +105,6 @@ impl Definitions {
             }
         }
     }
-
-    /// What `id` itself asks of its parameters. For a trait, that includes its supertraits.
-    pub(crate) fn predicates(&self, id: DefId) -> Rc<[Predicate]> {
-        let definition = self.get(id);
-        if let Some(known) = definition.resolved.predicates.get() {
-            return known.clone();
-        }
-        let mut predicates = Vec::new();
-        TypeReader::reporting(self, id, |reader| {
-            self.written_bounds(id, &mut |subject, bound| {
-                let subject = match subject {
-                    Subject::Parameter(index) => Ty::leaf(Kind::Parameter(*index)),
-                    Subject::Written(ty) => reader.read(ty),
-                };
-                reader.read_bound(&subject, bound, &mut predicates);
-            });
-            if let Syntax::Type { bounds, .. } = &definition.syntax {
-                let subject = Ty::new(Kind::Projection(id), self.generics(id).identity());
-                bounds.iter().for_each(|bound| reader.read_bound(&subject, bound, &mut predicates));
-            }
-        });
-        definition.resolved.predicates.get_or_init(|| predicates.into()).clone()
-    }
-
-    /// What holds inside the body of `id`.
-    pub(crate) fn assumptions(&self, id: DefId) -> Vec<Predicate> {
-        let mut found = Vec::new();
-        for owner in std::iter::successors(Some(id), |id| self.get(*id).parent) {
-            match self.get(owner).syntax {
-                Syntax::Trait { .. } => {
-                    let own = Bound { of: owner, arguments: self.generics(owner).identity() };
-                    self.elaborate(Predicate::Implements(own), &mut found);
-                }
-                Syntax::Type { .. } | Syntax::Constant { .. } => {}
-                _ => self
-                    .predicates(owner)
-                    .iter()
-                    .for_each(|predicate| self.elaborate(predicate.clone(), &mut found)),
-            }
-        }
-        found
-    }
-
-    /// Adds a predicate, and all that follows from it through supertraits.
-    pub(crate) fn elaborate(&self, predicate: Predicate, found: &mut Vec<Predicate>) {
-        const ENOUGH: usize = 256;
-        if found.contains(&predicate) || found.len() > ENOUGH {
-            return;
-        }
-        found.push(predicate.clone());
-        if let Predicate::Implements(bound) = predicate {
-            for implied in self.predicates(bound.of).iter() {
-                self.elaborate(implied.substitute(&bound.arguments), found);
-            }
-        }
-    }
 }
 
 fn written_parameter(parameter: &GenericParam) -> Option<Parameter> {
@@ -199,14 +114,9 @@ fn written_parameter(parameter: &GenericParam) -> Option<Parameter> {
             (&ty.ident, None, ty.default.clone().map(|(_, ty)| syn::GenericArgument::Type(ty)))
         }
         GenericParam::Const(constant) => {
-            let written = quote::ToTokens::to_token_stream(&constant.ty).to_string();
             let default =
                 constant.default.clone().map(|(_, value)| syn::GenericArgument::Const(value));
-            (
-                &constant.ident,
-                Some(Primitive::from_name(&written).unwrap_or(Primitive::Usize)),
-                default,
-            )
+            (&constant.ident, Some(constant.ty.clone()), default)
         }
     };
     Some(Parameter { name: name_of(name), constant_type, default, anonymous: None })

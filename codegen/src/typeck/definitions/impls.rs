@@ -1,36 +1,11 @@
 //! Finds the impls and traits that may apply, without parsing those that cannot.
 
 use super::Definitions;
-use super::library::{self, Form, Subject};
-use crate::typeck::ty::{DefId, Kind, Primitive, Ty};
+use crate::library::index::{self, Form, Subject};
+use crate::typeck::ty::{DefId, Head, Kind, Primitive};
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
-
-/// As much of a type as choosing among impls needs.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Head {
-    /// For a tuple, with its length.
-    Known(Kind, usize),
-    Integer,
-    Float,
-}
-
-impl Head {
-    pub(crate) fn of(ty: &Ty) -> Self {
-        Self::Known(ty.kind(), if ty.kind() == Kind::Tuple { ty.parts().len() } else { 0 })
-    }
-
-    fn admits(self, kind: Kind) -> bool {
-        match (self, kind) {
-            (_, Kind::Parameter(_) | Kind::Projection(_)) => true,
-            (Self::Known(own, _), _) => own == kind,
-            (Self::Integer, Kind::Primitive(primitive)) => primitive.is_integer(),
-            (Self::Float, Kind::Primitive(primitive)) => primitive.is_float(),
-            _ => false,
-        }
-    }
-}
 
 type ImplsByTrait = HashMap<(DefId, Head), Rc<[DefId]>>;
 
@@ -61,30 +36,29 @@ impl Definitions {
     }
 
     fn library_head_admits(&self, head: Head, subject: Subject) -> bool {
-        let written = match subject {
-            Subject::Named(written) => written,
-            Subject::Bounded(bound) => {
+        match (subject, head) {
+            (Subject::Any, _)
+            | (Subject::Array, Head::Known(Kind::Array, _))
+            | (Subject::Slice, Head::Known(Kind::Slice, _))
+            | (Subject::Reference, Head::Known(Kind::Reference(_), _))
+            | (Subject::Tuple, Head::Known(Kind::Tuple, _)) => true,
+            (Subject::Bounded(bound), _) => {
                 let admits = |member| self.library_head_admits(head, member);
-                return library::family(bound).is_none_or(|mut members| members.any(admits));
+                index::family(bound).is_none_or(|mut members| members.any(admits))
             }
-        };
-        match head {
-            Head::Known(Kind::Adt(id), _) => {
+            (Subject::Named(name), Head::Known(Kind::Adt(id), _)) => {
                 let definition = self.get(id);
-                definition.is_library() && definition.name == written
+                definition.is_library() && definition.name == name
             }
-            Head::Known(Kind::Array, _) => written == "[;]",
-            Head::Known(Kind::Slice, _) => written == "[]",
-            Head::Known(Kind::Reference(_), _) => written == "&",
-            Head::Known(Kind::Tuple, _) => written == "()",
-            _ => Primitive::from_name(written)
+            (Subject::Named(name), _) => Primitive::from_name(name)
                 .is_some_and(|primitive| head.admits(Kind::Primitive(primitive))),
+            _ => false,
         }
     }
 
     fn library_impls(
         &self,
-        items: impl Iterator<Item = (usize, &'static library::Item)>,
+        items: impl Iterator<Item = (usize, &'static index::Item)>,
         head: Head,
     ) -> Vec<DefId> {
         let applies = |form: &Form| matches!(form, Form::Impl(subject) if self.library_head_admits(head, *subject));
@@ -106,8 +80,8 @@ impl Definitions {
         let mut found: Vec<_> = self.user_impls().iter().copied().filter(applies).collect();
         let definition = self.get(of);
         if definition.is_library() {
-            found.extend(self.derived_impl(&definition.name, head));
-            found.extend(self.library_impls(library::named(&definition.name), head));
+            found.extend(definition.lang_item.and_then(|item| self.derived_impl(item, head)));
+            found.extend(self.library_impls(index::named(&definition.name), head));
         }
         let found: Rc<[DefId]> = found.into();
         self.impl_cache.by_trait.borrow_mut().insert((of, head), found.clone());
@@ -124,14 +98,15 @@ impl Definitions {
                 };
                 self.user_impls().iter().copied().filter(is_own).collect()
             }
-            _ => self.library_impls(library::owners_of(name), head),
+            _ => self.library_impls(index::owners_of(name), head),
         };
         blocks.into_iter().filter_map(|block| self.member(block, name)).collect()
     }
 
     /// The members of this name in all traits that have impls.
     pub(crate) fn trait_members(&self, name: &str) -> Vec<DefId> {
-        let library = library::owners_of(name).filter(|(_, item)| matches!(item.form, Form::Trait));
+        let library =
+            index::owners_of(name).filter(|(_, item)| matches!(item.form, Form::Trait { .. }));
         let traits = self
             .user_traits()
             .iter()

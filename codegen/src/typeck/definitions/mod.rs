@@ -8,14 +8,17 @@ mod describe;
 mod generics;
 mod impls;
 mod library;
+mod predicates;
 mod queries;
+mod scheme;
 mod swizzle;
 mod written;
 
 pub(crate) use definition::{Definition, Origin, Syntax, name_of};
-pub(crate) use impls::Head;
-pub(crate) use written::{Target, TypeReader};
 
+pub(crate) use written::{Resolution, TypeReader};
+
+use crate::library::index;
 use crate::link::{Bundle, Content, ItemId};
 use crate::problem::Problem;
 use crate::typeck::ty::{DefId, Ty};
@@ -56,7 +59,7 @@ impl Definitions {
             linked: bundle.entries.iter().map(|entry| (entry.id, entry.content.clone())).collect(),
             linked_impls: impls.map(|entry| entry.id).collect(),
             parsed: RefCell::default(),
-            from_library: RefCell::new(vec![None; library::len()]),
+            from_library: RefCell::new(vec![None; index::items().len()]),
             impl_cache: impls::Cache::default(),
             problems: RefCell::default(),
             met_broken_item: Cell::new(false),
@@ -67,7 +70,11 @@ impl Definitions {
         self.all.borrow()[id.0 as usize].clone()
     }
 
-    fn add(&self, definition: Definition) -> DefId {
+    fn add(&self, mut definition: Definition) -> DefId {
+        if definition.is_library() {
+            let owner = definition.parent.map(|parent| self.get(parent));
+            definition.identify(owner.as_deref());
+        }
         let mut all = self.all.borrow_mut();
         all.push(Rc::new(definition));
         DefId(all.len() as u32 - 1)
@@ -98,20 +105,15 @@ impl Definitions {
                     self.define(item, Origin::User { math: *math, home: *home }, &[])
                 })
             }
-            Some(Content::Broken) | None => None,
+            Some(Content::Broken | Content::Refused(_)) | None => None,
         };
         self.met_broken_item.set(self.met_broken_item.get() || found.is_none());
         self.parsed.borrow_mut().insert(id, found);
         found
     }
 
-    /// An item of the library that the compiler itself relies on.
-    pub(crate) fn builtin(&self, name: &str) -> DefId {
-        self.library_item(name).unwrap_or_else(|| panic!("the kernel library defines `{name}`"))
-    }
-
-    pub(crate) fn builtin_member(&self, owner: &str, name: &str) -> DefId {
-        let member = self.member(self.builtin(owner), name);
-        member.unwrap_or_else(|| panic!("the kernel library defines `{owner}::{name}`"))
+    /// Why kernels cannot have what the linker made this id for.
+    fn refusal(&self, id: ItemId) -> Option<&str> {
+        if let Content::Refused(reason) = self.linked.get(&id)? { Some(reason) } else { None }
     }
 }

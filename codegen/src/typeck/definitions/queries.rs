@@ -1,17 +1,13 @@
 //! The types of items, in terms of their generic parameters.
 
 use super::generics::ImplTraits;
+use super::scheme::FunctionType;
 use super::{Definitions, Syntax, TypeReader};
 use crate::problem::Problem;
 use crate::typeck::ty::{Bound, DefId, Kind, Mutability, Ty};
 use std::rc::Rc;
 use syn::visit::Visit;
 use syn::{FnArg, ReceiverKind, ReturnType};
-
-pub(crate) struct FunctionType {
-    pub(crate) inputs: Vec<Ty>,
-    pub(crate) output: Ty,
-}
 
 impl Definitions {
     pub(crate) fn function_type(&self, id: DefId) -> Rc<FunctionType> {

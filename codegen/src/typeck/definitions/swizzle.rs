@@ -1,7 +1,8 @@
 //! Writes glam's swizzles, such as `v.zyx()` and `v.with_xz(pair)`, as library text. There are
 //! hundreds, so each is made from its name.
 
-use super::{Definitions, Origin, library};
+use super::{Definitions, Origin};
+use crate::library::index;
 use crate::typeck::ty::DefId;
 
 fn method(name: &str) -> Option<String> {
@@ -24,7 +25,7 @@ fn method(name: &str) -> Option<String> {
 impl Definitions {
     pub(super) fn swizzle(&self, name: &str) -> Option<DefId> {
         let member = (name.to_owned().into(), method(name)?.into());
-        let header = library::parse("impl<V: NumberVector> V {}");
+        let header = index::parse("impl<V: NumberVector> V {}");
         self.member(self.define(header, Origin::Library, &[member])?, name)
     }
 }

@@ -1,16 +1,17 @@
 //! Reads types and the first segment of paths, as they are written inside one definition.
 
-use super::derive::BY_INDEX;
-use super::generics::{Generics, address};
+use super::generics::address;
+use super::scheme::{Generics, Parameter};
 use super::{Definitions, Syntax, name_of};
-use crate::link::{INFERRED_FLOAT, ItemId, REFUSED};
+use crate::library::LangVariant;
+use crate::link::{INFERRED_FLOAT, ItemId, is_public_in_library};
 use crate::problem::Problem;
 use crate::typeck::ty::{DefId, Kind, Mutability, Primitive, Ty};
 use std::rc::Rc;
 use syn::{Expr, GenericArgument, Path, PathArguments, PathSegment, QSelf, Type};
 
 /// What the first segment of a path is.
-pub(crate) enum Target {
+pub(crate) enum Resolution {
     Type(Ty),
     Item(DefId),
     /// A variant that is named without its enum.
@@ -126,27 +127,22 @@ impl<'a> TypeReader<'a> {
         )
     }
 
-    pub(crate) fn first_segment(&mut self, path: &Path) -> Target {
-        let Some(segment) = path.segments.first() else { return Target::Nothing };
+    pub(crate) fn first_segment(&mut self, path: &Path) -> Resolution {
+        let Some(segment) = path.segments.first() else { return Resolution::Nothing };
         let name = name_of(&segment.ident);
         let is_library = self.definitions.get(self.owner).is_library();
         if path.leading_colon.is_none() {
             if let Some(index) = self.generics.find(&name) {
-                return Target::Type(Ty::leaf(Kind::Parameter(index)));
+                return Resolution::Type(Ty::leaf(Kind::Parameter(index)));
             } else if let Some(primitive) = Primitive::from_name(&name) {
-                return Target::Type(Ty::primitive(primitive));
+                return Resolution::Type(Ty::primitive(primitive));
             }
         }
-        let variant = |of, index| Target::Variant(self.definitions.builtin(of), index);
-        Target::Type(match name.as_str() {
-            "None" => return variant("Option", 0),
-            "Some" => return variant("Option", 1),
-            "Ok" => return variant("Result", 0),
-            "Err" => return variant("Result", 1),
-            "Less" => return variant("Ordering", 0),
-            "Equal" => return variant("Ordering", 1),
-            "Greater" => return variant("Ordering", 2),
-            "Relaxed" => return variant("AtomicOrdering", 0),
+        if let Some(variant) = LangVariant::named(&name) {
+            let (owner, position) = self.definitions.lang_variant(variant);
+            return Resolution::Variant(owner, position);
+        }
+        Resolution::Type(match name.as_str() {
             "Self" => self.self_type(),
             "str" if is_library => Ty::leaf(Kind::Str),
             "str" => self.refuse(
@@ -157,32 +153,34 @@ impl<'a> TypeReader<'a> {
                 self.refuse(segment, "GPUs have no 128-bit integers; use `u64`, or a pair of them")
             }
             INFERRED_FLOAT => Ty::primitive(self.inferred_float),
-            REFUSED => {
-                if let Some(GenericArgument::Const(Expr::Lit(syn::ExprLit {
-                    lit: syn::Lit::Str(reason),
-                    ..
-                }))) = written_arguments(&segment.arguments).next()
-                {
-                    self.problems.push(Problem::refusal(segment.ident.span(), reason.value()));
-                }
-                return Target::Nothing;
-            }
-            _ => return self.item(segment, &name).map_or(Target::Nothing, Target::Item),
+            _ => return self.item(segment, &name).map_or(Resolution::Nothing, Resolution::Item),
         })
     }
 
     fn item(&mut self, segment: &PathSegment, name: &str) -> Option<DefId> {
         if let Some(id) = ItemId::from_name(name) {
+            if let Some(reason) = self.definitions.refusal(id) {
+                self.problems.push(Problem::refusal(segment.ident.span(), reason));
+                return None;
+            }
             return self.definitions.linked(id);
         }
         // The library writes these as Rust does. The linker has renamed the user's.
         let name = if matches!(name, "FnMut" | "FnOnce") { "Fn" } else { name };
-        let derived = name.strip_prefix(BY_INDEX).and_then(|index| index.parse().ok()).map(DefId);
-        let found = derived.or_else(|| self.definitions.library_item(name));
+        // The library's own functions leave checks to their callers.
+        let is_in_reach =
+            self.definitions.get(self.owner).is_library() || is_public_in_library(name);
+        let found = self.definitions.library_item(name).filter(|_| is_in_reach);
         if found.is_none() {
             self.doubt(segment, "item");
         }
         found
+    }
+
+    /// The type of a const generic of `owner`, or `None` for a type parameter.
+    pub(crate) fn constant_type(&self, owner: DefId, parameter: &Parameter) -> Option<Primitive> {
+        let written = parameter.constant_type.as_ref()?;
+        Self::reporting(self.definitions, owner, |reader| reader.read(written)).as_primitive()
     }
 
     /// The type that the first `len` segments name.
@@ -203,13 +201,14 @@ impl<'a> TypeReader<'a> {
                 )
             }
             None => match self.first_segment(path) {
-                Target::Type(ty) => (ty, 1),
-                Target::Item(id) => (self.item_type(id, &path.segments[0]), 1),
-                Target::Variant(..) | Target::Nothing => return Ty::error(),
+                Resolution::Type(ty) => (ty, 1),
+                Resolution::Item(id) => (self.item_type(id, &path.segments[0]), 1),
+                Resolution::Variant(..) | Resolution::Nothing => return Ty::error(),
             },
         };
+        let mut is_self = qself.is_none() && path.segments[0].ident == "Self";
         for member in path.segments.iter().take(len).skip(done) {
-            ty = self.associated_type(&ty, member);
+            ty = self.associated_type(&ty, std::mem::take(&mut is_self), member);
         }
         ty
     }
@@ -231,12 +230,12 @@ impl<'a> TypeReader<'a> {
     ) -> Vec<Ty> {
         let mut written = written_arguments(written);
         for parameter in self.definitions.generics(id).parameters.iter().skip(known.len()) {
+            let constant_type = self.constant_type(id, parameter);
             let argument = match (written.next(), &parameter.default) {
-                (Some(argument), _) => self.read_argument(argument, parameter.constant_type),
+                (Some(argument), _) => self.read_argument(argument, constant_type),
                 (None, Some(default)) => {
-                    let read = |reader: &mut TypeReader| {
-                        reader.read_argument(default, parameter.constant_type)
-                    };
+                    let read =
+                        |reader: &mut TypeReader| reader.read_argument(default, constant_type);
                     TypeReader::reporting(self.definitions, id, read).substitute(&known)
                 }
                 (None, None) => Ty::leaf(Kind::Hole),

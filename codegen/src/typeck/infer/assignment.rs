@@ -1,6 +1,7 @@
 //! Assignment, also to several places at once.
 
 use super::Inference;
+use super::structure::unit;
 use crate::typeck::ty::Ty;
 use crate::typeck::typed::{Expr, ExprKind, Statement};
 use proc_macro2::Span;
@@ -28,7 +29,7 @@ impl Inference<'_> {
             })));
         }
         Expr {
-            kind: ExprKind::Block { statements, tail: None, target: None },
+            kind: ExprKind::Block { statements, tail: Some(Box::new(unit(span))), target: None },
             ty: Ty::unit(),
             span,
         }

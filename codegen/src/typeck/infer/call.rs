@@ -2,6 +2,7 @@
 
 use super::Inference;
 use super::operator::without_parentheses;
+use crate::library::LangItem;
 use crate::typeck::ty::{DefId, Kind, Ty};
 use crate::typeck::typed::{Code, Expr, ExprKind};
 use proc_macro2::Span;
@@ -18,6 +19,7 @@ impl Inference<'_> {
 
     /// A function item with all its generic arguments, whose bounds now have to hold.
     pub(super) fn function(&mut self, id: DefId, arguments: Vec<Ty>, span: Span) -> Expr {
+        self.solver.here = span;
         self.solver.require_predicates(id, &arguments);
         if !self.definitions.get(id).is_library() {
             self.mentions.push((id, span));
@@ -26,8 +28,18 @@ impl Inference<'_> {
     }
 
     /// A call that the source does not spell out.
-    pub(super) fn call_with(&mut self, function: Ty, arguments: Vec<Expr>, span: Span) -> Expr {
-        let ty = self.solver.signature_of(&function).map_or_else(Ty::error, |(_, output)| output);
+    pub(super) fn call_with(
+        &mut self,
+        item: LangItem,
+        types: Vec<Ty>,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Expr {
+        let function = Ty::new(Kind::Function(self.definitions.lang_item(item)), types);
+        self.solver.here = span;
+        let Some((_, ty)) = self.solver.signature_of(&function) else {
+            return self.internal_error(span, "a function has no signature");
+        };
         let callee = Expr { kind: ExprKind::Function, ty: function, span };
         Expr { kind: ExprKind::Call(Box::new(callee), arguments), ty, span }
     }
@@ -54,7 +66,7 @@ impl Inference<'_> {
                 format!("kernels cannot call `{ty}` with these arguments")
             });
         };
-        let receiver = receiver.map(|receiver| self.coerce(receiver, &inputs.part(0)));
+        let receiver = receiver.map(|receiver| self.coerce(receiver, &inputs.parts()[0]));
         let inputs = &inputs.parts()[skipped..];
         // As in `Some(&array)` for an `Option<&[T]>`, the expected result can ask for a coercion.
         let hints = self.solver.probe(|solver| {

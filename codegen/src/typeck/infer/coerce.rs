@@ -2,7 +2,7 @@
 
 use super::Inference;
 use crate::problem::{CHOICE_OF_FUNCTIONS, Problem};
-use crate::typeck::solve::Sort;
+use crate::typeck::solve::VariableKind;
 use crate::typeck::ty::{Kind, Mutability, Ty};
 use crate::typeck::typed::{Expr, ExprKind};
 
@@ -75,8 +75,8 @@ impl Inference<'_> {
     }
 
     pub(super) fn try_coerce(&mut self, expr: Expr, target: &Ty) -> Result<Expr, Box<Expr>> {
-        let source = match self.solver.sort_of(&expr.ty) {
-            Some(Sort::Any) => self.known(&expr.ty),
+        let source = match self.solver.variable_kind(&expr.ty) {
+            Some(VariableKind::Any) => self.known(&expr.ty),
             _ => self.solver.shallow(&expr.ty),
         };
         let target = if source.is_reference() { self.known(target) } else { target.clone() };
@@ -97,13 +97,13 @@ impl Inference<'_> {
         mutability: Mutability,
         target: &Ty,
     ) -> Result<Expr, Box<Expr>> {
-        let wanted = self.solver.shallow(&target.part(0));
+        let wanted = self.solver.shallow(&target.referent());
         let (mut source, mut derefs) = (self.solver.shallow(&expr.ty), 0);
         let unsizes = loop {
-            let referent = self.known(&source.part(0));
+            let referent = self.known(&source.referent());
             if referent.kind() == Kind::Array
                 && wanted.kind() == Kind::Slice
-                && self.solver.unify(&referent.part(0), &wanted.part(0))
+                && self.solver.unify(&referent.element(), &wanted.element())
             {
                 break true;
             } else if self.solver.unify(&referent, &wanted) {
@@ -125,7 +125,7 @@ impl Inference<'_> {
     }
 
     pub(super) fn dereference(&mut self, reference: Expr) -> Expr {
-        let (ty, span) = (self.solver.shallow(&reference.ty).part(0), reference.span);
+        let (ty, span) = (self.solver.shallow(&reference.ty).referent(), reference.span);
         Expr { kind: ExprKind::Deref(Box::new(reference)), ty, span }
     }
 
@@ -144,7 +144,7 @@ impl Inference<'_> {
 
     /// An array as the place of a slice.
     pub(super) fn as_slice(&self, array: Expr) -> Expr {
-        let (ty, span) = (Ty::slice(self.solver.shallow(&array.ty).part(0)), array.span);
+        let (ty, span) = (Ty::slice(self.solver.shallow(&array.ty).element()), array.span);
         Expr { kind: ExprKind::AsSlice(Box::new(array)), ty, span }
     }
 }

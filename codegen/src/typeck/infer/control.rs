@@ -1,8 +1,9 @@
 //! Blocks, branches, loops and jumps.
 
 use super::coerce::Join;
-use super::structure::construct;
-use super::{Inference, Target};
+use super::structure::{construct, unit};
+use super::{BreakScope, Inference};
+use crate::library::{LangItem, LangVariant};
 use crate::typeck::ty::{Bound, Kind, Mutability, Ty};
 use crate::typeck::typed::{
     Arm, Condition, Expr, ExprKind, ForBody, Pattern, PatternKind, Statement, TargetId,
@@ -13,10 +14,6 @@ use syn::Stmt;
 
 fn never(kind: ExprKind, span: Span) -> Expr {
     Expr { kind, ty: Ty::leaf(Kind::Never), span }
-}
-
-fn unit(span: Span) -> Expr {
-    construct(Ty::unit(), 0, Vec::new(), span)
 }
 
 impl Inference<'_> {
@@ -42,10 +39,10 @@ impl Inference<'_> {
                     statements.push(Statement::Expr(self.expression(expr, None)))
                 }
                 Stmt::Macro(call) if is_last && call.semi_token.is_none() => {
-                    tail = Some(self.library_macro(&call.mac, expected))
+                    tail = Some(self.macro_call(&call.mac, expected))
                 }
                 Stmt::Macro(call) => {
-                    statements.push(Statement::Expr(self.library_macro(&call.mac, None)))
+                    statements.push(Statement::Expr(self.macro_call(&call.mac, None)))
                 }
                 Stmt::Item(_) => {}
             }
@@ -177,7 +174,7 @@ impl Inference<'_> {
         let id = TargetId(self.target_count);
         self.target_count += 1;
         let label = label.map(|label| label.name.ident.to_string());
-        self.targets.push(Target { id, label, is_loop, value: Join::new(expected) });
+        self.targets.push(BreakScope { id, label, is_loop, value: Join::new(expected) });
         id
     }
 
@@ -216,18 +213,14 @@ impl Inference<'_> {
     pub(super) fn for_loop(&mut self, syntax: &syn::ExprForLoop) -> Expr {
         let span = syntax.for_token.span;
         let mut iterator = self.expression(&syntax.expr, None);
-        let of = self.definitions.builtin("Iterator");
+        let of = self.definitions.lang_item(LangItem::Iterator);
         let source = self.known(&iterator.ty);
         let bound = Bound { of, arguments: vec![source.clone()] };
         if !self.solver.may_hold(&bound) {
-            let convert = Ty::new(
-                Kind::Function(self.definitions.builtin_member("IntoIterator", "into_iter")),
-                bound.arguments,
-            );
-            iterator = self.call_with(convert, vec![iterator], span);
+            iterator = self.call_with(LangItem::IntoIter, bound.arguments, vec![iterator], span);
         }
         let item = Ty::new(
-            Kind::Projection(self.definitions.builtin_member("Iterator", "Item")),
+            Kind::Projection(self.definitions.lang_item(LangItem::IteratorItem)),
             vec![iterator.ty.clone()],
         );
         let item = self.solver.normalize(&item);
@@ -292,28 +285,26 @@ impl Inference<'_> {
         let span = syntax.question_token.span;
         let value = self.expression(&syntax.expr, None);
         let ty = self.known(&value.ty);
-        let is_option = ty.kind() == Kind::Adt(self.definitions.builtin("Option"));
-        if !is_option && ty.kind() != Kind::Adt(self.definitions.builtin("Result")) {
+        let is_option = ty.kind() == Kind::Adt(self.definitions.lang_item(LangItem::Option));
+        if !is_option && ty.kind() != Kind::Adt(self.definitions.lang_item(LangItem::Result)) {
             return self.doubt_about(&ty, span, |ty| {
                 format!("kernels have `?` for `Option` and `Result`, not for `{ty}`")
             });
         }
         let output = Ty::new(ty.kind(), ty.parts().iter().map(|_| self.fresh()).collect());
         self.expect_equal(&output, &self.output.clone(), span);
-        let (success, result) = self.unpack(&ty, u32::from(is_option), 0, span);
+        let position = |this: &Self, variant| this.definitions.lang_variant(variant).1;
+        let success = position(self, if is_option { LangVariant::Some } else { LangVariant::Ok });
+        let (success, result) = self.unpack(&ty, success, ty.argument(0), span);
         let (failure, early) = if is_option {
-            (
-                Pattern { kind: PatternKind::Any, ty: ty.clone(), span },
-                construct(output, 0, Vec::new(), span),
-            )
+            let none = construct(output, position(self, LangVariant::None), Vec::new(), span);
+            (Pattern { kind: PatternKind::Any, ty: ty.clone(), span }, none)
         } else {
-            let (failure, error) = self.unpack(&ty, 1, 1, span);
-            let from = Ty::new(
-                Kind::Function(self.definitions.builtin_member("From", "from")),
-                vec![output.part(1), ty.part(1)],
-            );
-            let error = self.call_with(from, vec![error], span);
-            (failure, construct(output, 1, vec![error], span))
+            let (variant, [to, from]) =
+                (position(self, LangVariant::Err), [&output, &ty].map(|ty| ty.argument(1)));
+            let (failure, error) = self.unpack(&ty, variant, from.clone(), span);
+            let error = self.call_with(LangItem::From, vec![to, from], vec![error], span);
+            (failure, construct(output, variant, vec![error], span))
         };
         let arms = vec![
             Arm { pattern: success, guard: Vec::new(), body: result },
@@ -323,15 +314,15 @@ impl Inference<'_> {
                 body: never(ExprKind::Return(Box::new(early)), span),
             },
         ];
-        Expr { kind: ExprKind::Match(Box::new(value), arms), ty: ty.part(0), span }
+        Expr { kind: ExprKind::Match(Box::new(value), arms), ty: ty.argument(0), span }
     }
 
-    /// The pattern of a variant whose one field has the type of an argument, and that field.
-    fn unpack(&mut self, ty: &Ty, variant: u32, argument: usize, span: Span) -> (Pattern, Expr) {
-        let variable = self.unnamed_variable(Mutability::Shared, ty.part(argument));
+    /// The pattern of a variant with one field, and that field.
+    fn unpack(&mut self, ty: &Ty, variant: u32, field: Ty, span: Span) -> (Pattern, Expr) {
+        let variable = self.unnamed_variable(Mutability::Shared, field.clone());
         let field = Pattern {
             kind: PatternKind::Bind { variable, borrow: None, also: None },
-            ty: ty.part(argument),
+            ty: field,
             span,
         };
         let kind = PatternKind::Fields { variant, fields: vec![(0, field)] };

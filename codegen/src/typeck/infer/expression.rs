@@ -1,8 +1,9 @@
 //! Sends each kind of expression to its rule, and holds the rules for places.
 
 use super::Inference;
+use crate::library::{LangItem, macros};
 use crate::typeck::definitions::name_of;
-use crate::typeck::solve::Sort;
+use crate::typeck::solve::VariableKind;
 use crate::typeck::ty::{Kind, Mutability, Ty};
 use crate::typeck::typed::{Expr, ExprKind};
 use syn::Expr as E;
@@ -42,16 +43,25 @@ impl Inference<'_> {
             E::Continue(next) => self.continue_expression(next),
             E::Return(exit) => self.return_expression(exit),
             E::Try(attempt) => self.question_mark(attempt),
-            E::Macro(call) => self.library_macro(&call.mac, expected),
+            E::Macro(call) => self.macro_call(&call.mac, expected),
             other => self.unsupported(other),
         };
         self.diverges |= expr.ty.kind() == Kind::Never;
         expr
     }
 
-    /// The linker has expanded the user's macros already.
-    pub(super) fn library_macro(&mut self, call: &syn::Macro, expected: Option<&Ty>) -> Expr {
-        match crate::library::macros::expand(call) {
+    /// Of the user's macros, the linker has left only `panic!` and `compile_error!`.
+    pub(super) fn macro_call(&mut self, call: &syn::Macro, expected: Option<&Ty>) -> Expr {
+        if let Some(message) = macros::panic_message(call) {
+            let (span, message) = (call.path.segments[0].ident.span(), self.message(&message));
+            self.diverges = true;
+            return Expr {
+                kind: ExprKind::Panic(Box::new(message)),
+                ty: Ty::leaf(Kind::Never),
+                span,
+            };
+        }
+        match macros::expand(call) {
             Ok(expansion) => self.expression(&expansion, expected),
             Err(error) => self.refuse(&call.path, error),
         }
@@ -80,7 +90,7 @@ impl Inference<'_> {
         let expected = expected
             .map(|ty| self.solver.shallow(ty))
             .filter(Ty::is_reference)
-            .map(|ty| ty.part(0));
+            .map(|ty| ty.referent());
         // What is borrowed may be a reference itself, so only literals are guided.
         let is_literal = matches!(
             *syntax.expr,
@@ -132,7 +142,8 @@ impl Inference<'_> {
     pub(super) fn field_type(&mut self, ty: &Ty, variant: u32, index: u32) -> Option<Ty> {
         match ty.kind() {
             Kind::Tuple => ty.parts().get(index as usize).cloned(),
-            Kind::Adt(id) => {
+            // In source text, no rustc guards the fields on which the library's checks rest.
+            Kind::Adt(id) if self.is_library() || self.definitions.get(id).shows_field(index) => {
                 let field = self
                     .definitions
                     .fields(id)
@@ -152,15 +163,18 @@ impl Inference<'_> {
         let (container, span) = (self.solver.shallow(&base.ty), base.span);
         let is_sequence = matches!(container.kind(), Kind::Array | Kind::Slice);
         let is_position = self.known(&index.ty) == Ty::usize()
-            || matches!(self.solver.sort_of(&index.ty), Some(Sort::Integer | Sort::Any));
+            || matches!(
+                self.solver.variable_kind(&index.ty),
+                Some(VariableKind::Integer | VariableKind::Any)
+            );
         let ty = if is_sequence && is_position {
-            self.solver.unify(&index.ty, &Ty::usize());
-            container.part(0)
+            self.expect_equal(&index.ty, &Ty::usize(), index.span);
+            container.element()
         } else {
             if container.kind() == Kind::Array {
                 base = self.as_slice(base);
             }
-            self.trait_output("Index", vec![base.ty.clone(), index.ty.clone()], span)
+            self.trait_output(LangItem::Index, vec![base.ty.clone(), index.ty.clone()], span)
         };
         Expr { kind: ExprKind::Index(Box::new(base), Box::new(index)), ty, span }
     }

@@ -1,7 +1,7 @@
 //! Literals.
 
 use super::Inference;
-use crate::typeck::solve::Sort;
+use crate::typeck::solve::VariableKind;
 use crate::typeck::ty::{Kind, Mutability, Primitive, Ty};
 use crate::typeck::typed::{Expr, ExprKind, Literal};
 use proc_macro2::Span;
@@ -19,32 +19,34 @@ impl Inference<'_> {
         let span = syntax.span();
         let sign = if is_negative { -1 } else { 1 };
         let float = |digits: &str| {
-            let (single, double) =
-                (digits.parse().unwrap_or(f32::NAN), digits.parse().unwrap_or(f64::NAN));
-            if is_negative {
+            let (single, double): (f32, f64) = (digits.parse().ok()?, digits.parse().ok()?);
+            Some(if is_negative {
                 Literal::Float(-single, -double)
             } else {
                 Literal::Float(single, double)
-            }
+            })
         };
         let (value, ty) = match syntax {
             Lit::Int(_) if matches!(syntax.suffix(), "u128" | "i128") => {
                 return self
                     .refuse(syntax, "GPUs have no 128-bit integers; use `u64`, or a pair of them");
             }
-            Lit::Int(number) if number.suffix().starts_with('f') => {
-                (float(number.base10_digits()), self.number_type(syntax, Sort::Float, expected))
-            }
+            Lit::Int(number) if number.suffix().starts_with('f') => (
+                float(number.base10_digits()),
+                self.number_type(syntax, VariableKind::Float, expected),
+            ),
             Lit::Int(number) => {
-                let value = number.base10_parse::<i128>().unwrap_or(i128::MAX);
-                (Literal::Integer(sign * value), self.number_type(syntax, Sort::Integer, expected))
+                let value =
+                    number.base10_parse().ok().map(|value: i128| Literal::Integer(sign * value));
+                (value, self.number_type(syntax, VariableKind::Integer, expected))
             }
-            Lit::Float(number) => {
-                (float(number.base10_digits()), self.number_type(syntax, Sort::Float, expected))
-            }
-            Lit::Bool(truth) => (Literal::Integer(truth.value.into()), Ty::bool()),
+            Lit::Float(number) => (
+                float(number.base10_digits()),
+                self.number_type(syntax, VariableKind::Float, expected),
+            ),
+            Lit::Bool(truth) => (Some(Literal::Integer(truth.value.into())), Ty::bool()),
             Lit::Char(character) => (
-                Literal::Integer(u32::from(character.value()).into()),
+                Some(Literal::Integer(u32::from(character.value()).into())),
                 Ty::primitive(Primitive::Char),
             ),
             Lit::Byte(byte) => return Self::byte(byte.value(), span),
@@ -57,20 +59,29 @@ impl Inference<'_> {
                     Expr { kind: ExprKind::Array(bytes), ty, span },
                 );
             }
-            Lit::Str(text) if self.is_library() && text.value() == "{message}" => {
-                return self.path(None, &syn::Ident::new("message", span).into());
-            }
             // Only the library has parameters of this type, for messages.
-            Lit::Str(text) if self.is_library() || expected.is_some_and(|ty| self.is_text(ty)) => (
-                Literal::Text(text.value().into()),
-                Ty::reference(Mutability::Shared, Ty::leaf(Kind::Str)),
-            ),
+            Lit::Str(text) if self.is_library() || expected.is_some_and(|ty| self.is_text(ty)) => {
+                return self.message(text);
+            }
             _ => return self.refuse(
                 syntax,
                 "kernels have no strings; write `b\"..\"` for bytes, or use an enum for an error",
             ),
         };
-        Expr { kind: ExprKind::Literal(value), ty, span }
+        match value {
+            Some(value) => Expr { kind: ExprKind::Literal(value), ty, span },
+            None => self.doubt(span, "this number does not fit any type that kernels have"),
+        }
+    }
+
+    /// The text of a fault. The library passes one on as `"{message}"`.
+    pub(super) fn message(&mut self, text: &syn::LitStr) -> Expr {
+        let (span, text) = (text.span(), text.value());
+        if self.is_library() && text == "{message}" {
+            return self.path(None, &syn::Ident::new("message", span).into());
+        }
+        let ty = Ty::reference(Mutability::Shared, Ty::leaf(Kind::Str));
+        Expr { kind: ExprKind::Literal(Literal::Text(text.into())), ty, span }
     }
 
     pub(super) fn byte(value: u8, span: Span) -> Expr {
@@ -83,17 +94,17 @@ impl Inference<'_> {
 
     fn is_text(&self, ty: &Ty) -> bool {
         let ty = self.solver.resolve(ty);
-        (ty.is_reference() && ty.part(0).kind() == Kind::Str)
+        (ty.is_reference() && ty.referent().kind() == Kind::Str)
             || ty.holds(crate::typeck::ty::holds::ERROR)
     }
 
-    fn number_type(&mut self, syntax: &Lit, sort: Sort, expected: Option<&Ty>) -> Ty {
+    fn number_type(&mut self, syntax: &Lit, kind: VariableKind, expected: Option<&Ty>) -> Ty {
         let fits = |primitive: &Primitive| {
-            if sort == Sort::Float { primitive.is_float() } else { primitive.is_integer() }
+            if kind == VariableKind::Float { primitive.is_float() } else { primitive.is_integer() }
         };
         let expected = expected.and_then(|ty| self.solver.shallow(ty).as_primitive()).filter(fits);
         Primitive::from_name(syntax.suffix())
             .or(expected)
-            .map_or_else(|| self.solver.fresh(sort), Ty::primitive)
+            .map_or_else(|| self.solver.fresh(kind), Ty::primitive)
     }
 }

@@ -1,10 +1,11 @@
 //! Finds the member that `value.name(..)` or `Type::name` means, in rustc's order.
 
 use super::Inference;
+use crate::library::Marker;
 use crate::problem::Problem;
-use crate::typeck::definitions::{Head, Origin, Syntax, name_of};
+use crate::typeck::definitions::{Origin, Syntax, name_of};
 use crate::typeck::solve::Solver;
-use crate::typeck::ty::{Bound, DefId, Kind, Mutability, Predicate, Ty};
+use crate::typeck::ty::{Bound, DefId, Head, Kind, Mutability, Predicate, Ty};
 use crate::typeck::typed::Expr;
 use proc_macro2::Ident;
 use syn::PathArguments;
@@ -58,7 +59,7 @@ impl Inference<'_> {
                 };
                 // `any`, `find` and the like take `&mut self` in `core`. The library takes `self`,
                 // so that an iterator which nobody can see afterwards runs as a counted loop.
-                if self.definitions.get(member).has("resumable")
+                if self.definitions.get(member).has(Marker::Resumable)
                     && receiver.is_place()
                     && !ty.is_reference()
                 {
@@ -90,7 +91,7 @@ impl Inference<'_> {
         name: &str,
         from_traits: &[DefId],
     ) -> Option<(DefId, Ty)> {
-        let referent = receiver.is_reference().then(|| self.solver.shallow(&receiver.part(0)));
+        let referent = receiver.is_reference().then(|| self.solver.shallow(&receiver.referent()));
         let subjects = [
             Some((receiver.clone(), None)),
             referent.map(|referent| (referent, Some(receiver.kind()))),
@@ -170,7 +171,7 @@ impl Inference<'_> {
         members
     }
 
-    fn can_see(&self, member: DefId) -> bool {
+    pub(super) fn can_see(&self, member: DefId) -> bool {
         let member = self.definitions.get(member);
         match (self.origin, member.origin) {
             (Origin::Library, origin) => origin == Origin::Library,
@@ -217,14 +218,20 @@ impl Inference<'_> {
             );
             return self.refuse(name, message);
         }
-        let inherited = owner_arguments(&mut self.solver, member, subject).unwrap_or_default();
+        self.solver.here = name.span();
+        let Some(inherited) = owner_arguments(&mut self.solver, member, subject) else {
+            return self.internal_error(
+                name.span(),
+                "a member does not fit the type that it was found for",
+            );
+        };
         self.value_item(member, inherited, name.span(), written)
     }
 
     pub(super) fn missing_member(&mut self, ty: &Ty, name: &Ident) -> Expr {
         let mut subject = self.solver.resolve(ty);
         while subject.is_reference() {
-            subject = subject.part(0);
+            subject = subject.referent();
         }
         let is_users =
             matches!(subject.kind(), Kind::Adt(id) if !self.definitions.get(id).is_library());

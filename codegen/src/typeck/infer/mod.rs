@@ -16,9 +16,10 @@ mod path;
 mod pattern;
 mod structure;
 
-use crate::problem::Problem;
+use crate::library::LangItem;
+use crate::problem::{Problem, bug};
 use crate::typeck::definitions::{Definitions, Origin, Syntax, TypeReader, name_of};
-use crate::typeck::solve::{Solver, Sort};
+use crate::typeck::solve::{Solver, VariableKind};
 use crate::typeck::ty::{DefId, Kind, Mutability, Primitive, Ty, holds};
 use crate::typeck::typed::{Body, Code, Expr, ExprKind, TargetId, VariableId};
 use proc_macro2::{Ident, Span};
@@ -53,7 +54,7 @@ struct Inference<'a> {
     variables: Vec<(Mutability, Ty)>,
     /// The variables in scope, innermost last.
     scope: Vec<(String, VariableId)>,
-    targets: Vec<Target>,
+    targets: Vec<BreakScope>,
     target_count: u32,
     /// For each closure around this point, its first own variable and what it captures.
     closures: Vec<(u32, Vec<VariableId>)>,
@@ -66,7 +67,7 @@ struct Inference<'a> {
 }
 
 /// A loop or a labelled block around this point.
-struct Target {
+struct BreakScope {
     id: TargetId,
     label: Option<String>,
     is_loop: bool,
@@ -105,6 +106,7 @@ impl<'a> Inference<'a> {
 
     fn run(mut self) -> (Body, Option<Span>) {
         let definition = self.definitions.get(self.owner);
+        self.solver.here = definition.span;
         let (parameters, value) = match &definition.syntax {
             Syntax::Function { signature, body: Some(block) } => {
                 let parameters = self.function_header(signature);
@@ -121,7 +123,11 @@ impl<'a> Inference<'a> {
             ),
         };
         let value = self.coerce(value, &self.output.clone());
-        self.solver.apply_defaults();
+        let unmet = self.solver.finish(self.template.is_some());
+        // After another problem, this one is most likely its echo.
+        if self.reader.problems.is_empty() && !self.definitions.has_problems() {
+            self.reader.problems.extend(unmet);
+        }
         let body = Body {
             code: Rc::new(Code { parameters, value, output: self.output }),
             variables: self.variables,
@@ -198,19 +204,19 @@ impl<'a> Inference<'a> {
     }
 
     fn fresh(&mut self) -> Ty {
-        self.solver.fresh(Sort::Any)
+        self.solver.fresh(VariableKind::Any)
     }
 
     /// The type with its outermost layer, after drawing what conclusions there are.
     fn known(&mut self, ty: &Ty) -> Ty {
-        if self.solver.sort_of(ty).is_some() {
+        if self.solver.variable_kind(ty).is_some() {
             self.solver.solve();
         }
         self.solver.shallow(ty)
     }
 
-    fn adt(&self, name: &str, arguments: Vec<Ty>) -> Ty {
-        Ty::new(Kind::Adt(self.definitions.builtin(name)), arguments)
+    fn adt(&self, item: LangItem, arguments: Vec<Ty>) -> Ty {
+        Ty::new(Kind::Adt(self.definitions.lang_item(item)), arguments)
     }
 
     fn declare(&mut self, name: &Ident, mutability: Mutability, ty: Ty) -> VariableId {
@@ -256,6 +262,10 @@ impl<'a> Inference<'a> {
     fn doubt(&mut self, span: Span, message: impl std::fmt::Display) -> Expr {
         self.reader.problems.push(Problem::doubt(span, message));
         Self::error(span)
+    }
+
+    fn internal_error(&mut self, span: Span, what: &str) -> Expr {
+        self.doubt(span, bug(what))
     }
 
     fn describe(&self, ty: &Ty) -> String {

@@ -1,7 +1,8 @@
 //! Operators and casts.
 
 use super::Inference;
-use crate::typeck::solve::{OPERATOR_TRAITS, Sort};
+use crate::library::LangItem;
+use crate::typeck::solve::VariableKind;
 use crate::typeck::ty::{Bound, Kind, Predicate, Primitive, Ty};
 use crate::typeck::typed::{Expr, ExprKind};
 use proc_macro2::Span;
@@ -54,12 +55,12 @@ fn classify(op: BinOp) -> Option<Operator> {
 
 impl Inference<'_> {
     pub(super) fn unary(&mut self, syntax: &syn::ExprUnary, expected: Option<&Ty>) -> Expr {
-        let (op, of, span) = match (syntax.op, &*syntax.expr) {
+        let (op, span) = match (syntax.op, &*syntax.expr) {
             (UnOp::Neg(_), syn::Expr::Lit(literal)) => {
                 return self.literal(&literal.lit, true, expected);
             }
-            (UnOp::Neg(token), _) => (UnaryOp::Negate, "Neg", token.span),
-            (UnOp::Not(token), _) => (UnaryOp::Not, "Not", token.span),
+            (UnOp::Neg(token), _) => (UnaryOp::Negate, token.span),
+            (UnOp::Not(token), _) => (UnaryOp::Not, token.span),
             (other, operand) => {
                 let operand = self.expression(operand, None);
                 if self.known(&operand.ty).is_reference() {
@@ -77,10 +78,9 @@ impl Inference<'_> {
         );
         let operand = self.expression(&syntax.expr, expected.filter(|_| is_literal));
         self.known(&operand.ty);
-        let ty = self
-            .solver
-            .scalar_operand(&operand.ty)
-            .unwrap_or_else(|| self.trait_output(of, vec![operand.ty.clone()], span));
+        let ty = self.solver.scalar_operand(&operand.ty).unwrap_or_else(|| {
+            self.trait_output(LangItem::Unary(op), vec![operand.ty.clone()], span)
+        });
         Expr { kind: ExprKind::Unary(op, Box::new(operand)), ty, span }
     }
 
@@ -103,11 +103,12 @@ impl Inference<'_> {
         let (ty, kind) = match operator {
             Operator::And => (Ty::bool(), ExprKind::And(left, right)),
             Operator::Or => (Ty::bool(), ExprKind::Or(left, right)),
-            Operator::Arithmetic(op) => {
-                (self.arithmetic(op, "", &left, &right), ExprKind::Binary(op, left, right))
-            }
+            Operator::Arithmetic(op) => (
+                self.arithmetic(op, LangItem::Binary(op), &left, &right),
+                ExprKind::Binary(op, left, right),
+            ),
             Operator::Compound(op) => {
-                self.arithmetic(op, "Assign", &left, &right);
+                self.arithmetic(op, LangItem::Compound(op), &left, &right);
                 (Ty::unit(), ExprKind::Assign(Some(op), left, right))
             }
             Operator::Compare(op) => {
@@ -124,9 +125,9 @@ impl Inference<'_> {
         (matches!(operator, Operator::Compare(_)) && left.as_primitive().is_some()).then_some(left)
     }
 
-    fn arithmetic(&mut self, op: BinaryOp, suffix: &str, left: &Expr, right: &Expr) -> Ty {
+    fn arithmetic(&mut self, op: BinaryOp, of: LangItem, left: &Expr, right: &Expr) -> Ty {
         for operand in [left, right] {
-            if self.solver.sort_of(&operand.ty) == Some(Sort::Any) {
+            if self.solver.variable_kind(&operand.ty) == Some(VariableKind::Any) {
                 self.solver.solve();
             }
         }
@@ -138,41 +139,36 @@ impl Inference<'_> {
             }
             return a;
         }
-        let of =
-            OPERATOR_TRAITS.iter().find(|(other, ..)| *other == op).map_or("", |(_, of, _)| of);
-        self.trait_output(
-            &format!("{of}{suffix}"),
-            vec![left.ty.clone(), right.ty.clone()],
-            left.span,
-        )
+        self.trait_output(of, vec![left.ty.clone(), right.ty.clone()], left.span)
     }
 
     fn comparison(&mut self, op: Comparison, left: &Expr, right: &Expr) {
         let (mut a, mut b) = (self.known(&left.ty), self.solver.shallow(&right.ty));
         while a.is_reference() && b.is_reference() {
-            (a, b) = (self.known(&a.part(0)), self.solver.shallow(&b.part(0)));
+            (a, b) = (self.known(&a.referent()), self.solver.shallow(&b.referent()));
         }
         let is_scalar = |ty: &Ty| !ty.is_reference() && self.solver.scalar_operand(ty).is_some();
-        if is_scalar(&a) && (is_scalar(&b) || self.solver.sort_of(&b).is_some()) {
+        if is_scalar(&a) && (is_scalar(&b) || self.solver.variable_kind(&b).is_some()) {
             self.expect_equal(&b, &a, right.span);
         } else if b.kind() != Kind::Never {
             let of = if matches!(op, Comparison::Equal | Comparison::NotEqual) {
-                "PartialEq"
+                LangItem::PartialEq
             } else {
-                "PartialOrd"
+                LangItem::PartialOrd
             };
             self.trait_output(of, vec![a, b], left.span);
         }
     }
 
     /// Requires a trait of the library, and gives its `Output`, if it has one.
-    pub(super) fn trait_output(&mut self, name: &str, arguments: Vec<Ty>, span: Span) -> Ty {
-        let bound = Bound { of: self.definitions.builtin(name), arguments };
+    pub(super) fn trait_output(&mut self, of: LangItem, arguments: Vec<Ty>, span: Span) -> Ty {
+        self.solver.here = span;
+        let bound = Bound { of: self.definitions.lang_item(of), arguments };
         if !self.solver.may_hold(&bound) {
             let all = Ty::new(Kind::Tuple, bound.arguments.clone());
             let subject = self.describe(&bound.arguments[0]);
             return self
-                .doubt_about(&all, span, |_| crate::problem::missing_impl(name, &subject))
+                .doubt_about(&all, span, |_| crate::problem::missing_impl(of.name(), &subject))
                 .ty;
         }
         match self.definitions.member(bound.of, "Output") {

@@ -3,7 +3,7 @@
 use super::Inference;
 use super::structure::construct;
 use crate::link::INFERRED_FLOAT;
-use crate::typeck::definitions::{Syntax, Target, name_of};
+use crate::typeck::definitions::{Resolution, Syntax, name_of};
 use crate::typeck::ty::{Bound, DefId, Kind, Predicate, Ty};
 use crate::typeck::typed::{Expr, ExprKind};
 use proc_macro2::Span;
@@ -24,10 +24,12 @@ impl Inference<'_> {
         } else if qself.is_none() && len == 2 {
             if first.ident == INFERRED_FLOAT {
                 self.bare_float_constant.get_or_insert(span);
-            } else if first.ident == "intrinsic" {
-                let intrinsic = self.definitions.builtin(&format!("intrinsic::{}", last.ident));
+            } else if first.ident == "intrinsic" && self.is_library() {
+                let Some(intrinsic) = self.definitions.intrinsic(&name_of(&last.ident)) else {
+                    return self.internal_error(span, "the library names an unknown intrinsic");
+                };
                 return self.value_item(intrinsic, Vec::new(), span, &last.arguments);
-            } else if let Target::Item(id) = self.reader.first_segment(path)
+            } else if let Resolution::Item(id) = self.reader.first_segment(path)
                 && let Syntax::Trait { .. } = self.definitions.get(id).syntax
             {
                 return self.trait_member(&Ty::leaf(Kind::Hole), path);
@@ -54,15 +56,16 @@ impl Inference<'_> {
             }
             let generics = self.definitions.generics(self.owner);
             if let Some(index) = generics.find(&name)
-                && let Some(ty) = generics.parameters[index as usize].constant_type
+                && let Some(ty) =
+                    self.reader.constant_type(self.owner, &generics.parameters[index as usize])
             {
                 let value = self.instantiate(&Ty::leaf(Kind::Parameter(index)));
                 return Expr { kind: ExprKind::ConstGeneric(value), ty: Ty::primitive(ty), span };
             }
         }
         match self.reader.first_segment(path) {
-            Target::Nothing => Self::error(span),
-            Target::Item(id)
+            Resolution::Nothing => Self::error(span),
+            Resolution::Item(id)
                 if matches!(
                     self.definitions.get(id).syntax,
                     Syntax::Function { .. } | Syntax::Constant { .. }
@@ -93,7 +96,9 @@ impl Inference<'_> {
         for predicate in &implied {
             if let Predicate::Implements(Bound { of, arguments }) = predicate
                 && let Some(member) = self.definitions.member(*of, &name_of(&last.ident))
+                && self.can_see(member)
             {
+                self.solver.here = last.ident.span();
                 self.solver.require(predicate);
                 return self.value_item(
                     member,
@@ -135,7 +140,7 @@ impl Inference<'_> {
         let variant = self.definitions.get(id).variant_named(&name_of(&segment.ident))?;
         if !segment.arguments.is_none() {
             let written = self.with_arguments(id, segment);
-            self.solver.unify(ty, &written);
+            self.expect_equal(ty, &written, segment.ident.span());
         }
         Some(variant)
     }
@@ -158,6 +163,12 @@ impl Inference<'_> {
             .map(|variant| &variant.fields)
         {
             Some(syn::Fields::Unit) => construct(ty, variant, Vec::new(), span),
+            Some(fields)
+                if (0..fields.len() as u32)
+                    .any(|index| self.field_type(&ty, variant, index).is_none()) =>
+            {
+                self.doubt_about(&ty, span, |ty| format!("the fields of `{ty}` are private"))
+            }
             Some(_) => Expr {
                 kind: ExprKind::Function,
                 ty: Ty::new(Kind::Constructor(id, variant), ty.parts().to_vec()),
@@ -178,13 +189,13 @@ impl Inference<'_> {
             if let Some(variant) = self.variant_named(&self.solver.shallow(&owner), last) {
                 return (self.solver.shallow(&owner), variant);
             }
-        } else if let Target::Variant(id, variant) = self.reader.first_segment(path) {
+        } else if let Resolution::Variant(id, variant) = self.reader.first_segment(path) {
             return (self.with_arguments(id, last), variant);
         }
         let ty = self.reader.read_path(qself, path, len);
         let mut ty = self.instantiate(&ty);
         // In an expression, a struct's omitted arguments are inferred and take no defaults.
-        if let (Target::Item(id), true) =
+        if let (Resolution::Item(id), true) =
             (self.reader.first_segment(path), last.arguments.is_none())
             && ty.kind() == Kind::Adt(id)
         {

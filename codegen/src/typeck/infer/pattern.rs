@@ -13,7 +13,7 @@ use twinkernel_ir::Comparison;
 type Patterns = Punctuated<Pat, syn::Token![,]>;
 
 /// How a plain name binds, after the references that the patterns around it looked through.
-type Mode = Option<Mutability>;
+type BindingMode = Option<Mutability>;
 
 fn is_rest(pattern: &Pat) -> bool {
     match pattern {
@@ -64,7 +64,7 @@ struct PatternInference<'i, 'a> {
 }
 
 impl PatternInference<'_, '_> {
-    fn pattern(&mut self, syntax: &Pat, ty: &Ty, mode: Mode) -> Pattern {
+    fn pattern(&mut self, syntax: &Pat, ty: &Ty, mode: BindingMode) -> Pattern {
         let span = span_of(syntax);
         let kind = match syntax {
             Pat::Wild(_) | Pat::Rest(_) => PatternKind::Any,
@@ -113,7 +113,7 @@ impl PatternInference<'_, '_> {
                         || reference.kind() == Kind::Reference(Mutability::Shared);
                     let mode =
                         Some(if stays_shared { Mutability::Shared } else { Mutability::Mutable });
-                    PatternKind::Deref(Box::new(self.pattern(syntax, &reference.part(0), mode)))
+                    PatternKind::Deref(Box::new(self.pattern(syntax, &reference.referent(), mode)))
                 }
                 ty => self.structural(syntax, &ty, mode, span),
             },
@@ -121,7 +121,7 @@ impl PatternInference<'_, '_> {
         Pattern { kind, ty: ty.clone(), span }
     }
 
-    fn binding(&mut self, syntax: &syn::PatIdent, ty: &Ty, mode: Mode) -> PatternKind {
+    fn binding(&mut self, syntax: &syn::PatIdent, ty: &Ty, mode: BindingMode) -> PatternKind {
         let (borrow, mutability) = match (syntax.by_ref, syntax.mutability) {
             (Some(_), keyword) => (Some(Mutability::of(keyword)), Mutability::Shared),
             (None, Some(_)) => (None, Mutability::Mutable),
@@ -132,9 +132,8 @@ impl PatternInference<'_, '_> {
         let variable = self
             .earlier_case(&syntax.ident)
             .unwrap_or_else(|| self.inference.declare(&syntax.ident, mutability, bound.clone()));
-        self.inference
-            .solver
-            .unify(&self.inference.variables[variable.0 as usize].1.clone(), &bound);
+        let declared = self.inference.variables[variable.0 as usize].1.clone();
+        self.inference.expect_equal(&bound, &declared, syntax.ident.span());
         let also = syntax.subpat.as_ref().map(|(_, inner)| Box::new(self.pattern(inner, ty, mode)));
         PatternKind::Bind { variable, borrow, also }
     }
@@ -149,10 +148,12 @@ impl PatternInference<'_, '_> {
     }
 
     /// A pattern that looks at a value which is not a reference.
-    fn structural(&mut self, syntax: &Pat, ty: &Ty, mode: Mode, span: Span) -> PatternKind {
+    fn structural(&mut self, syntax: &Pat, ty: &Ty, mode: BindingMode, span: Span) -> PatternKind {
         match syntax {
             Pat::Tuple(tuple) => {
-                if self.inference.solver.sort_of(ty).is_some() && !tuple.elems.iter().any(is_rest) {
+                if self.inference.solver.variable_kind(ty).is_some()
+                    && !tuple.elems.iter().any(is_rest)
+                {
                     let fresh = Ty::new(
                         Kind::Tuple,
                         tuple.elems.iter().map(|_| self.inference.fresh()).collect(),
@@ -252,7 +253,7 @@ impl PatternInference<'_, '_> {
         ty: &Ty,
         variant: u32,
         count: usize,
-        mode: Mode,
+        mode: BindingMode,
     ) -> PatternKind {
         let (mut fields, mut index) = (Vec::new(), 0);
         for part in parts {
@@ -272,15 +273,20 @@ impl PatternInference<'_, '_> {
         PatternKind::Fields { variant, fields }
     }
 
-    fn sequence(&mut self, parts: &Patterns, ty: &Ty, mode: Mode, span: Span) -> PatternKind {
+    fn sequence(
+        &mut self,
+        parts: &Patterns,
+        ty: &Ty,
+        mode: BindingMode,
+        span: Span,
+    ) -> PatternKind {
         let rest = parts.iter().position(is_rest);
         if rest.is_none() && ty.kind() != Kind::Slice && ty.kind() != Kind::Error {
             let array = Ty::array(self.inference.fresh(), parts.len());
             self.inference.expect_equal(&array, ty, span);
         }
         let ty = self.inference.solver.resolve(ty);
-        let element =
-            if matches!(ty.kind(), Kind::Array | Kind::Slice) { ty.part(0) } else { Ty::error() };
+        let element = ty.element();
         let middle = ty.array_len().map_or_else(
             || ty.clone(),
             |len| Ty::array(element.clone(), (len as usize + 1).saturating_sub(parts.len())),

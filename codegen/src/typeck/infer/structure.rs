@@ -2,6 +2,7 @@
 
 use super::Inference;
 use super::coerce::Join;
+use crate::library::LangItem;
 use crate::typeck::ty::{Kind, Primitive, Ty};
 use crate::typeck::typed::{Expr, ExprKind, Literal};
 use proc_macro2::Span;
@@ -13,6 +14,10 @@ pub(super) fn construct(ty: Ty, variant: u32, fields: Vec<Expr>, span: Span) -> 
         ty,
         span,
     }
+}
+
+pub(super) fn unit(span: Span) -> Expr {
+    construct(Ty::unit(), 0, Vec::new(), span)
 }
 
 impl Inference<'_> {
@@ -36,7 +41,7 @@ impl Inference<'_> {
         let sequence = expected
             .map(|ty| self.solver.shallow(ty))
             .filter(|ty| matches!(ty.kind(), Kind::Array | Kind::Slice));
-        Join::new(sequence.map(|ty| ty.part(0)).as_ref())
+        Join::new(sequence.map(|ty| ty.element()).as_ref())
     }
 
     fn element(&mut self, syntax: &syn::Expr, join: &mut Join) -> Expr {
@@ -82,19 +87,31 @@ impl Inference<'_> {
             fields.push((index, self.coerced(&field.expr, &field_type)));
         }
         let base = syntax.rest.as_ref().map(|base| Box::new(self.coerced(base, &ty)));
+        let is_given = |index| fields.iter().any(|(given, _)| *given == index);
+        if let (None, Kind::Adt(id)) = (&base, ty.kind())
+            && let Some(declared) = self.definitions.fields(id).get(variant as usize)
+            && !(0..declared.len() as u32).all(is_given)
+        {
+            self.doubt_about(&ty, span, |ty| format!("this `{ty}` lacks a field"));
+        }
         Expr { kind: ExprKind::Construct { variant, fields, base }, ty, span }
     }
 
     pub(super) fn range(&mut self, syntax: &syn::ExprRange) -> Expr {
-        let (name, span) = match (&syntax.start, syntax.limits, &syntax.end) {
-            (Some(_), RangeLimits::HalfOpen(dots), Some(_)) => ("Range", dots.spans[0]),
-            (Some(_), RangeLimits::HalfOpen(dots), None) => ("RangeFrom", dots.spans[0]),
-            (None, RangeLimits::HalfOpen(dots), Some(_)) => ("RangeTo", dots.spans[0]),
+        let (range, span) = match (&syntax.start, syntax.limits, &syntax.end) {
+            (Some(_), RangeLimits::HalfOpen(dots), Some(_)) => (LangItem::Range, dots.spans[0]),
+            (Some(_), RangeLimits::HalfOpen(dots), None) => (LangItem::RangeFrom, dots.spans[0]),
+            (None, RangeLimits::HalfOpen(dots), Some(_)) => (LangItem::RangeTo, dots.spans[0]),
             (None, RangeLimits::HalfOpen(dots), None) => {
-                return construct(self.adt("RangeFull", Vec::new()), 0, Vec::new(), dots.spans[0]);
+                return construct(
+                    self.adt(LangItem::RangeFull, Vec::new()),
+                    0,
+                    Vec::new(),
+                    dots.spans[0],
+                );
             }
-            (Some(_), RangeLimits::Closed(dots), _) => ("RangeInclusive", dots.spans[0]),
-            (None, RangeLimits::Closed(dots), _) => ("RangeToInclusive", dots.spans[0]),
+            (Some(_), RangeLimits::Closed(dots), _) => (LangItem::RangeInclusive, dots.spans[0]),
+            (None, RangeLimits::Closed(dots), _) => (LangItem::RangeToInclusive, dots.spans[0]),
         };
         let mut join = Join::new(None);
         let mut fields: Vec<_> = syntax
@@ -103,7 +120,7 @@ impl Inference<'_> {
             .chain(&syntax.end)
             .map(|bound| self.element(bound, &mut join))
             .collect();
-        if name == "RangeInclusive" {
+        if range == LangItem::RangeInclusive {
             // Its flag `is_exhausted`.
             fields.push(Expr {
                 kind: ExprKind::Literal(Literal::Integer(0)),
@@ -111,6 +128,6 @@ impl Inference<'_> {
                 span,
             });
         }
-        construct(self.adt(name, vec![join.result()]), 0, fields, span)
+        construct(self.adt(range, vec![join.result()]), 0, fields, span)
     }
 }

@@ -1,41 +1,30 @@
 //! The impls that no text could define: operators on numbers, and calls.
 
-use super::{Selection, Solver, Sort};
+use super::{Selection, Solver, VariableKind};
+use crate::library::LangItem;
 use crate::typeck::ty::{Kind, Mutability, Ty};
 use twinkernel_ir::BinaryOp;
-
-/// The trait of each operator, and its method. The compound forms add `Assign` and `_assign`.
-pub(crate) const OPERATOR_TRAITS: [(BinaryOp, &str, &str); 10] = [
-    (BinaryOp::Add, "Add", "add"),
-    (BinaryOp::Subtract, "Sub", "sub"),
-    (BinaryOp::Multiply, "Mul", "mul"),
-    (BinaryOp::Divide, "Div", "div"),
-    (BinaryOp::Remainder, "Rem", "rem"),
-    (BinaryOp::And, "BitAnd", "bitand"),
-    (BinaryOp::Or, "BitOr", "bitor"),
-    (BinaryOp::Xor, "BitXor", "bitxor"),
-    (BinaryOp::ShiftLeft, "Shl", "shl"),
-    (BinaryOp::ShiftRight, "Shr", "shr"),
-];
 
 impl Solver<'_> {
     /// The primitive, or the literal's variable, that `ty` is or refers to.
     pub(crate) fn scalar_operand(&self, ty: &Ty) -> Option<Ty> {
         let mut ty = self.shallow(ty);
         if ty.is_reference() {
-            ty = self.shallow(&ty.part(0));
+            ty = self.shallow(&ty.referent());
         }
-        let is_literal = matches!(self.sort_of(&ty), Some(Sort::Integer | Sort::Float));
+        let is_literal =
+            matches!(self.variable_kind(&ty), Some(VariableKind::Integer | VariableKind::Float));
         (is_literal || ty.as_primitive().is_some()).then_some(ty)
     }
 
     fn is_unknown_operand(&self, ty: &Ty) -> bool {
         let ty = self.shallow(ty);
-        self.sort_of(&if ty.is_reference() { ty.part(0) } else { ty }) == Some(Sort::Any)
+        self.variable_kind(&if ty.is_reference() { ty.referent() } else { ty })
+            == Some(VariableKind::Any)
     }
 
-    pub(super) fn select_builtin(&mut self, name: &str, arguments: &[Ty]) -> Option<Selection> {
-        if name == "Fn" {
+    pub(super) fn select_builtin(&mut self, of: LangItem, arguments: &[Ty]) -> Option<Selection> {
+        if of == LangItem::Fn {
             let (inputs, output) = self.signature_of(&arguments[0])?;
             return Some(if self.unify(&inputs, &arguments[1]) {
                 Selection::Builtin(output)
@@ -47,9 +36,9 @@ impl Solver<'_> {
         let is_primitive = !subject.is_reference() && self.scalar_operand(&subject).is_some();
         let holds_if =
             |holds| Some(if holds { Selection::Builtin(Ty::unit()) } else { Selection::Missing });
-        if name == "Primitive" {
+        if of == LangItem::Primitive {
             return holds_if(is_primitive);
-        } else if name == "Indivisible" {
+        } else if of == LangItem::Indivisible {
             use Kind::{Closure, Constructor, Function, Reference};
             return holds_if(
                 is_primitive
@@ -59,16 +48,16 @@ impl Solver<'_> {
                     ),
             );
         }
-        let operator =
-            OPERATOR_TRAITS.iter().find(|(_, of, _)| *of == name.trim_end_matches("Assign"));
-        if operator.is_none() && !matches!(name, "Neg" | "Not") {
-            return None;
-        }
+        let operator = match of {
+            LangItem::Binary(op) | LangItem::Compound(op) => Some(op),
+            LangItem::Unary(_) => None,
+            _ => return None,
+        };
         if self.is_unknown_operand(&arguments[0]) {
             return Some(Selection::Ambiguous);
         }
         let left = self.scalar_operand(&arguments[0])?;
-        let Some((op, ..)) = operator else { return Some(Selection::Builtin(left)) };
+        let Some(op) = operator else { return Some(Selection::Builtin(left)) };
         if self.is_unknown_operand(&arguments[1]) {
             return Some(Selection::Ambiguous);
         }
@@ -81,8 +70,8 @@ impl Solver<'_> {
     pub(crate) fn signature_of(&mut self, callee: &Ty) -> Option<(Ty, Ty)> {
         let callee = self.shallow(callee);
         let (inputs, output) = match callee.kind() {
-            Kind::Closure => return Some((callee.part(0), callee.part(1))),
-            Kind::Reference(_) => return self.signature_of(&callee.part(0)),
+            Kind::Closure => return Some(callee.closure_signature()),
+            Kind::Reference(_) => return self.signature_of(&callee.referent()),
             Kind::Function(id) => {
                 let function = self.definitions.function_type(id);
                 (function.inputs.clone(), function.output.clone())

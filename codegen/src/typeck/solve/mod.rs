@@ -6,16 +6,20 @@
 mod builtin;
 mod select;
 mod table;
+mod unmet;
 
-pub(crate) use builtin::OPERATOR_TRAITS;
 pub(crate) use select::Selection;
-pub(crate) use table::Sort;
+pub(crate) use table::VariableKind;
 
+use crate::library::LangItem;
 use crate::limits::TYPE_SIZE;
+use crate::problem::Problem;
 use crate::typeck::definitions::Definitions;
 use crate::typeck::ty::{Bound, DefId, Kind, Predicate, Ty, holds};
+use proc_macro2::Span;
 use table::Table;
 use twinkernel_ir::Scalar;
+use unmet::Unmet;
 
 /// Proofs nest no deeper than this in a valid program.
 const DEEPEST_PROOF: u32 = 64;
@@ -26,11 +30,16 @@ pub(crate) struct Solver<'a> {
     assumptions: Vec<Predicate>,
     table: Table,
     pending: Vec<Pending>,
+    /// What turned out false, and where it was asked for.
+    unmet: Vec<(Unmet, Span)>,
+    /// The user's tokens that new predicates come from.
+    pub(crate) here: Span,
     depth: u32,
 }
 
 struct Pending {
     predicate: Predicate,
+    span: Span,
     /// How many impls were passed on the way to it.
     depth: u32,
     /// The unsolved variables that it had when it was last tried.
@@ -44,6 +53,8 @@ impl<'a> Solver<'a> {
             assumptions,
             table: Table::default(),
             pending: Vec::new(),
+            unmet: Vec::new(),
+            here: Span::call_site(),
             depth: 0,
         };
         for index in 0..solver.assumptions.len() {
@@ -54,7 +65,9 @@ impl<'a> Solver<'a> {
     }
 
     pub(crate) fn fresh_arguments(&mut self, id: DefId) -> Vec<Ty> {
-        (0..self.definitions.generics(id).parameters.len()).map(|_| self.fresh(Sort::Any)).collect()
+        (0..self.definitions.generics(id).parameters.len())
+            .map(|_| self.fresh(VariableKind::Any))
+            .collect()
     }
 
     /// Replaces holes by variables, and projections and opaque types by what they stand for.
@@ -64,13 +77,13 @@ impl<'a> Solver<'a> {
         }
         let ty = ty.map_parts(|part| self.normalize(part));
         match ty.kind() {
-            Kind::Hole => self.fresh(Sort::Any),
+            Kind::Hole => self.fresh(VariableKind::Any),
             Kind::Opaque(function) => {
                 let revealed = self.definitions.bodies.reveal(self.definitions, function);
                 self.normalize(&revealed.substitute(ty.parts()))
             }
             Kind::Projection(_) => self.project(&ty).unwrap_or_else(|| {
-                let value = self.fresh(Sort::Any);
+                let value = self.fresh(VariableKind::Any);
                 self.push(Predicate::Equals(ty, value.clone()));
                 value
             }),
@@ -103,26 +116,33 @@ impl<'a> Solver<'a> {
     }
 
     fn push(&mut self, predicate: Predicate) {
-        self.pending.push(Pending { predicate, depth: self.depth, waits_for: None });
+        self.pending.push(Pending {
+            predicate,
+            span: self.here,
+            depth: self.depth,
+            waits_for: None,
+        });
     }
 
-    /// Draws all conclusions that the pending predicates allow.
+    /// Draws all conclusions that the pending predicates allow. Those that are false are judged
+    /// in the end, by [`Self::finish`].
     pub(crate) fn solve(&mut self) {
         self.solve_from(0);
     }
 
     /// Whether none of the predicates from position `first` on turned out false.
     fn solve_from(&mut self, first: usize) -> bool {
-        let (mut all_hold, outer_depth) = (true, self.depth);
+        let (mut all_hold, outer) = (true, (self.depth, self.here));
         loop {
             let mut made_progress = false;
             for mut pending in self.pending.split_off(first) {
+                // Trying it again can only help once one of its variables is solved.
                 let is_stuck = pending
                     .waits_for
                     .as_ref()
                     .is_some_and(|variables| !self.table.any_solved(variables));
                 if !is_stuck {
-                    self.depth = pending.depth + 1;
+                    (self.depth, self.here) = (pending.depth + 1, pending.span);
                     if let Some(holds) = self.decide(&pending.predicate) {
                         (made_progress, all_hold) = (true, all_hold && holds);
                         continue;
@@ -132,7 +152,7 @@ impl<'a> Solver<'a> {
                 self.pending.push(pending);
             }
             if !made_progress {
-                self.depth = outer_depth;
+                (self.depth, self.here) = outer;
                 return all_hold;
             }
         }
@@ -140,17 +160,23 @@ impl<'a> Solver<'a> {
 
     /// Whether a predicate holds, or `None` if it is too early to tell.
     fn decide(&mut self, predicate: &Predicate) -> Option<bool> {
-        match predicate {
-            _ if self.depth > DEEPEST_PROOF => Some(false),
+        let unmet = match predicate {
+            _ if self.depth > DEEPEST_PROOF => Unmet::TooDeep,
             Predicate::Implements(bound) => match self.select(bound) {
-                Selection::Ambiguous => None,
-                found => Some(!matches!(found, Selection::Missing)),
+                Selection::Ambiguous => return None,
+                Selection::Missing => Unmet::Impl(bound.clone()),
+                _ => return Some(true),
             },
-            Predicate::Equals(projection, value) => {
+            Predicate::Equals(projection, required) => {
                 let found = self.project(projection)?;
-                Some(self.unify(&found, value) && found.kind() != Kind::Error)
+                if self.unify(&found, required) {
+                    return Some(found.kind() != Kind::Error);
+                }
+                Unmet::Mismatch { found, required: required.clone() }
             }
-        }
+        };
+        self.fail(unmet);
+        Some(false)
     }
 
     fn unsolved_in(&self, predicate: &Predicate) -> Vec<u32> {
@@ -165,10 +191,11 @@ impl<'a> Solver<'a> {
 
     /// Runs `attempt`, and undoes all that it did. The result must hold none of its variables.
     pub(crate) fn probe<T>(&mut self, attempt: impl FnOnce(&mut Self) -> T) -> T {
-        let (mark, pending) = (self.table.mark(), self.pending.len());
+        let (mark, pending, unmet) = (self.table.mark(), self.pending.len(), self.unmet.len());
         let result = attempt(self);
         self.table.undo(mark);
         self.pending.truncate(pending);
+        self.unmet.truncate(unmet);
         result
     }
 
@@ -183,30 +210,38 @@ impl<'a> Solver<'a> {
     /// The inputs and the output that pending predicates or assumptions ask of a callable type.
     pub(crate) fn required_signature(&self, callee: &Ty) -> Option<(Ty, Ty)> {
         let (output, callee) =
-            (self.definitions.builtin_member("Fn", "Output"), self.resolve(callee));
+            (self.definitions.lang_item(LangItem::FnOutput), self.resolve(callee));
         let mut predicates =
             self.pending.iter().map(|pending| &pending.predicate).chain(&self.assumptions);
         predicates.find_map(|predicate| match predicate {
             Predicate::Equals(call, value)
                 if call.kind() == Kind::Projection(output)
-                    && self.resolve(&call.part(0)) == callee =>
+                    && self.resolve(&call.argument(0)) == callee =>
             {
-                Some((call.part(1), value.clone()))
+                Some((call.argument(1), value.clone()))
             }
             _ => None,
         })
     }
 
-    /// Ends inference: literals that nothing constrains become `i32` and `f64`.
-    pub(crate) fn apply_defaults(&mut self) {
+    /// Ends inference. Gives the first reason to think that rustc found other types.
+    pub(crate) fn finish(&mut self, is_template: bool) -> Option<Problem> {
         self.solve();
-        for sorts in [&[Sort::Integer, Sort::Float][..], &[Sort::Any]] {
-            for (variable, sort) in self.table.unsolved() {
-                if sorts.contains(&sort) {
-                    let default = match sort {
-                        Sort::Integer => Ty::scalar(Scalar::I32),
-                        Sort::Float => Ty::scalar(Scalar::F64),
-                        Sort::Any => Ty::unit(),
+        let guess = self.guessed_type();
+        self.apply_defaults();
+        guess.or_else(|| self.wrong_type(is_template))
+    }
+
+    /// Literals that nothing constrains become `i32` and `f64`. What is still open after that is
+    /// the result of code that diverges, and becomes `()`.
+    fn apply_defaults(&mut self) {
+        for kinds in [&[VariableKind::Integer, VariableKind::Float][..], &[VariableKind::Any]] {
+            for (variable, kind) in self.table.unsolved() {
+                if kinds.contains(&kind) {
+                    let default = match kind {
+                        VariableKind::Integer => Ty::scalar(Scalar::I32),
+                        VariableKind::Float => Ty::scalar(Scalar::F64),
+                        VariableKind::Any => Ty::unit(),
                     };
                     self.unify(&variable, &default);
                 }
@@ -221,14 +256,18 @@ impl<'a> Solver<'a> {
     }
 
     /// A type without parameters, with its projections resolved.
-    pub(crate) fn concrete(definitions: &'a Definitions, ty: &Ty) -> Ty {
+    pub(crate) fn concrete(definitions: &'a Definitions, ty: &Ty, here: Span) -> Ty {
         if !ty.holds(holds::PENDING) {
             return ty.clone();
         }
-        let mut solver = Self::new(definitions, Vec::new());
+        let mut solver = Self { here, ..Self::new(definitions, Vec::new()) };
         let ty = solver.normalize(ty);
         solver.solve();
-        solver.resolve(&ty)
+        let ty = solver.resolve(&ty);
+        if ty.holds(holds::ERROR) && !definitions.has_problems() {
+            solver.wrong_type(false).into_iter().for_each(|problem| definitions.report(problem));
+        }
+        ty
     }
 
     /// The impl for a bound without parameters.

@@ -1,8 +1,9 @@
 //! Chooses what makes a type implement a trait.
 
-use super::{DEEPEST_PROOF, Solver, Sort};
-use crate::typeck::definitions::Head;
-use crate::typeck::ty::{Bound, DefId, Kind, Predicate, Ty};
+use super::unmet::Unmet;
+use super::{DEEPEST_PROOF, Solver, VariableKind};
+use crate::library::Marker;
+use crate::typeck::ty::{Bound, DefId, Head, Kind, Predicate, Ty};
 
 #[derive(Clone)]
 pub(crate) enum Selection {
@@ -18,10 +19,10 @@ pub(crate) enum Selection {
 impl Solver<'_> {
     /// `None` for a type of which nothing is known yet.
     pub(crate) fn head_of(&self, ty: &Ty) -> Option<Head> {
-        match self.sort_of(ty) {
-            Some(Sort::Any) => None,
-            Some(Sort::Integer) => Some(Head::Integer),
-            Some(Sort::Float) => Some(Head::Float),
+        match self.variable_kind(ty) {
+            Some(VariableKind::Any) => None,
+            Some(VariableKind::Integer) => Some(Head::Integer),
+            Some(VariableKind::Float) => Some(Head::Float),
             None => Some(Head::of(&self.shallow(ty))),
         }
     }
@@ -30,7 +31,7 @@ impl Solver<'_> {
     pub(crate) fn select(&mut self, bound: &Bound) -> Selection {
         let subject = self.shallow(&bound.arguments[0]);
         let definition = self.definitions.get(bound.of);
-        if subject.kind() == Kind::Error || (definition.is_library() && definition.has("assumed")) {
+        if subject.kind() == Kind::Error || definition.has(Marker::Assumed) {
             return Selection::Assumed;
         }
         let Some(head) = self.head_of(&subject) else { return Selection::Ambiguous };
@@ -50,8 +51,8 @@ impl Solver<'_> {
             }
             _ => return Selection::Ambiguous,
         }
-        if definition.is_library()
-            && let Some(builtin) = self.select_builtin(&definition.name, &bound.arguments)
+        if let Some(item) = definition.lang_item
+            && let Some(builtin) = self.select_builtin(item, &bound.arguments)
         {
             return builtin;
         }
@@ -78,10 +79,11 @@ impl Solver<'_> {
         match fitting[..] {
             // One of the library's impls may stand for many, so they can overlap. The first wins.
             [first, ..] if fitting.len() == 1 || is_settled(self) => {
-                let mark = self.table.mark();
+                let (mark, pending) = (self.table.mark(), self.pending.len());
                 let arguments = self.match_impl(first, bound);
                 if arguments.is_none() {
                     self.table.undo_assignments(mark);
+                    self.pending.truncate(pending);
                 }
                 arguments.map_or(Selection::Missing, |arguments| Selection::Impl(first, arguments))
             }
@@ -119,15 +121,19 @@ impl Solver<'_> {
         let member = self.definitions.get(member);
         let bound = Bound { of: member.parent?, arguments: projection.parts().to_vec() };
         if self.depth > DEEPEST_PROOF {
+            self.fail(Unmet::TooDeep);
             return Some(Ty::error());
         }
         match self.select(&bound) {
             Selection::Ambiguous => None,
-            Selection::Missing => Some(Ty::error()),
+            Selection::Missing => {
+                self.fail(Unmet::AssociatedType(bound));
+                Some(Ty::error())
+            }
             Selection::Builtin(output) => Some(output),
             Selection::Assumed => {
                 let projection = self.resolve(projection);
-                let subject = projection.part(0);
+                let subject = projection.argument(0);
                 let value =
                     self.assumed_for(&subject).into_iter().find_map(|predicate| match predicate {
                         Predicate::Equals(other, value) if other == projection => Some(value),

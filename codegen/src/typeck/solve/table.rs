@@ -5,7 +5,7 @@ use crate::typeck::ty::{Kind, Ty, holds};
 
 /// What a variable can become.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Sort {
+pub(crate) enum VariableKind {
     Any,
     Integer,
     Float,
@@ -13,7 +13,7 @@ pub(crate) enum Sort {
 
 #[derive(Default)]
 pub(super) struct Table {
-    variables: Vec<(Sort, Option<Ty>)>,
+    variables: Vec<(VariableKind, Option<Ty>)>,
     /// The variables in the order in which they were solved.
     trail: Vec<u32>,
 }
@@ -48,9 +48,9 @@ impl Table {
         variables.iter().any(|index| self.variables[*index as usize].1.is_some())
     }
 
-    pub(super) fn unsolved(&self) -> Vec<(Ty, Sort)> {
+    pub(super) fn unsolved(&self) -> Vec<(Ty, VariableKind)> {
         let unsolved = (0..).zip(&self.variables).filter(|(_, (_, value))| value.is_none());
-        unsolved.map(|(index, (sort, _))| (Ty::leaf(Kind::Variable(index)), *sort)).collect()
+        unsolved.map(|(index, (kind, _))| (Ty::leaf(Kind::Variable(index)), *kind)).collect()
     }
 
     pub(super) fn unsolved_in(&self, ty: &Ty, found: &mut Vec<u32>) {
@@ -73,8 +73,8 @@ impl Table {
 }
 
 impl Solver<'_> {
-    pub(crate) fn fresh(&mut self, sort: Sort) -> Ty {
-        self.table.variables.push((sort, None));
+    pub(crate) fn fresh(&mut self, kind: VariableKind) -> Ty {
+        self.table.variables.push((kind, None));
         Ty::leaf(Kind::Variable(self.table.len() - 1))
     }
 
@@ -91,8 +91,8 @@ impl Solver<'_> {
         ty.map_parts(|part| self.resolve(part))
     }
 
-    /// The sort of a type that is still an unsolved variable.
-    pub(crate) fn sort_of(&self, ty: &Ty) -> Option<Sort> {
+    /// The kind of a type that is still an unsolved variable.
+    pub(crate) fn variable_kind(&self, ty: &Ty) -> Option<VariableKind> {
         match self.table.follow(ty).kind() {
             Kind::Variable(index) => Some(self.table.variables[index as usize].0),
             _ => None,
@@ -133,18 +133,18 @@ impl Solver<'_> {
     }
 
     fn assign(&mut self, index: u32, value: &Ty) -> bool {
-        let sort = self.table.variables[index as usize].0;
+        let kind = self.table.variables[index as usize].0;
         let value = self.resolve(value);
-        let fits = match (sort, value.kind()) {
+        let fits = match (kind, value.kind()) {
             (_, Kind::Error) => true,
-            (Sort::Any, _) => {
+            (VariableKind::Any, _) => {
                 let mut inside = Vec::new();
                 self.table.unsolved_in(&value, &mut inside);
                 !inside.contains(&index) && !Self::is_too_large(&value)
             }
-            (Sort::Integer, Kind::Primitive(primitive)) => primitive.is_integer(),
-            (Sort::Float, Kind::Primitive(primitive)) => primitive.is_float(),
-            _ => self.sort_of(&value) == Some(sort),
+            (VariableKind::Integer, Kind::Primitive(primitive)) => primitive.is_integer(),
+            (VariableKind::Float, Kind::Primitive(primitive)) => primitive.is_float(),
+            _ => self.variable_kind(&value) == Some(kind),
         };
         if fits {
             self.table.variables[index as usize].1 = Some(value);

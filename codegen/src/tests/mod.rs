@@ -1,0 +1,4 @@
+//! Tests that cross the stages.
+
+mod errors;
+mod library;
