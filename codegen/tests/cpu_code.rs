@@ -2,12 +2,12 @@
 
 use std::{env, fs, path::Path};
 use twinkernel_codegen::__private::{cpu_source, lower_text};
-use twinkernel_middle::passes::optimise;
+use twinkernel_middle::passes::Pipeline;
 
 fn generated(source: &str, entry: &str) -> String {
     let mut program = lower_text(source, entry).unwrap_or_else(|error| panic!("{error}"));
     program.sites.iter_mut().for_each(|site| site.file = format!("{entry}.rs"));
-    optimise(&mut program);
+    let program = Pipeline::new(program).optimise().unwrap();
     cpu_source(&program)
 }
 

@@ -1,9 +1,9 @@
 //! Functions and statements.
 
-use crate::{Approximation, Label, Operand, Operation, Place, SiteId, Type, ValueId};
+use crate::{Approximation, FunctionId, Label, Operand, Operation, Place, SiteId, Type, ValueId};
 use serde::{Deserialize, Serialize};
 
-/// Functions take and return values only. They reach memories, uniforms and constants directly.
+/// Functions take and return values only. They reach all else in the program directly.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Function {
     /// For readers of generated code. It is neither unique nor always an ASCII identifier.
@@ -70,6 +70,35 @@ pub enum Statement {
         condition: Operand,
         site: SiteId,
     },
+    /// If `condition` holds, the thread gives up the loop at `site` and stops as if it had
+    /// faulted. The fault that is reported is the earlier one, which made the loop wait.
+    Abandon {
+        condition: Operand,
+        site: SiteId,
+    },
     /// Waits for the workgroup, and orders its workgroup and buffer accesses.
     Barrier(SiteId),
+}
+
+impl Statement {
+    /// The function that this statement itself calls.
+    pub fn callee(&self) -> Option<FunctionId> {
+        match self {
+            Self::Let(_, Operation::Call(callee, _)) | Self::Run(Operation::Call(callee, _)) => {
+                Some(*callee)
+            }
+            _ => None,
+        }
+    }
+
+    /// Where it is written, if it is a *collective operation*: a barrier, a uniform load or a
+    /// subgroup operation, which all threads of a workgroup must reach together.
+    pub fn collective_site(&self) -> Option<SiteId> {
+        match self {
+            Self::Barrier(site)
+            | Self::Let(_, Operation::UniformLoad(_, site) | Operation::Subgroup(_, _, site))
+            | Self::Run(Operation::Subgroup(_, _, site)) => Some(*site),
+            _ => None,
+        }
+    }
 }

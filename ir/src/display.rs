@@ -1,6 +1,7 @@
 //! A compact text form of a program, for people who debug the compiler.
 //!
 //! Values are `v0`, locals `l0`, constants `c0`, functions `f0` and labels `'0`. `@12` is a line.
+//! Uniforms, memories and private variables go by their names.
 
 use crate::{
     AtomicOp, BinaryOp, Comparison, Function, KernelForm, Literal, MemorySpace, Operand, Operation,
@@ -67,6 +68,9 @@ impl Display for Program {
             let atomic = if memory.atomic { "atomic " } else { "" };
             let len = len.map(|len| format!("; {len}")).unwrap_or_default();
             writeln!(f, "{space} {}: [{atomic}{}{len}]", memory.name, memory.element)?;
+        }
+        for private in &self.privates {
+            writeln!(f, "private {}: {}", private.name, private.ty)?;
         }
         for (index, constant) in self.constants.iter().enumerate() {
             let scalars = list(constant.scalars.iter().take(SHOWN_SCALARS));
@@ -141,6 +145,9 @@ impl Printer<'_> {
                 let message = self.program.sites.get(site.index()).map_or("", |it| &it.message);
                 format!("check {condition} {message:?} {}", self.line(*site))
             }
+            Statement::Abandon { condition, site } => {
+                format!("abandon if {condition} {}", self.line(*site))
+            }
             Statement::Barrier(site) => format!("barrier {}", self.line(*site)),
         }
     }
@@ -183,12 +190,16 @@ impl Printer<'_> {
                 format!("subgroup Shuffle({value}, {lane})")
             }
             Operation::Subgroup(op, value, _) => format!("subgroup {op:?}({value})"),
+            Operation::GroupFaulted(_) => "group_faulted".to_owned(),
         }
     }
 
     fn place(&self, place: &Place) -> String {
         let root = match place.root {
             Root::Local(local) => format!("l{}", local.0),
+            Root::Private(private) => {
+                self.program.privates.get(private.index()).map_or("?", |it| &it.name).to_owned()
+            }
             Root::Constant(constant) => format!("c{}", constant.0),
             Root::Uniform(uniform) => {
                 self.program.uniforms.get(uniform.index()).map_or("?", |it| &it.name).to_owned()

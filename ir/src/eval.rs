@@ -3,7 +3,7 @@
 //! Every function is total. Operands of a type that an operation does not take give some value of
 //! the first operand's type.
 
-use crate::{BinaryOp, Comparison, Intrinsic, Literal, Scalar, UnaryOp};
+use crate::{Approximation, BinaryOp, Comparison, Intrinsic, Literal, Scalar, UnaryOp};
 use std::cmp::Ordering;
 
 /// Applies a unary operator. An integer is negated by wrapping.
@@ -113,8 +113,7 @@ pub fn bitcast(operand: Literal, to: Scalar) -> Literal {
 
 /// Applies an intrinsic. `MulAdd` is fused, as Rust's `mul_add` is.
 pub fn intrinsic(intrinsic: Intrinsic, operands: &[Literal]) -> Literal {
-    let first = operands.first().copied().unwrap_or(Literal::zero(Scalar::U32));
-    let operand = |index: usize| operands.get(index).copied().unwrap_or(first);
+    let (first, operand) = (operands[0], |index: usize| operands[index]);
     macro_rules! float {
         ($number:expr) => {{
             let a = $number(first);
@@ -136,6 +135,7 @@ pub fn intrinsic(intrinsic: Intrinsic, operands: &[Literal]) -> Literal {
     let bits = first.bits();
     let unused = 64 - scalar.bits();
     match (scalar, intrinsic) {
+        (_, Intrinsic::Approximate(function)) => approximated(function, operands).into(),
         (Scalar::F32, _) => float!(single),
         (Scalar::F64, _) => float!(Literal::float),
         (_, Intrinsic::Min) if operand(1).integer() < first.integer() => operand(1),
@@ -145,6 +145,27 @@ pub fn intrinsic(intrinsic: Intrinsic, operands: &[Literal]) -> Literal {
         (_, Intrinsic::TrailingZeros) => bits.trailing_zeros().min(scalar.bits()).into(),
         (_, Intrinsic::ReverseBits) => Literal::from_bits(scalar, bits.reverse_bits() >> unused),
         _ => first,
+    }
+}
+
+fn approximated(function: Approximation, operands: &[Literal]) -> f32 {
+    let x = single(operands[0]);
+    match function {
+        Approximation::Exp => x.exp(),
+        Approximation::Exp2 => x.exp2(),
+        Approximation::Ln => x.ln(),
+        Approximation::Log2 => x.log2(),
+        Approximation::Pow => x.powf(single(operands[1])),
+        Approximation::Sin => x.sin(),
+        Approximation::Cos => x.cos(),
+        Approximation::Tan => x.tan(),
+        Approximation::Asin => x.asin(),
+        Approximation::Acos => x.acos(),
+        Approximation::Atan => x.atan(),
+        Approximation::Atan2 => x.atan2(single(operands[1])),
+        Approximation::Sinh => x.sinh(),
+        Approximation::Cosh => x.cosh(),
+        Approximation::Tanh => x.tanh(),
     }
 }
 

@@ -23,6 +23,7 @@ handle!(FunctionId);
 handle!(ConstantId);
 handle!(MemoryId);
 handle!(UniformId);
+handle!(PrivateId);
 handle!(SiteId);
 
 handle!(

@@ -21,7 +21,9 @@ mod walk;
 
 pub use bytes::Leaf;
 pub use code::{Block, Function, Statement};
-pub use handles::{ConstantId, FunctionId, Label, LocalId, MemoryId, SiteId, UniformId, ValueId};
+pub use handles::{
+    ConstantId, FunctionId, Label, LocalId, MemoryId, PrivateId, SiteId, UniformId, ValueId,
+};
 pub use interpreter::{ConstantError, evaluate_constant};
 pub use literal::Literal;
 pub use operand::{Operand, Place, Root, Step};
@@ -29,7 +31,9 @@ pub use operation::{
     Approximation, AtomicOp, Axis, BinaryOp, Comparison, Intrinsic, Operation, SubgroupOp,
     ThreadQuery, UnaryOp,
 };
-pub use program::{Constant, Item, KernelForm, Memory, MemorySpace, Program, Site, Uniform};
+pub use program::{
+    Constant, Item, KernelForm, Memory, MemorySpace, Private, Program, Site, Uniform,
+};
 pub use types::{Scalar, Type};
 pub use validate::{Invalid, validate};
 pub use walk::walk;

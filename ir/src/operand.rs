@@ -1,6 +1,6 @@
 //! Operands and places, which operations read and statements write.
 
-use crate::{ConstantId, Literal, LocalId, MemoryId, SiteId, UniformId, ValueId};
+use crate::{ConstantId, Literal, LocalId, MemoryId, PrivateId, SiteId, Type, UniformId, ValueId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -24,8 +24,7 @@ impl Operand {
     }
 }
 
-/// Where a value is stored. Every index is a `U32` that an earlier check or a proof keeps in
-/// range, so a back end that goes on after a failed check must keep the access harmless itself.
+/// Where a value is stored. Every index is a `U32` that an earlier check or a proof keeps in range.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     pub root: Root,
@@ -38,9 +37,17 @@ impl From<Root> for Place {
     }
 }
 
+impl Place {
+    /// The place one step further in.
+    pub fn join(&self, step: Step) -> Self {
+        Self { root: self.root, steps: [&self.steps[..], &[step]].concat() }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Root {
     Local(LocalId),
+    Private(PrivateId),
     Constant(ConstantId),
     Uniform(UniformId),
     /// One element of a memory. `site` is where the access is written.
@@ -57,4 +64,14 @@ pub enum Step {
     Field(u32),
     /// An element of an array. A literal index is always in range.
     Index(Operand),
+}
+
+impl Type {
+    /// The type of the field or the element that a step leads to.
+    pub fn at(&self, step: Step) -> &Type {
+        match step {
+            Step::Field(field) => self.part(field),
+            Step::Index(_) => self.part(0),
+        }
+    }
 }

@@ -44,6 +44,8 @@ pub enum Operation {
     /// A barrier that also reads workgroup memory. All threads get the same value.
     UniformLoad(Place, SiteId),
     Subgroup(SubgroupOp, Operand, SiteId),
+    /// Whether some thread of the workgroup has failed a check, as far as this one has heard.
+    GroupFaulted(SiteId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -99,8 +101,10 @@ pub enum Intrinsic {
     Max,
     /// `a * b + c`, fused where the hardware fuses.
     MulAdd,
-    /// The float itself, hidden from a driver that would fuse or reorder arithmetic across it.
+    /// The float or `U32` itself, hidden from a driver that would optimise across it.
     Opaque,
+    /// On `F32`. Only the passes for a GPU make this.
+    Approximate(Approximation),
     /// Any integer, giving a `U32`, as do `LeadingZeros` and `TrailingZeros`.
     CountOnes,
     LeadingZeros,
@@ -126,6 +130,18 @@ pub enum Approximation {
     Sinh,
     Cosh,
     Tanh,
+}
+
+impl Intrinsic {
+    pub fn operand_count(self) -> usize {
+        match self {
+            Self::MulAdd => 3,
+            Self::Min
+            | Self::Max
+            | Self::Approximate(Approximation::Pow | Approximation::Atan2) => 2,
+            _ => 1,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

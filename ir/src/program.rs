@@ -1,6 +1,6 @@
 //! A whole kernel: its interface, its functions and their tables.
 
-use crate::{Function, Literal, Operand, Place, Root, Step, Type};
+use crate::{Function, FunctionId, Literal, Operand, Place, Root, Type};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -8,11 +8,16 @@ pub struct Program {
     /// The Rust function's name.
     pub name: String,
     pub form: KernelForm,
+    /// Whole workgroups run, past the edge of the grid too. It holds for a kernel that was written
+    /// with a barrier or another collective operation, even if the optimiser finds that none runs.
+    pub is_padded: bool,
     /// A map kernel's `#[uniform]` parameters, or a grid kernel's by-value ones, in order.
     pub uniforms: Vec<Uniform>,
     /// The slice and `#[shared]` parameters in order, whether the code uses them or not.
     pub memories: Vec<Memory>,
     pub constants: Vec<Constant>,
+    /// Only the passes for a GPU make these.
+    pub privates: Vec<Private>,
     /// Each function comes after those that it calls, so the last is the entry.
     pub functions: Vec<Function>,
     pub sites: Vec<Site>,
@@ -41,6 +46,13 @@ pub struct Item {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Uniform {
+    pub name: String,
+    pub ty: Type,
+}
+
+/// A variable of each thread that all functions reach. It starts as zeros.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Private {
     pub name: String,
     pub ty: Type,
 }
@@ -87,6 +99,10 @@ impl Program {
         self.functions.last().expect("a program has an entry")
     }
 
+    pub fn entry_id(&self) -> FunctionId {
+        FunctionId::new(self.functions.len() - 1)
+    }
+
     /// All uniforms as one struct, which is how a backend is given them.
     pub fn uniforms_type(&self) -> Type {
         Type::Struct(self.uniforms.iter().map(|uniform| uniform.ty.clone()).collect())
@@ -103,6 +119,7 @@ impl Program {
     pub fn root_type<'a>(&'a self, function: &'a Function, root: Root) -> &'a Type {
         match root {
             Root::Local(local) => &function.locals[local.index()],
+            Root::Private(private) => &self.privates[private.index()].ty,
             Root::Constant(constant) => &self.constants[constant.index()].ty,
             Root::Uniform(uniform) => &self.uniforms[uniform.index()].ty,
             Root::Element { memory, .. } => &self.memories[memory.index()].element,
@@ -110,10 +127,7 @@ impl Program {
     }
 
     pub fn place_type<'a>(&'a self, function: &'a Function, place: &Place) -> &'a Type {
-        place.steps.iter().fold(self.root_type(function, place.root), |ty, step| match step {
-            Step::Field(field) => ty.part(*field),
-            Step::Index(_) => ty.part(0),
-        })
+        place.steps.iter().fold(self.root_type(function, place.root), |ty, step| ty.at(*step))
     }
 
     /// The form in which a program is embedded in the user's binary.

@@ -6,9 +6,6 @@ use serde::{Deserialize, Serialize};
 /// Threads in a workgroup of a map kernel.
 pub const MAP_GROUP_SIZE: u32 = 256;
 
-/// How the declaration of the launch block starts. A device with immediates may replace it.
-pub const LAUNCH_DECLARATION: &str = "@group(0) @binding(0)\nvar<storage>";
-
 /// It lists only what the shader uses.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Interface {
@@ -26,6 +23,10 @@ pub struct Interface {
     pub constants: Vec<u8>,
     /// How many items a thread of a map kernel takes, to own whole words or to overlap loads.
     pub items_per_thread: u32,
+    /// The bytes in each variable of workgroup memory, but for the one that a launch sizes.
+    pub shared_sizes: Vec<u32>,
+    /// How deeply a driver may have to nest the control flow.
+    pub nesting: u32,
     pub needs: Needs,
 }
 
@@ -85,7 +86,7 @@ pub enum LaunchWord {
 }
 
 /// A value that is fixed in each pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Setting {
     GroupSize(Axis),
     /// Elements in the dynamic shared memory.
@@ -105,6 +106,8 @@ pub enum Setting {
     CutsLoops,
     /// The driver may confuse the indices of private arrays with the variables that they came from.
     CopiesIndices,
+    /// The driver may optimise as if no float were NaN or infinite.
+    AssumesFinite,
 }
 
 /// Why a thread gave no result. Each kind can be the cause of those after it.

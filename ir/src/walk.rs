@@ -42,6 +42,7 @@ macro_rules! traversals {
                     }
                     Self::If { condition: operand, .. }
                     | Self::Check { condition: operand, .. }
+                    | Self::Abandon { condition: operand, .. }
                     | Self::Return(Some(operand)) => visit(operand),
                     Self::Block { .. }
                     | Self::Loop { .. }
@@ -115,7 +116,7 @@ macro_rules! traversals {
                             visit(lane);
                         }
                     }
-                    Self::Zero | Self::Len(_) | Self::Thread(_) => {}
+                    Self::Zero | Self::Len(_) | Self::Thread(_) | Self::GroupFaulted(_) => {}
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! Writes the statements of one IR function, folding what is known on the way.
 
+use crate::edit::{Renaming, is_jump, unused_label};
 use twinkernel_ir::{
     BinaryOp, Block, Comparison, Function, Intrinsic, Label, Literal, LocalId, Operand, Operation,
     Place, Root, Scalar, SiteId, Statement, Type, UnaryOp, ValueId, eval,
@@ -10,6 +11,8 @@ pub struct Builder {
     pub function: Function,
     current: Block,
     labels: u32,
+    /// The old statements of a function are being put back, so stores are not tracked.
+    is_rewriting: bool,
     /// For each local, a value that it is known to hold, and since when.
     held: Vec<Option<(Time, Operand)>>,
     /// The locals whose entry in `held` changed, in order.
@@ -43,6 +46,51 @@ impl Builder {
         self.function
     }
 
+    /// Writes a function's body anew. `write` is given the old one.
+    pub fn rewrite(function: &mut Function, write: impl FnOnce(&mut Self, Block)) {
+        let body = std::mem::take(&mut function.body);
+        let mut builder = Self {
+            function: std::mem::take(function),
+            labels: unused_label(&body).0,
+            is_rewriting: true,
+            ..Self::default()
+        };
+        write(&mut builder, body);
+        *function = builder.finish();
+    }
+
+    /// Has `replace` write something in place of each statement, the inner ones first.
+    pub fn expand(&mut self, block: Block, replace: &mut impl FnMut(&mut Self, Statement)) {
+        for mut statement in block {
+            if self.has_left() {
+                return;
+            }
+            for inner in statement.blocks_mut() {
+                *inner = self.nested(|b| b.expand(std::mem::take(inner), replace));
+            }
+            replace(self, statement);
+        }
+    }
+
+    /// Adds a statement, with what `write` makes of each of its blocks.
+    pub fn push_with(
+        &mut self,
+        mut statement: Statement,
+        write: &mut impl FnMut(&mut Self, Block),
+    ) {
+        for inner in statement.blocks_mut() {
+            *inner = self.nested(|b| write(b, std::mem::take(inner)));
+        }
+        self.push(statement);
+    }
+
+    /// Makes statements from another function, whose values have the `types`, fit this one.
+    pub fn adopt(&mut self, block: &mut [Statement], types: &[Type], renaming: &mut Renaming) {
+        let mut next = Label(self.labels);
+        renaming.apply(block, &mut |old| self.value(types[old.index()].clone()), &mut next);
+        self.labels = next.0;
+    }
+
     pub fn tick(&mut self) -> Time {
         self.clock.0 += 1;
         self.clock
@@ -70,6 +118,20 @@ impl Builder {
         Root::Local(LocalId::new(self.function.locals.len() - 1)).into()
     }
 
+    /// A new local, and a store to it.
+    pub fn variable(&mut self, value: Operand) -> Place {
+        let local = self.local(self.type_of(value));
+        self.store(&local, value);
+        local
+    }
+
+    pub fn zero(&mut self, ty: &Type) -> Operand {
+        match ty.as_scalar() {
+            Some(scalar) => Literal::zero(scalar).into(),
+            None => self.emit(Operation::Zero, ty.clone()),
+        }
+    }
+
     pub fn type_of(&self, operand: Operand) -> Type {
         match operand {
             Operand::Value(value) => self.function.values[value.index()].clone(),
@@ -78,12 +140,17 @@ impl Builder {
     }
 
     pub fn scalar_of(&self, operand: Operand) -> Scalar {
-        self.type_of(operand).as_scalar().unwrap_or(Scalar::U32)
+        self.type_of(operand).as_scalar().expect("the operand is a scalar")
+    }
+
+    /// Whether the block so far ends with a jump.
+    pub fn has_left(&self) -> bool {
+        self.current.last().is_some_and(is_jump)
     }
 
     /// Drops what would follow a jump.
     pub fn push(&mut self, statement: Statement) {
-        if !matches!(self.current.last(), Some(Statement::Break(_) | Statement::Return(_))) {
+        if !self.has_left() {
             self.current.push(statement);
         }
     }
@@ -109,6 +176,29 @@ impl Builder {
             self.held[local.index()] = None;
         }
         std::mem::replace(&mut self.current, outer.block)
+    }
+
+    pub fn nested(&mut self, write: impl FnOnce(&mut Self)) -> Block {
+        let outer = self.open(Block::new());
+        write(self);
+        self.close(outer)
+    }
+
+    pub fn when(&mut self, condition: Operand, write: impl FnOnce(&mut Self)) {
+        match condition.as_literal() {
+            Some(known) if known.bits() == 0 => {}
+            Some(_) => write(self),
+            None => {
+                let then = self.nested(write);
+                self.push(Statement::If { condition, then, otherwise: Block::new(), site: None });
+            }
+        }
+    }
+
+    /// Returns with a result, if the function has one, that nobody will use.
+    pub fn return_zero(&mut self) {
+        let result = self.function.result.clone().map(|ty| self.zero(&ty));
+        self.push(Statement::Return(result));
     }
 
     /// Ends a block that turned out to need no brackets.
@@ -141,7 +231,8 @@ impl Builder {
     /// Only whole scalar locals are tracked.
     fn tracked(&self, place: &Place) -> Option<LocalId> {
         let Root::Local(local) = place.root else { return None };
-        self.function.locals[local.index()].as_scalar().map(|_| local)
+        let is_scalar = self.function.locals[local.index()].as_scalar().is_some();
+        (is_scalar && !self.is_rewriting).then_some(local)
     }
 
     pub fn load(&mut self, place: &Place, ty: Type) -> Operand {

@@ -90,6 +90,14 @@ pub fn walk_mut(block: &mut [Statement], visit: &mut impl FnMut(&mut Statement))
     }
 }
 
+/// Visits a block and all the blocks inside it, the inner ones first.
+pub fn walk_blocks_mut(block: &mut Block, visit: &mut impl FnMut(&mut Block)) {
+    for inner in block.iter_mut().flat_map(Statement::blocks_mut) {
+        walk_blocks_mut(inner, visit);
+    }
+    visit(block);
+}
+
 /// A label above all of those in a block.
 pub fn unused_label(block: &Block) -> Label {
     let mut next = 0;
@@ -102,31 +110,57 @@ pub fn unused_label(block: &Block) -> Label {
 /// A copy of a statement that defines values and labels of its own.
 pub fn duplicate(original: &Statement, values: &mut Vec<Type>, next: &mut Label) -> Statement {
     let mut copy = original.clone();
-    let mut new_values = HashMap::new();
-    let mut new_labels = HashMap::new();
-    walk_mut(std::slice::from_mut(&mut copy), &mut |statement| {
-        statement.operands_mut(&mut |operand| {
-            if let Operand::Value(value) = operand {
-                *value = *new_values.get(value).unwrap_or(value);
+    let mut fresh = |old: ValueId| {
+        let ty = values[old.index()].clone();
+        new_value(values, ty)
+    };
+    Renaming::default().apply(std::slice::from_mut(&mut copy), &mut fresh, next);
+    copy
+}
+
+/// Gives copied code new names for all that it defines.
+#[derive(Default)]
+pub struct Renaming {
+    pub values: HashMap<ValueId, Operand>,
+    pub labels: HashMap<Label, Label>,
+    /// Where the code's locals start in the function that it goes to.
+    pub first_local: usize,
+}
+
+impl Renaming {
+    pub fn apply(
+        &mut self,
+        block: &mut [Statement],
+        fresh: &mut impl FnMut(ValueId) -> ValueId,
+        next: &mut Label,
+    ) {
+        walk_mut(block, &mut |statement| {
+            statement.operands_mut(&mut |operand| {
+                if let Operand::Value(value) = operand {
+                    *operand = self.values.get(value).copied().unwrap_or(*operand);
+                }
+            });
+            if let Statement::Let(value, _) | Statement::For { counter: value, .. } = statement {
+                let old = *value;
+                *value = fresh(old);
+                self.values.insert(old, Operand::Value(*value));
+            }
+            match statement {
+                Statement::Block { label, .. }
+                | Statement::Loop { label, .. }
+                | Statement::For { label, .. } => {
+                    self.labels.insert(std::mem::replace(label, *next), *next);
+                    next.0 += 1;
+                }
+                Statement::Break(label) | Statement::Continue(label) => {
+                    *label = *self.labels.get(label).unwrap_or(label);
+                }
+                Statement::Let(_, Operation::Load(Place { root: Root::Local(local), .. }))
+                | Statement::Store(Place { root: Root::Local(local), .. }, _) => {
+                    *local = LocalId::new(self.first_local + local.index());
+                }
+                _ => {}
             }
         });
-        if let Statement::Let(value, _) | Statement::For { counter: value, .. } = statement {
-            let ty = values[value.index()].clone();
-            let renamed = new_value(values, ty);
-            new_values.insert(std::mem::replace(value, renamed), renamed);
-        }
-        match statement {
-            Statement::Block { label, .. }
-            | Statement::Loop { label, .. }
-            | Statement::For { label, .. } => {
-                new_labels.insert(std::mem::replace(label, *next), *next);
-                next.0 += 1;
-            }
-            Statement::Break(label) | Statement::Continue(label) => {
-                *label = *new_labels.get(label).unwrap_or(label);
-            }
-            _ => {}
-        }
-    });
-    copy
+    }
 }

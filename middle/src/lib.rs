@@ -6,6 +6,9 @@
 pub mod analysis;
 pub mod builder;
 pub mod edit;
+mod error;
 pub mod passes;
 #[cfg(feature = "wgsl")]
 pub mod wgsl;
+
+pub use error::InternalError;

@@ -2,7 +2,7 @@
 
 pub use crate::__cpu_code as cpu_code;
 pub use crate::__forward_gpu_kernel as forward_gpu_kernel;
-pub use crate::backend::code::{GpuCode, KernelCode};
+pub use crate::backend::code::{EmbeddedKernel, KernelCode};
 pub use crate::backend::cpu::{CpuCode, CpuMode, prelude as cpu};
 pub use crate::element::{Decoders, Encoders, Layout, assert_element, blank_vec, decoder, encoder};
 pub use crate::element::{decode_at, encode_at, encode_tag};

@@ -2,7 +2,7 @@
 
 use super::names::Names;
 use super::syntax::Shape;
-use twinkernel_ir::{FunctionId, KernelForm, Program, Statement, Type, walk};
+use twinkernel_ir::{FunctionId, KernelForm, Program, Type};
 use twinkernel_middle::analysis::{Divergence, Effects, Scopes, Uniformity, call_counts};
 
 /// Which of a kernel's two versions is being written.
@@ -42,7 +42,7 @@ impl<'a> Kernel<'a> {
         Self {
             program,
             names: Names::of(program),
-            effects: effects(program, is_padded),
+            effects: Effects::of_functions(program),
             scopes: program.functions.iter().map(Scopes::of).collect(),
             call_counts: call_counts(program),
             uniformity: Uniformity::of(program),
@@ -89,20 +89,4 @@ impl<'a> Kernel<'a> {
         let prefix = if target == Target::Lanes { "lanes" } else { "scalar" };
         format!("{prefix}_{}", self.names.functions[function.index()])
     }
-}
-
-/// Where threads meet, an open loop asks its workgroup whether to stop, and stops as a fault does.
-fn effects(program: &Program, is_padded: bool) -> Vec<Effects> {
-    let mut all = Vec::with_capacity(program.functions.len());
-    for function in &program.functions {
-        let mut effects = Effects::default();
-        walk(&function.body, &mut |statement| {
-            effects.add(program, &all, statement);
-            if is_padded && matches!(statement, Statement::Loop { .. }) {
-                (effects.faults, effects.reads_thread) = (true, true);
-            }
-        });
-        all.push(effects);
-    }
-    all
 }

@@ -24,7 +24,7 @@ pub enum LanePolicy {
 /// Adds the body of a `const fn` that gives the `CpuCode`.
 pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
     let flattened = flatten(program);
-    let kernel = Kernel::new(flattened.as_ref().unwrap_or(program), flattened.is_some());
+    let kernel = Kernel::new(flattened.as_ref().unwrap_or(program), program.is_padded);
     let mut functions = Functions::new(&out);
     let mut routine = |target| match &program.form {
         KernelForm::Map { items, output } => {

@@ -80,6 +80,7 @@ pub fn method(intrinsic: Intrinsic) -> &'static str {
         Intrinsic::LeadingZeros => "leading_zeros",
         Intrinsic::TrailingZeros => "trailing_zeros",
         Intrinsic::ReverseBits => "reverse_bits",
+        Intrinsic::Approximate(_) => unreachable!("only the passes for a GPU approximate"),
         Intrinsic::Opaque => unreachable!("rustc never reorders float arithmetic"),
     }
 }

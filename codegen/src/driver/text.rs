@@ -1,12 +1,12 @@
 //! Compiles a kernel from Rust source text, with no macro and no rustc.
 
 use super::Compilation;
+use crate::expand::{Generated, generate};
 use crate::link;
 use crate::problem::{Problem, bug};
 use proc_macro2::Span;
 use std::{fmt, thread};
 use twinkernel_ir::{Program, shader::Interface};
-use twinkernel_middle::{passes::optimise, wgsl};
 
 /// Enough for the deepest nesting that is not refused, in a debug build.
 const STACK_BYTES: usize = 256 << 20;
@@ -94,9 +94,7 @@ pub struct CompiledText {
 pub fn compile(source: &str, entry: &str) -> Result<CompiledText, Error> {
     on_own_thread(|| {
         let program = lower_here(source, entry).map_err(Error::of)?;
-        let mut optimised = program.clone();
-        optimise(&mut optimised);
-        let (wgsl, interface) = wgsl::compile(&optimised).map_err(Error::unplaced)?;
+        let Generated { wgsl, interface, .. } = generate(&program).map_err(Error::unplaced)?;
         Ok(CompiledText { program, wgsl, interface })
     })
 }

@@ -13,7 +13,7 @@ mod map;
 mod verify;
 
 pub use element::element;
-pub use kernel_code::kernel_code;
+pub use kernel_code::{Generated, generate, kernel_code};
 pub use kernel_type::kernel_type;
 
 use proc_macro2::{Ident, Span};

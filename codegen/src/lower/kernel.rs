@@ -15,7 +15,7 @@ use twinkernel_ir::{
     Item, KernelForm, Memory, MemoryId, MemorySpace, Operand, Operation, Program, Root, Statement,
     Type, Uniform, UniformId,
 };
-use twinkernel_middle::analysis::divergent_barriers;
+use twinkernel_middle::analysis::{Effects, divergent_barriers};
 
 /// No GPU runs more threads than this in a workgroup.
 const MOST_THREADS: i128 = 1024;
@@ -176,6 +176,7 @@ impl Lowering<'_> {
     fn finish_program(mut self) -> Flow<Program> {
         self.code.function.name.clone_from(&self.program.name);
         self.program.functions.push(std::mem::take(&mut self.code).finish());
+        self.program.is_padded = Effects::of_entry(&self.program).synchronises;
         if let Err(invalid) = twinkernel_ir::validate(&self.program) {
             return self.doubt(problem::bug(invalid));
         }

@@ -19,8 +19,13 @@ pub(super) fn flatten(program: &Program, entry: FunctionId, uniforms: Vec<Litera
         result: Span::default(),
         values: Vec::new(),
         locals: Vec::new(),
+        privates: Vec::new(),
         exits: Vec::new(),
     };
+    let privates: Vec<_> = program.privates.iter().map(|private| private.ty.clone()).collect();
+    if !privates.is_empty() {
+        flattener.privates = flattener.variables(&privates);
+    }
     flattener.code.entry = flattener.frame(entry);
     while let Some(id) = flattener.pending.pop() {
         flattener.function(id);
@@ -39,6 +44,7 @@ pub(super) struct Flattener<'a> {
     result: Span,
     values: Vec<Span>,
     pub locals: Vec<Register>,
+    pub privates: Vec<Register>,
     exits: Vec<Exits>,
 }
 
@@ -77,11 +83,17 @@ impl Flattener<'_> {
             self.values[parameter.index()] = span;
         }
         self.place_mark(frame.start);
-        let start = self.code.registers.len();
-        self.locals = function.locals.iter().map(|ty| self.allocate(ty).start).collect();
-        self.zero(Span { start, len: self.code.registers.len() - start }, &function.locals);
+        self.locals = self.variables(&function.locals);
         self.block(&function.body);
         self.emit(Instruction::Return);
+    }
+
+    /// Makes room for variables, and clears them.
+    fn variables(&mut self, types: &[Type]) -> Vec<Register> {
+        let start = self.code.registers.len();
+        let variables = types.iter().map(|ty| self.allocate(ty).start).collect();
+        self.zero(Span { start, len: self.code.registers.len() - start }, types);
+        variables
     }
 
     fn block(&mut self, block: &[Statement]) {
@@ -149,6 +161,10 @@ impl Flattener<'_> {
                 let condition = self.register(*condition);
                 self.emit(Instruction::Check(condition, *site));
             }
+            Statement::Abandon { condition, .. } => {
+                let condition = self.register(*condition);
+                self.emit(Instruction::Abandon(condition));
+            }
             Statement::Barrier(site) => self.emit(Instruction::Barrier(*site)),
         }
     }
@@ -161,7 +177,7 @@ impl Flattener<'_> {
         inclusive: bool,
         body: &[Statement],
     ) {
-        let scalar = self.function.values[counter.index()].as_scalar().unwrap_or(Scalar::U32);
+        let scalar = self.function.values[counter.index()].as_scalar().expect("a valid counter");
         let one = self.register(Literal::from_bits(scalar, 1).into());
         let (counter, last) = (self.define(counter).start, self.register(last));
         let goes_on = self.allocate(&Scalar::Bool.into()).start;
@@ -237,6 +253,7 @@ impl Flattener<'_> {
                 return self.copy(to.into(), frame.result.start.into(), result.len);
             }
             Operation::Thread(query) => Instruction::Thread(to, query),
+            Operation::GroupFaulted(_) => Instruction::GroupFaulted(to),
             Operation::Atomic(op, ref place) => {
                 let value = op.operand().map_or(to, |value| self.register(value));
                 let expected = match op {

@@ -3,12 +3,12 @@
 use super::atomic_order::AtomicOrder;
 use super::fault::{Cause, Fault};
 use super::flatten::flatten;
-use super::instruction::{Code, Instruction};
+use super::instruction::Code;
 use super::memory::{Buffer, Surroundings, read_uniforms};
 use super::shape::{Shape, ThreadId};
 use super::thread::{Pause, Thread};
 use super::{Cancelled, TIME_SLICE, subgroup};
-use crate::{FunctionId, Program, SiteId};
+use crate::{Program, SiteId};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -50,10 +50,8 @@ impl Order {
 /// then for each other site that faulted its lowest thread, lowest first.
 pub fn launch(launch: Launch, buffers: Vec<Buffer>) -> Result<Vec<Fault>, Cancelled> {
     let Launch { program, shape, .. } = launch;
-    let entry = FunctionId::new(program.functions.len() - 1);
-    let code = flatten(program, entry, read_uniforms(program, launch.uniforms));
-    let cooperates = (code.instructions.iter())
-        .any(|it| matches!(it, Instruction::Barrier(_) | Instruction::Subgroup(_)));
+    let code = flatten(program, program.entry_id(), read_uniforms(program, launch.uniforms));
+    let cooperates = program.is_padded;
     let mut outside = Surroundings::new(program, buffers, launch.dynamic_shared_len);
     outside.shape = shape;
     if launch.watches_atomics {
@@ -108,7 +106,7 @@ struct Member {
 
 impl Member {
     fn is_alive(&self) -> bool {
-        !matches!(self.pause, Pause::Faulted(..))
+        !matches!(self.pause, Pause::Faulted(..) | Pause::Abandoned)
     }
 
     fn waits_at(&self) -> Option<SiteId> {
@@ -172,6 +170,7 @@ impl Grid<'_, '_> {
             None => thread.run_freely(code, outside, steps, launch.is_cancelled)?,
         };
         if let Pause::Faulted(site, cause) = pause.clone() {
+            self.outside.group_faulted = true;
             self.outside.races.note_fault();
             self.report(self.outside.thread.local as usize, site, cause);
         }

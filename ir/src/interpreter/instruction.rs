@@ -86,6 +86,8 @@ pub(super) enum Instruction {
     Call(Mark),
     Return,
     Check(Register, SiteId),
+    Abandon(Register),
+    GroupFaulted(Register),
     Barrier(SiteId),
     Subgroup(Collective),
 }

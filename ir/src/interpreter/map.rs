@@ -6,7 +6,7 @@ use super::instruction::Code;
 use super::memory::{Buffer, Surroundings, read_uniforms};
 use super::thread::{Pause, Thread};
 use super::{Cancelled, TIME_SLICE};
-use crate::{FunctionId, Leaf, Program, Type};
+use crate::{Leaf, Program, Type};
 
 /// A map kernel with its uniforms and tables. All bytes are in device layout.
 pub struct Mapper<'a> {
@@ -22,8 +22,7 @@ impl<'a> Mapper<'a> {
     /// `uniforms` are laid out as one struct.
     pub fn new(program: &Program, uniforms: &[u8], tables: Vec<Buffer<'a>>) -> Self {
         let entry = program.entry();
-        let id = FunctionId::new(program.functions.len() - 1);
-        let code = flatten(program, id, read_uniforms(program, uniforms));
+        let code = flatten(program, program.entry_id(), read_uniforms(program, uniforms));
         Self {
             thread: Thread::new(&code),
             code,

@@ -50,6 +50,8 @@ pub(super) struct Surroundings<'a> {
     pub shape: Shape,
     /// The thread that is running.
     pub thread: ThreadId,
+    /// Some thread of its workgroup has faulted.
+    pub group_faulted: bool,
     pub races: RaceDetector,
     pub atomic_order: AtomicOrder,
 }
@@ -82,6 +84,7 @@ impl<'a> Surroundings<'a> {
                 bytes.fill(0);
             }
         }
+        self.group_faulted = false;
         self.races.start_workgroup();
         self.atomic_order.pass_barrier();
     }

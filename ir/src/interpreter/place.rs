@@ -7,8 +7,8 @@ use crate::{Operand, Place, Root, Step, Type};
 impl Flattener<'_> {
     pub fn load(&mut self, to: Span, place: &Place) {
         let start = match place.root {
-            Root::Local(local) => {
-                let from = self.address(place, self.locals[local.index()], scalars_before);
+            Root::Local(_) | Root::Private(_) => {
+                let from = self.variable(place);
                 return self.copy(to.start.into(), from, to.len);
             }
             Root::Element { .. } => {
@@ -31,13 +31,22 @@ impl Flattener<'_> {
     }
 
     pub fn store(&mut self, place: &Place, from: Span) {
-        if let Root::Local(local) = place.root {
-            let to = self.address(place, self.locals[local.index()], scalars_before);
+        if let Root::Local(_) | Root::Private(_) = place.root {
+            let to = self.variable(place);
             self.copy(to, from.start.into(), from.len);
         } else {
             let element = self.element(place);
             self.emit(Instruction::Store { from: from.start, element });
         }
+    }
+
+    fn variable(&mut self, place: &Place) -> Address {
+        let start = match place.root {
+            Root::Local(local) => self.locals[local.index()],
+            Root::Private(private) => self.privates[private.index()],
+            _ => unreachable!("only variables are in registers"),
+        };
+        self.address(place, start, scalars_before)
     }
 
     pub fn copy(&mut self, to: Address, from: Address, len: usize) {
@@ -52,7 +61,7 @@ impl Flattener<'_> {
 
     pub fn element(&mut self, place: &Place) -> Box<Element> {
         let Root::Element { memory, index, site } = place.root else {
-            unreachable!("a valid program writes only to locals and memories");
+            unreachable!("a valid program writes only to variables and memories");
         };
         Box::new(Element {
             memory,

@@ -24,6 +24,8 @@ pub(super) enum Pause {
     Barrier(SiteId),
     Subgroup(Collective),
     Faulted(Option<SiteId>, Cause),
+    /// It gave up a loop, after another thread's fault.
+    Abandoned,
 }
 
 impl Thread {
@@ -159,6 +161,12 @@ impl Thread {
                         return Pause::Faulted(Some(site), Cause::Check);
                     }
                 }
+                Instruction::Abandon(condition) => {
+                    if registers[condition].bits() != 0 {
+                        return Pause::Abandoned;
+                    }
+                }
+                Instruction::GroupFaulted(to) => registers[to] = outside.group_faulted.into(),
                 Instruction::Barrier(site) => return Pause::Barrier(site),
                 Instruction::Subgroup(collective) => return Pause::Subgroup(collective),
             }

@@ -62,6 +62,7 @@ fn interface(program: &Program, entry: &Function) -> Checked {
             require!(!workgroup_size.is_some_and(|size| size.contains(&0)), "an empty workgroup");
         }
     }
+    require!(!program.is_padded || is_grid(program), "only a grid can be padded");
     for memory in &program.memories {
         let is_table = memory.space == MemorySpace::Table;
         require!(is_table || is_grid(program), "`{}` must be a table", memory.name);

@@ -76,13 +76,16 @@ impl<'a> Checker<'a> {
                 scalar.into()
             }
             Operation::UniformLoad(place, site) => {
-                self.site(*site)?;
+                self.collective(*site)?;
                 self.uniform_load(place)?.clone()
             }
             Operation::Subgroup(op, value, site) => {
-                self.in_grid()?;
-                self.site(*site)?;
+                self.collective(*site)?;
                 self.subgroup(*op, *value)?.into()
+            }
+            Operation::GroupFaulted(site) => {
+                self.collective(*site)?;
+                Scalar::Bool.into()
             }
         };
         result.map_or(Ok(()), |result| same(&found, result))
@@ -103,11 +106,7 @@ impl<'a> Checker<'a> {
     }
 
     fn intrinsic(&self, intrinsic: Intrinsic, operands: &[Operand]) -> Checked<Scalar> {
-        let count = match intrinsic {
-            Intrinsic::MulAdd => 3,
-            Intrinsic::Min | Intrinsic::Max => 2,
-            _ => 1,
-        };
+        let count = intrinsic.operand_count();
         require!(operands.len() == count, "expected {count} operands");
         let scalar = self.scalar(operands[0])?;
         operands[1..].iter().try_for_each(|operand| self.expect(*operand, scalar))?;
@@ -117,6 +116,8 @@ impl<'a> Checker<'a> {
             Intrinsic::CountOnes | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros => {
                 takes(scalar, scalar.is_integer()).and(Ok(Scalar::U32))
             }
+            Intrinsic::Opaque => takes(scalar, scalar.is_float() || scalar == Scalar::U32),
+            Intrinsic::Approximate(_) => takes(scalar, scalar == Scalar::F32),
             _ => takes(scalar, scalar.is_float()),
         }
     }
@@ -132,7 +133,8 @@ impl<'a> Checker<'a> {
     }
 
     fn atomic(&self, op: AtomicOp, place: &Place) -> Checked<Scalar> {
-        let scalar = self.place(place, true)?.as_scalar().unwrap_or(Scalar::U32);
+        let scalar = self.place(place, true)?.as_scalar();
+        let scalar = scalar.ok_or_else(|| Invalid("an atomic is a scalar".to_owned()))?;
         if let AtomicOp::CompareExchange { expected, .. } = op {
             self.expect(expected, scalar)?;
         }
@@ -170,6 +172,7 @@ impl<'a> Checker<'a> {
         let program = self.program;
         let (mut ty, is_atomic) = match place.root {
             Root::Local(id) => (entry(&self.function.locals, id.index(), "local")?, false),
+            Root::Private(id) => (&entry(&program.privates, id.index(), "private")?.ty, false),
             Root::Constant(id) => (&entry(&program.constants, id.index(), "constant")?.ty, false),
             Root::Uniform(id) => (&entry(&program.uniforms, id.index(), "uniform")?.ty, false),
             Root::Element { memory, index, site } => {

@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
             Statement::Store(place, value) => {
                 same(&self.operand(*value)?, self.place(place, false)?)?;
                 let writable = match place.root {
-                    Root::Local(_) => true,
+                    Root::Local(_) | Root::Private(_) => true,
                     Root::Constant(_) | Root::Uniform(_) => false,
                     Root::Element { memory, .. } => {
                         self.program.memories[memory.index()].space != MemorySpace::Table
@@ -130,10 +130,11 @@ impl<'a> Checker<'a> {
                 self.expect(*condition, Scalar::Bool)?;
                 self.site(*site)?;
             }
-            Statement::Barrier(site) => {
-                self.in_grid()?;
-                self.site(*site)?;
+            Statement::Abandon { condition, site } => {
+                self.expect(*condition, Scalar::Bool)?;
+                self.collective(*site)?;
             }
+            Statement::Barrier(site) => self.collective(*site)?,
         }
         let leaves = matches!(
             statement,
@@ -186,6 +187,13 @@ impl<'a> Checker<'a> {
 
     pub fn site(&self, site: SiteId) -> Checked {
         entry(&self.program.sites, site.index(), "site").map(drop)
+    }
+
+    /// Checks something that involves the whole workgroup.
+    pub fn collective(&self, site: SiteId) -> Checked {
+        self.site(site)?;
+        require!(self.program.is_padded, "only a padded grid kernel can do this");
+        Ok(())
     }
 
     pub fn in_grid(&self) -> Checked {

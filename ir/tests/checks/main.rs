@@ -16,7 +16,8 @@ fn program(values: &[Scalar], body: Vec<Statement>) -> Program {
         ..Function::default()
     };
     let site = |line| Site { file: "example.rs".to_owned(), line, message: String::new() };
-    Program { functions: vec![function], sites: (1..=3).map(site).collect(), ..Program::default() }
+    let (functions, sites) = (vec![function], (1..=3).map(site).collect());
+    Program { functions, sites, is_padded: true, ..Program::default() }
 }
 
 fn value(index: u32) -> Operand {

@@ -5,7 +5,7 @@ use twinkernel_ir::{MemorySpace, Operation, Program, Root, Statement, walk};
 /// The effects of some statements, those of the functions that they call included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Effects {
-    /// There is a check.
+    /// There is a check, or a loop that may be abandoned.
     pub faults: bool,
     /// There is a barrier, a uniform load or a subgroup operation.
     pub synchronises: bool,
@@ -20,11 +20,21 @@ impl Effects {
     pub fn of_functions(program: &Program) -> Vec<Self> {
         let mut all = Vec::with_capacity(program.functions.len());
         for function in &program.functions {
-            let mut effects = Self::default();
-            walk(&function.body, &mut |statement| effects.add(program, &all, statement));
-            all.push(effects);
+            all.push(Self::of_block(program, &all, &function.body));
         }
         all
+    }
+
+    /// The effects of the whole kernel.
+    pub fn of_entry(program: &Program) -> Self {
+        Self::of_functions(program)[program.entry_id().index()]
+    }
+
+    /// `functions` has the effects of the callees.
+    pub fn of_block(program: &Program, functions: &[Self], block: &[Statement]) -> Self {
+        let mut effects = Self::default();
+        walk(block, &mut |statement| effects.add(program, functions, statement));
+        effects
     }
 
     /// Adds the statement's own effects, not those of its blocks.
@@ -36,7 +46,7 @@ impl Effects {
             _ => false,
         };
         match statement {
-            Statement::Check { .. } => self.faults = true,
+            Statement::Check { .. } | Statement::Abandon { .. } => self.faults = true,
             Statement::Barrier(_) => self.synchronises = true,
             Statement::Store(place, _) => self.shares_memory |= is_shared(place.root),
             Statement::Let(_, operation) | Statement::Run(operation) => match operation {
@@ -49,6 +59,10 @@ impl Effects {
                 }
                 Operation::Subgroup(..) => self.synchronises = true,
                 Operation::Thread(_) => self.reads_thread = true,
+                Operation::GroupFaulted(_) => {
+                    self.reads_thread = true;
+                    self.shares_memory = true;
+                }
                 Operation::Call(callee, _) => {
                     let callee = functions[callee.index()];
                     self.faults |= callee.faults;

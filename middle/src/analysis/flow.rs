@@ -20,8 +20,8 @@ pub(super) struct Summary {
     pub result: Sources,
     pub loops: HashMap<Label, LoopSummary>,
     pub calls: Vec<(FunctionId, Vec<Sources>)>,
-    /// Each point where the workgroup meets, with what decides who gets there.
-    pub meetings: Vec<(SiteId, Causes)>,
+    /// Each collective operation, with what decides who gets there.
+    pub collectives: Vec<(SiteId, Causes)>,
 }
 
 /// What one round of a loop passes on to the next.
@@ -47,7 +47,7 @@ pub(super) fn summarise(program: &Program, callees: &[Summary], function: &Funct
         },
         state: vec![Sources::NONE; function.locals.len()],
         stores: Vec::new(),
-        frames: Vec::new(),
+        joins: Vec::new(),
         is_settled: false,
     };
     for (index, parameter) in function.parameters.iter().enumerate() {
@@ -57,8 +57,8 @@ pub(super) fn summarise(program: &Program, callees: &[Summary], function: &Funct
         flow.is_settled = true;
         flow.stores.clear();
         flow.summary.calls.clear();
-        flow.summary.meetings.clear();
-        flow.framed(End::Function, Causes::default(), |flow| flow.block(&function.body));
+        flow.summary.collectives.clear();
+        flow.joined(End::Function, Causes::default(), |flow| flow.block(&function.body));
     }
     flow.summary
 }
@@ -73,11 +73,11 @@ enum End {
     Round(Label),
 }
 
-struct Frame {
+struct Join {
     end: End,
     /// Who is waiting at the end.
     waiting: Causes,
-    /// Where the frame starts in [`Flow::stores`].
+    /// Where the join starts in [`Flow::stores`].
     start: usize,
     /// From which store on each cause has made threads wait.
     since: Vec<(usize, Sources)>,
@@ -92,7 +92,7 @@ struct Flow<'a> {
     state: Vec<Sources>,
     /// Every store so far, with the state that it replaced.
     stores: Vec<(LocalId, Sources)>,
-    frames: Vec<Frame>,
+    joins: Vec<Join>,
     is_settled: bool,
 }
 
@@ -142,11 +142,11 @@ impl Flow<'_> {
                 let mut skipping = Causes::default();
                 skipping.add(read, *site);
                 for branch in [then, otherwise] {
-                    self.framed(End::Branch, skipping.clone(), |flow| flow.block(branch));
+                    self.joined(End::Branch, skipping.clone(), |flow| flow.block(branch));
                 }
             }
             Statement::Block { label, body } => {
-                self.framed(End::Block(*label), Causes::default(), |flow| flow.block(body));
+                self.joined(End::Block(*label), Causes::default(), |flow| flow.block(body));
             }
             Statement::Loop { label, body, .. } => self.repeat(*label, body),
             Statement::For { label, counter, start, body, site, .. } => {
@@ -165,8 +165,8 @@ impl Flow<'_> {
                 let taking = self.jump(|end| end == End::Function);
                 self.summary.result |= read | taking;
             }
-            Statement::Barrier(site) => self.meet(*site),
-            Statement::Check { .. } => {}
+            Statement::Barrier(site) => self.collective(*site),
+            Statement::Check { .. } | Statement::Abandon { .. } => {}
         }
     }
 
@@ -177,6 +177,7 @@ impl Flow<'_> {
                     self.summary.locals[local.index()] |= self.state[local.index()];
                     read | self.state[local.index()]
                 }
+                Root::Private(_) => Divergence::Thread.into(),
                 Root::Element { memory, .. }
                     if self.program.memories[memory.index()].space != MemorySpace::Table =>
                 {
@@ -187,18 +188,20 @@ impl Flow<'_> {
             Operation::Atomic(..) => Divergence::Thread.into(),
             Operation::Thread(query) => thread_divergence(self.program, *query).into(),
             Operation::UniformLoad(_, site) => {
-                self.meet(*site);
+                self.collective(*site);
                 read | Divergence::Workgroup.into()
             }
+            // Where a whole workgroup asks, each target sees to it that all hear the same.
+            Operation::GroupFaulted(_) => Divergence::Workgroup.into(),
             Operation::Subgroup(_, _, site) => {
-                self.meet(*site);
+                self.collective(*site);
                 Divergence::Thread.into()
             }
             Operation::Call(callee, arguments) => {
                 let arguments: Vec<_> = arguments.iter().map(|&a| self.operand(a)).collect();
                 let summary = &self.callees[callee.index()];
-                if let Some((site, _)) = summary.meetings.first() {
-                    self.meet(*site);
+                if let Some((site, _)) = summary.collectives.first() {
+                    self.collective(*site);
                 }
                 let result = summary.result.substitute(&arguments);
                 self.summary.calls.push((*callee, arguments));
@@ -208,16 +211,16 @@ impl Flow<'_> {
         }
     }
 
-    /// Runs `body` in a new frame, and merges all the paths that reach the frame's end.
-    fn framed(&mut self, end: End, waiting: Causes, body: impl FnOnce(&mut Self)) {
+    /// Runs `body` in a new join, and merges all the paths that reach the join's end.
+    fn joined(&mut self, end: End, waiting: Causes, body: impl FnOnce(&mut Self)) {
         let start = self.stores.len();
-        self.frames.push(Frame { end, start, since: vec![(start, waiting.all)], waiting });
+        self.joins.push(Join { end, start, since: vec![(start, waiting.all)], waiting });
         body(self);
-        let frame = self.frames.pop().expect("the frame was pushed above");
+        let join = self.joins.pop().expect("the join was pushed above");
         for &(local, old) in &self.stores[start..] {
             self.state[local.index()] |= old;
         }
-        for (since, sources) in frame.since {
+        for (since, sources) in join.since {
             if sources != Sources::NONE {
                 for (local, _) in &self.stores[since..] {
                     self.state[local.index()] |= sources;
@@ -232,9 +235,9 @@ impl Flow<'_> {
             self.state[local.index()] |= sources;
         }
         let breaking = summary.breaking.clone();
-        self.framed(End::Loop(label), breaking, |flow| {
+        self.joined(End::Loop(label), breaking, |flow| {
             let start = flow.stores.len();
-            flow.framed(End::Round(label), Causes::default(), |flow| flow.block(body));
+            flow.joined(End::Round(label), Causes::default(), |flow| flow.block(body));
             let carried = &mut flow.summary.loops.entry(label).or_default().carried;
             for &(local, _) in &flow.stores[start..] {
                 let state = flow.state[local.index()];
@@ -247,48 +250,48 @@ impl Flow<'_> {
         });
     }
 
-    /// Sends the running threads to the end of a frame. Gives what tells them from the threads
+    /// Sends the running threads to the end of a join. Gives what tells them from the threads
     /// that they leave behind.
     fn jump(&mut self, is_target: impl Fn(End) -> bool) -> Sources {
-        let target = self.frames.iter().rposition(|frame| is_target(frame.end));
+        let target = self.joins.iter().rposition(|join| is_target(join.end));
         let target = target.expect("a jump is inside its target");
         let mut taking = Causes::default();
         let mut since = self.stores.len();
-        for frame in self.frames[target + 1..].iter().rev() {
-            taking.extend(self.absent(frame));
+        for join in self.joins[target + 1..].iter().rev() {
+            taking.extend(self.absent(join));
         }
-        for frame in self.frames[target..].iter().rev() {
-            if let End::Loop(label) = frame.end {
+        for join in self.joins[target..].iter().rev() {
+            if let End::Loop(label) = join.end {
                 // The later rounds run the whole loop without these threads.
-                since = frame.start;
+                since = join.start;
                 let summary = self.summary.loops.entry(label).or_default();
                 self.is_settled &= !summary.leaving.extend(&taking);
             }
         }
-        let frame = &mut self.frames[target];
-        if frame.waiting.extend(&taking) || since < self.stores.len() {
-            frame.since.push((since, taking.all));
+        let join = &mut self.joins[target];
+        if join.waiting.extend(&taking) || since < self.stores.len() {
+            join.since.push((since, taking.all));
         }
-        if let End::Loop(label) = frame.end {
+        if let End::Loop(label) = join.end {
             let summary = self.summary.loops.entry(label).or_default();
             self.is_settled &= !summary.breaking.extend(&taking);
         }
         taking.all
     }
 
-    fn meet(&mut self, site: SiteId) {
+    fn collective(&mut self, site: SiteId) {
         let mut absent = Causes::default();
-        for frame in &self.frames {
-            absent.extend(self.absent(frame));
+        for join in &self.joins {
+            absent.extend(self.absent(join));
         }
-        self.summary.meetings.push((site, absent));
+        self.summary.collectives.push((site, absent));
     }
 
-    /// Who entered a frame and is not here. An earlier round may have sent them past a loop.
-    fn absent<'a>(&'a self, frame: &'a Frame) -> &'a Causes {
-        match frame.end {
+    /// Who entered a join and is not here. An earlier round may have sent them past a loop.
+    fn absent<'a>(&'a self, join: &'a Join) -> &'a Causes {
+        match join.end {
             End::Loop(label) => &self.summary.loops[&label].leaving,
-            _ => &frame.waiting,
+            _ => &join.waiting,
         }
     }
 }

@@ -1,6 +1,7 @@
-//! Facts about a program that both generators and the diagnostics use.
+//! Facts about a program that the passes, the printers and the diagnostics use.
 
 mod effects;
+mod fences;
 mod flow;
 mod phase_inputs;
 mod phases;
@@ -12,6 +13,7 @@ mod uniformity;
 mod usage;
 
 pub use effects::Effects;
+pub use fences::buffer_fences;
 pub use phase_inputs::{Liveness, PhaseInputs, is_rematerialised};
 pub use phases::{Phase, Phases};
 pub use scopes::Scopes;

@@ -35,10 +35,22 @@ pub struct Uniformity {
 
 impl Uniformity {
     pub fn of(program: &Program) -> Self {
+        Self::from_function(program, FunctionId(0))
+    }
+
+    /// Looks at the entry alone, and takes what any call gives to vary between threads.
+    pub fn without_calls(program: &Program) -> Self {
+        Self::from_function(program, program.entry_id())
+    }
+
+    fn from_function(program: &Program, first: FunctionId) -> Self {
         let mut summaries = Vec::with_capacity(program.functions.len());
         let mut arguments = Vec::with_capacity(program.functions.len());
-        for function in &program.functions {
-            summaries.push(summarise(program, &summaries, function));
+        for (index, function) in program.functions.iter().enumerate() {
+            summaries.push(match index < first.index() {
+                true => Summary { result: Divergence::Thread.into(), ..Summary::default() },
+                false => summarise(program, &summaries, function),
+            });
             arguments.push(vec![Sources::NONE; function.parameters.len()]);
         }
         if let Some(items) = arguments.last_mut() {
@@ -53,12 +65,6 @@ impl Uniformity {
             }
         }
         Self { summaries, arguments }
-    }
-
-    /// Makes the answers about a function those of one call, whose arguments have these divergences.
-    pub fn enter_call(&mut self, function: FunctionId, arguments: &[Divergence]) {
-        self.arguments[function.index()] =
-            arguments.iter().map(|&divergence| divergence.into()).collect();
     }
 
     pub fn value(&self, function: FunctionId, value: ValueId) -> Divergence {
@@ -88,6 +94,24 @@ impl Uniformity {
         summary.map_or(Divergence::Launch, |summary| self.resolve(function, summary.leaving.all))
     }
 
+    /// Threads that fault do not count: each target lets the others pass without them.
+    pub fn divergent_barriers(&self) -> Vec<DivergentBarrier> {
+        let mut found = Vec::new();
+        for (index, summary) in self.summaries.iter().enumerate() {
+            let varies = |sources| !self.resolve(FunctionId::new(index), sources).is_uniform();
+            for (barrier, absent) in &summary.collectives {
+                let cause = absent.conditions.iter().find(|(sources, _)| varies(*sources));
+                let Some((_, condition)) = cause else { continue };
+                let condition = condition.unwrap_or(*barrier);
+                let finding = DivergentBarrier { barrier: *barrier, condition };
+                if !found.contains(&finding) {
+                    found.push(finding);
+                }
+            }
+        }
+        found
+    }
+
     fn resolve(&self, function: FunctionId, sources: Sources) -> Divergence {
         sources.substitute(&self.arguments[function.index()]).divergence()
     }
@@ -101,25 +125,6 @@ pub struct DivergentBarrier {
     pub condition: SiteId,
 }
 
-/// Threads that fault do not count: each back end lets the others pass without them.
 pub fn divergent_barriers(program: &Program) -> Vec<DivergentBarrier> {
-    let uniformity = Uniformity::of(program);
-    let mut found = Vec::new();
-    for (index, summary) in uniformity.summaries.iter().enumerate() {
-        let function = FunctionId::new(index);
-        for (barrier, absent) in &summary.meetings {
-            let mut conditions = absent.conditions.iter();
-            let Some((_, condition)) = conditions
-                .find(|(sources, _)| !uniformity.resolve(function, *sources).is_uniform())
-            else {
-                continue;
-            };
-            let condition = condition.unwrap_or(*barrier);
-            let finding = DivergentBarrier { barrier: *barrier, condition };
-            if !found.contains(&finding) {
-                found.push(finding);
-            }
-        }
-    }
-    found
+    Uniformity::of(program).divergent_barriers()
 }

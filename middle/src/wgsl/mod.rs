@@ -1,71 +1,68 @@
-//! Generates a naga module, validates it and writes WGSL.
+//! Prints a program as WGSL, through a naga module.
 //!
-//! `build` gives the IR's types, operations and memories a meaning in naga. `lower` walks the IR's
+//! `build` gives the IR's types, operations and memories a meaning in naga. `print` walks the IR's
 //! functions with it, and adds the entry point.
 
 mod build;
-mod chains;
-mod fences;
-mod lower;
+mod print;
+mod text;
 
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use crate::InternalError;
+use crate::passes::Pipeline;
 use std::fmt;
+use twinkernel_ir::Program;
 use twinkernel_ir::shader::Interface;
-use twinkernel_ir::{KernelForm, Program};
+
+/// Which drivers a shader is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// Valid WGSL, which the attribute embeds.
+    #[default]
+    Portable,
+    /// Old lavapipe fills up each row of a workgroup with false lanes, which put barriers out of
+    /// step. This keeps them out of the kernel, by a test that WGSL forbids around a barrier.
+    OldLavapipe,
+}
+
+impl Dialect {
+    /// Whether a program's shader can differ from its portable one.
+    pub fn affects(self, program: &Program) -> bool {
+        self == Self::OldLavapipe && print::can_have_false_lanes(program)
+    }
+}
 
 /// Why a program has no shader.
 #[derive(Debug)]
-pub struct Error(String);
+pub enum Error {
+    /// naga refuses it, as it does a type that is too large.
+    Refused(String),
+    Internal(InternalError),
+}
 
-impl Error {
-    fn of(mut error: &dyn std::error::Error) -> Self {
-        let mut text = error.to_string();
-        while let Some(cause) = error.source() {
-            text = format!("{text}: {cause}");
-            error = cause;
-        }
-        Self(text)
+impl From<InternalError> for Error {
+    fn from(error: InternalError) -> Self {
+        Self::Internal(error)
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "this kernel cannot be written as a GPU shader: {}", self.0)
+        match self {
+            Self::Refused(why) => write!(f, "this kernel cannot be written as a GPU shader: {why}"),
+            Self::Internal(error) => error.fmt(f),
+        }
     }
 }
 
 impl std::error::Error for Error {}
 
 /// An optimised program's WGSL, and what it takes to run it.
-pub fn compile(program: &Program) -> Result<(String, Interface), Error> {
-    let program = chains::flatten(program);
-    let (module, interface) = lower::module(&program);
-
-    // The text is what runs, so it gets the full validation. The writer only needs the types.
-    let types = validate(&module, ValidationFlags::empty())?;
-    let mut wgsl =
-        naga::back::wgsl::write_string(&module, &types, naga::back::wgsl::WriterFlags::empty())
-            .map_err(|error| Error::of(&error))?;
-    if program.form == (KernelForm::Grid { workgroup_size: None }) {
-        // The writer drops a workgroup size that is made of overrides.
-        let size = format!("@workgroup_size({})", build::GROUP_SIZE_NAMES.join(", "));
-        wgsl = wgsl.replacen("@workgroup_size(1, 1, 1)", &size, 1);
-    }
-    // It also drops the element type of an array whose length is an override.
-    if let Some(start) = wgsl.find(&format!("var<workgroup> {}:", build::DYNAMIC_SHARED_NAME))
-        && let Some(len) = wgsl[start..].find("1>;")
-    {
-        wgsl.replace_range(start + len..=start + len, build::SHARED_SLOTS_NAME);
-    }
-    let parsed =
-        naga::front::wgsl::parse_str(&wgsl).map_err(|error| Error(error.emit_to_string(&wgsl)))?;
-    validate(&parsed, ValidationFlags::all())?;
+pub fn compile(optimised: &Program, dialect: Dialect) -> Result<(String, Interface), Error> {
+    let lowered = Pipeline::new(optimised.clone()).lower_for_gpu()?;
+    let (module, interface) = print::module(&lowered, dialect);
+    let wgsl = text::write(&module, &lowered.program, &interface).map_err(|error| match error {
+        text::Error::Naga(why) => Error::Refused(why),
+        text::Error::Patch(error) => Error::Internal(error),
+    })?;
     Ok((wgsl, interface))
-}
-
-fn validate(
-    module: &naga::Module,
-    flags: ValidationFlags,
-) -> Result<naga::valid::ModuleInfo, Error> {
-    Validator::new(flags, Capabilities::all()).validate(module).map_err(|error| Error::of(&error))
 }

@@ -1,121 +1,179 @@
-//! What the attribute embeds in a user's program for each kernel.
+//! A kernel's code: its IR, and what each backend runs, which is made from that on demand.
 
 use crate::backend::{cpu::CpuCode, host::Pace};
 use crate::interface::Interface;
+use crate::{Error, Result};
 use std::borrow::Cow;
-use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use twinkernel_ir::{Program, shader};
+use twinkernel_middle::passes::{Pipeline, wrap_overflow};
 
-/// One kernel, compiled for every backend. It lives in a `static`, whose address identifies it.
-pub struct KernelCode {
+/// The passes and naga recurse as deeply as the kernel's code nests.
+const COMPILER_STACK_BYTES: usize = 256 << 20;
+
+/// What the attribute puts in a `static` for each kernel.
+pub struct EmbeddedKernel {
     ir: &'static [u8],
-    program: OnceLock<Program>,
-    interface: OnceLock<Interface>,
-    pub(crate) gpu: GpuCode,
-    pub(crate) cpu: CpuCode,
-    pub(crate) pace: Pace,
+    wgsl: &'static str,
+    shader_interface: &'static [u8],
+    cpu: CpuCode,
+    code: OnceLock<KernelCode>,
+}
+
+impl EmbeddedKernel {
+    /// # Safety
+    ///
+    /// All arguments are what the attribute of this version made of one kernel. Its shaders run
+    /// without wgpu's guards, on the strength of the checks that the compiler wrote.
+    #[allow(unsafe_code)]
+    pub const unsafe fn new(
+        ir: &'static [u8],
+        wgsl: &'static str,
+        shader_interface: &'static [u8],
+        cpu: CpuCode,
+    ) -> Self {
+        Self { ir, wgsl, shader_interface, cpu, code: OnceLock::new() }
+    }
+
+    /// The same handle each time.
+    pub fn code(&'static self) -> &'static KernelCode {
+        const SAME_VERSION: &str = "the attribute and the runtime have one version";
+        self.code.get_or_init(|| {
+            let program = Program::from_bytes(self.ir).expect(SAME_VERSION);
+            let interface = shader::Interface::from_bytes(self.shader_interface);
+            let shader = GpuCode::new(self.wgsl.into(), interface.expect(SAME_VERSION));
+            KernelCode::new(program, shader, Some(&self.cpu))
+        })
+    }
+}
+
+/// Names some code for as long as the process runs. No other code ever gets the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct CodeId(u64);
+
+impl CodeId {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
+/// A handle to one kernel, however it was compiled.
+#[derive(Clone)]
+pub struct KernelCode(Arc<Artefacts>);
+
+struct Artefacts {
+    id: CodeId,
+    program: Program,
+    interface: Interface,
+    pace: Pace,
+    /// Only a kernel that rustc has compiled has this.
+    cpu: Option<&'static CpuCode>,
+    shader: GpuCode,
+    interpreted: OnceLock<Result<Program>>,
+    #[cfg(feature = "gpu")]
+    old_lavapipe_shader: OnceLock<Result<GpuCode>>,
 }
 
 impl KernelCode {
-    /// `ir` comes from `Program::to_bytes`.
-    pub const fn new(ir: &'static [u8], gpu: GpuCode, cpu: CpuCode) -> Self {
-        Self {
-            ir,
-            program: OnceLock::new(),
-            interface: OnceLock::new(),
-            gpu,
-            cpu,
+    fn new(program: Program, shader: GpuCode, cpu: Option<&'static CpuCode>) -> Self {
+        Self(Arc::new(Artefacts {
+            id: CodeId::next(),
+            interface: Interface::of(&program),
+            program,
             pace: Pace::new(),
-        }
+            cpu,
+            shader,
+            interpreted: OnceLock::new(),
+            #[cfg(feature = "gpu")]
+            old_lavapipe_shader: OnceLock::new(),
+        }))
     }
 
-    /// A kernel that rustc has not seen, which the CPU interprets.
+    /// A kernel from text, which rustc has not seen.
     #[cfg(feature = "rust-source")]
-    pub(crate) fn loaded(program: Program, gpu: GpuCode) -> Self {
-        let with = |program: Program, gpu, cpu| Self {
-            program: program.into(),
-            ..Self::new(&[], gpu, cpu)
-        };
-        let mut wrapping = program.clone();
-        wrapping.functions.iter_mut().for_each(|function| ignore_overflow(&mut function.body));
-        let wrapping = with(wrapping, GpuCode::new("", &[]), CpuCode::Interpreted(None));
-        with(program, gpu, CpuCode::Interpreted(Some(Box::new(wrapping))))
+    pub(crate) fn loaded(program: Program, shader: GpuCode) -> Self {
+        Self::new(program, shader, None)
     }
 
-    /// The unoptimised program. The generated code has the same parameters and the same sites.
+    pub(crate) fn id(&self) -> CodeId {
+        self.0.id
+    }
+
+    /// The program before any pass. All that is made of it has the same parameters and sites.
     pub(crate) fn program(&self) -> &Program {
-        self.program.get_or_init(|| {
-            Program::from_bytes(self.ir).expect("the attribute and the runtime have one version")
-        })
+        &self.0.program
     }
 
     pub(crate) fn interface(&self) -> &Interface {
-        self.interface.get_or_init(|| Interface::of(self.program()))
+        &self.0.interface
     }
-}
 
-#[cfg(feature = "rust-source")]
-fn ignore_overflow(block: &mut twinkernel_ir::Block) {
-    use twinkernel_ir::{Operation::Binary, Statement::Let};
-    for statement in block {
-        if let Let(_, Binary { overflow, .. }) = statement {
-            *overflow = None;
+    pub(crate) fn pace(&self) -> &Pace {
+        &self.0.pace
+    }
+
+    /// The Rust code, which a kernel from text lacks.
+    pub(crate) fn cpu(&self) -> Option<&'static CpuCode> {
+        self.0.cpu
+    }
+
+    /// The shader that any WebGPU implementation takes. It was validated when it was made.
+    pub(crate) fn portable_shader(&self) -> &GpuCode {
+        &self.0.shader
+    }
+
+    /// The optimised program with wrapping arithmetic, for the CPU to interpret.
+    pub(crate) fn interpreted(&self) -> Result<&Program> {
+        self.made(&self.0.interpreted, |mut optimised| {
+            wrap_overflow(&mut optimised);
+            Ok(optimised)
+        })
+    }
+
+    #[cfg(feature = "gpu")]
+    pub(crate) fn shader(&self, dialect: twinkernel_middle::wgsl::Dialect) -> Result<&GpuCode> {
+        if !dialect.affects(self.program()) {
+            return Ok(self.portable_shader());
         }
-        statement.blocks_mut().for_each(ignore_overflow);
+        self.made(&self.0.old_lavapipe_shader, |optimised| {
+            let (wgsl, interface) =
+                twinkernel_middle::wgsl::compile(&optimised, dialect).map_err(Error::internal)?;
+            Ok(GpuCode::new(wgsl.into(), interface))
+        })
+    }
+
+    /// What `make` makes of the optimised program, on the first call.
+    fn made<'a, T: Send>(
+        &self,
+        cache: &'a OnceLock<Result<T>>,
+        make: impl FnOnce(Program) -> Result<T> + Send,
+    ) -> Result<&'a T> {
+        let program = self.program();
+        let compile = || make(Pipeline::new(program.clone()).optimise().map_err(Error::internal)?);
+        let on_own_thread = || {
+            std::thread::scope(|scope| {
+                let builder = std::thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
+                let thread =
+                    builder.spawn_scoped(scope, compile).map_err(|_| Error::OutOfMemory)?;
+                thread.join().unwrap_or_else(|_| Err(Error::internal("the compiler panicked")))
+            })
+        };
+        cache.get_or_init(on_own_thread).as_ref().map_err(Error::clone)
     }
 }
 
-/// A kernel's WGSL, validated at build time.
-pub struct GpuCode {
-    wgsl: Cow<'static, str>,
-    encoded_interface: &'static [u8],
-    interface: OnceLock<shader::Interface>,
+/// A shader, and what it asks of the code that runs it.
+#[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only its text is of use then"))]
+pub(crate) struct GpuCode {
+    pub id: CodeId,
+    pub wgsl: Cow<'static, str>,
+    pub interface: shader::Interface,
 }
 
 impl GpuCode {
-    /// Both arguments come from the generator.
-    pub const fn new(wgsl: &'static str, interface: &'static [u8]) -> Self {
-        Self { wgsl: Cow::Borrowed(wgsl), encoded_interface: interface, interface: OnceLock::new() }
-    }
-
-    /// A shader that was not embedded.
-    #[cfg(any(feature = "gpu", feature = "rust-source"))]
-    pub(crate) fn with_interface(wgsl: String, interface: shader::Interface) -> Self {
-        Self { wgsl: wgsl.into(), encoded_interface: &[], interface: interface.into() }
-    }
-
-    /// The shader's text.
-    pub fn wgsl(&self) -> &str {
-        &self.wgsl
-    }
-
-    /// What the shader asks of the code that runs it.
-    pub fn interface(&self) -> &shader::Interface {
-        self.interface.get_or_init(|| {
-            shader::Interface::from_bytes(self.encoded_interface)
-                .expect("the attribute and the runtime have one version")
-        })
-    }
-}
-
-/// Keeps a kernel's code alive.
-#[derive(Clone)]
-pub(crate) enum Code {
-    Embedded(&'static KernelCode),
-    /// Compiled from Rust text while the program runs.
-    #[cfg(feature = "rust-source")]
-    Loaded(std::sync::Arc<KernelCode>),
-}
-
-impl Deref for Code {
-    type Target = KernelCode;
-
-    fn deref(&self) -> &KernelCode {
-        match self {
-            Self::Embedded(code) => code,
-            #[cfg(feature = "rust-source")]
-            Self::Loaded(code) => code,
-        }
+    pub fn new(wgsl: Cow<'static, str>, interface: shader::Interface) -> Self {
+        Self { id: CodeId::next(), wgsl, interface }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter};
 use super::{Pipeline, Ticket, View, Workgroup, host::HostBackend};
-use crate::backend::code::{Code, KernelCode};
+use crate::backend::code::KernelCode;
 use crate::{ComputeDevice, DeviceStatus, Error, Result};
 use std::sync::Arc;
 use std::task::{Poll, Waker};
@@ -66,7 +66,7 @@ impl Backend for Metered {
         self.inner.supports(code)
     }
 
-    fn prepare(&self, code: &Code, workgroup: Option<Workgroup>) -> Result<Pipeline> {
+    fn prepare(&self, code: &KernelCode, workgroup: Option<Workgroup>) -> Result<Pipeline> {
         self.meter.compiling(&code.program().name, || self.live()?.prepare(code, workgroup))
     }
 

@@ -37,7 +37,7 @@ pub(crate) use metered::Metered;
 pub(crate) use outcome::{FaultSlot, Outcome, Unreported};
 
 use crate::{ComputeDevice, Error, Result, device::SharedStatus};
-use code::{Code, KernelCode};
+use code::KernelCode;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 
@@ -96,7 +96,7 @@ pub(crate) trait Backend: Send + Sync {
     fn supports(&self, code: &KernelCode) -> Result<()>;
 
     /// Compiles a supported kernel, and may block meanwhile. Only a grid kernel has a workgroup.
-    fn prepare(&self, code: &Code, workgroup: Option<Workgroup>) -> Result<Pipeline>;
+    fn prepare(&self, code: &KernelCode, workgroup: Option<Workgroup>) -> Result<Pipeline>;
 
     /// Queues a map. After an error nothing was queued, and the slot is just dropped.
     fn map(&self, dispatch: &MapDispatch<'_>, slot: FaultSlot) -> Result<()>;

@@ -2,7 +2,7 @@
 
 use super::timings::Timings;
 use crate::backend::{Backend, Pipeline, Workgroup};
-use crate::{Result, backend::code::Code, lock, task::Driver};
+use crate::{Result, backend::code::KernelCode, lock, task::Driver};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
@@ -11,14 +11,14 @@ const MAX_PIPELINES: usize = 64;
 
 pub(crate) struct Compiled {
     backend: Arc<dyn Backend>,
-    code: Code,
+    code: KernelCode,
     support: Result<()>,
     pipelines: Mutex<HashMap<Option<Workgroup>, Pipeline>>,
     pub timings: Timings,
 }
 
 impl Compiled {
-    pub fn new(backend: &Arc<dyn Backend>, code: Code) -> Self {
+    pub fn new(backend: &Arc<dyn Backend>, code: KernelCode) -> Self {
         Self {
             backend: Arc::clone(backend),
             support: backend.supports(&code),

@@ -9,7 +9,7 @@ pub(crate) use compiled::Compiled;
 pub(crate) use queue::Queue;
 pub(crate) use scratch::Lease;
 
-use crate::backend::code::{Code, KernelCode};
+use crate::backend::code::{CodeId, KernelCode};
 use crate::backend::{Backend, Meter, Metered};
 use crate::{
     ComputeDevice, ContextOptions, Error, KernelProfile, Result, Task, lock, task::Driver,
@@ -31,7 +31,7 @@ struct Shared {
     /// Where `execute` runs a kernel that this device cannot.
     fallback: Option<ComputeContext>,
     /// By the address of the kernel's code.
-    compiled: Mutex<HashMap<usize, Arc<Compiled>>>,
+    compiled: Mutex<HashMap<CodeId, Arc<Compiled>>>,
     sources: OnceLock<Box<dyn Any + Send + Sync>>,
     scratch: ScratchPool,
 }
@@ -108,10 +108,10 @@ impl ComputeContext {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    pub(crate) fn compiled(&self, code: &'static KernelCode) -> Arc<Compiled> {
+    pub(crate) fn compiled(&self, code: &KernelCode) -> Arc<Compiled> {
         let mut cache = lock(&self.0.compiled);
-        let entry = cache.entry(std::ptr::from_ref(code).addr());
-        let compile = || Arc::new(Compiled::new(self.queue().backend(), Code::Embedded(code)));
+        let entry = cache.entry(code.id());
+        let compile = || Arc::new(Compiled::new(self.queue().backend(), code.clone()));
         Arc::clone(entry.or_insert_with(compile))
     }
 

@@ -42,6 +42,11 @@ impl Error {
         Self::Other(error.into().into())
     }
 
+    /// Something that no program should be able to bring about.
+    pub(crate) fn internal(what: impl fmt::Display) -> Self {
+        Self::other(format!("twinkernel has a bug ({what}); please report it"))
+    }
+
     /// The fault, if that is what this is.
     pub fn as_fault(&self) -> Option<&Fault> {
         match self {

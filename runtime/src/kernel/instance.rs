@@ -44,7 +44,7 @@ pub fn program<K: KernelInstance>() -> Option<&'static twinkernel_ir::Program> {
 
 #[doc(hidden)]
 pub fn source<K: KernelInstance>() -> KernelSource {
-    let wgsl = K::code().map_or("", |code| code.gpu.wgsl());
+    let wgsl = K::code().map_or("", |code| &code.portable_shader().wgsl);
     KernelSource::new(K::NAME, wgsl, KernelLanguage::Wgsl).with_entry_point("main")
 }
 

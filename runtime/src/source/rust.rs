@@ -2,7 +2,7 @@
 
 use super::signature::{Bound, Kind, Parameter, Shape, Signature};
 use super::{Arguments, assemble::Assembled, compiled::Launch};
-use crate::backend::code::{Code, GpuCode, KernelCode};
+use crate::backend::code::{GpuCode, KernelCode};
 use crate::backend::{self, Cancellation, FaultSlot, GridDispatch, MapDispatch, Pipeline, Source};
 use crate::task::{Driver, block};
 use crate::{ComputeContext, Error, KernelLaunchParameters, Result, context::Compiled};
@@ -28,7 +28,7 @@ pub(super) fn compile(text: &Assembled) -> Result<CompiledText> {
 
 struct RustKernel {
     signature: Signature,
-    code: Arc<KernelCode>,
+    code: KernelCode,
     compiled: Compiled,
 }
 
@@ -40,8 +40,8 @@ pub(super) fn load(context: &ComputeContext, text: &Assembled) -> Result<Arc<dyn
             text.error([(None, format!("`{OUTPUT}` names the output: rename the parameter"))])
         );
     }
-    let code = Arc::new(KernelCode::loaded(program, GpuCode::with_interface(wgsl, interface)));
-    let compiled = Compiled::new(context.queue().backend(), Code::Loaded(code.clone()));
+    let code = KernelCode::loaded(program, GpuCode::new(wgsl.into(), interface));
+    let compiled = Compiled::new(context.queue().backend(), code.clone());
     let kernel = RustKernel { signature, code, compiled };
     kernel.prepare(context, 1.into())?;
     Ok(Arc::new(kernel))
@@ -80,7 +80,7 @@ impl RustKernel {
         Bound { blocks, views }: &Bound,
         slot: FaultSlot,
     ) -> Result<()> {
-        let (code, slices) = (&*self.code, &self.code.interface().slices);
+        let (code, slices) = (&self.code, &self.code.interface().slices);
         let (columns, memories) = views.split_at(views.len() - slices.len());
         for (slice, view) in slices.iter().zip(memories) {
             crate::launch::check_slice(context.device(), slice, view.len)?;

@@ -12,16 +12,7 @@ use twinkernel_ir::{
 impl Writer<'_> {
     pub(super) fn open_loop(&mut self, label: Label, body: &[Statement], site: SiteId) {
         self.comment_on(site, "a loop");
-        if !self.kernel.is_padded {
-            return self.repeat(label, "loop", |_| {}, body);
-        }
-        // It could wait for ever for a value which a faulted thread never stored.
-        let rounds = self.variable("rounds", Value::literal(0u32));
-        let watch = |writer: &mut Self| {
-            let is_stuck = format!("if thread.group.is_stuck(&mut {rounds})");
-            writer.block(is_stuck, |writer| writer.fail("ABANDONED"));
-        };
-        self.repeat(label, "loop", watch, body);
+        self.repeat(label, "loop", |_| {}, body);
     }
 
     /// The counter steps before the body, so that `continue` has nothing left to do.

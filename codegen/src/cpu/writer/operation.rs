@@ -94,6 +94,9 @@ impl Writer<'_> {
             }
             Operation::Call(callee, _) => self.call(*callee, &self.operands(operation)),
             Operation::Thread(query) => self.thread_query(*query),
+            Operation::GroupFaulted(_) => {
+                Value::new("thread.group.has_faulted()", Shape::Uniform, Scalar::Bool)
+            }
             Operation::Atomic(op, place) => self.atomic(*op, place),
             Operation::UniformLoad(..) | Operation::Subgroup(..) => {
                 unreachable!("these become accesses and barriers before phases are cut")

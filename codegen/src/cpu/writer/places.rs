@@ -18,6 +18,7 @@ impl Writer<'_> {
                 let ty = program.constants[id.index()].ty.clone();
                 Lvalue::only_element(format!("Memory::constant(CONSTANT{})", id.0), ty)
             }
+            Root::Private(_) => unreachable!("only the passes for a GPU make private variables"),
             Root::Uniform(id) => self.uniform_lvalue(id),
             Root::Element { memory: id, index, .. } => {
                 let memory = &program.memories[id.index()];

@@ -42,6 +42,10 @@ impl Writer<'_> {
                 self.jump(statement);
             }
             Statement::Check { condition, site } => self.check(*condition, *site),
+            Statement::Abandon { condition, .. } => {
+                let gives_up = self.operand(*condition).in_lane("mask.first()");
+                self.block(format_args!("if {gives_up}"), |writer| writer.fail("ABANDONED"));
+            }
             Statement::Barrier(_) => unreachable!("barriers lie between phases"),
         }
     }

@@ -1,14 +1,12 @@
 //! What the passes know about the program around a function.
 
 use crate::analysis::Effects;
-use twinkernel_ir::{KernelForm, MemorySpace, Operation, Program, Root, Statement};
+use twinkernel_ir::{KernelForm, MemorySpace, Operation, Program, Root};
 
 pub struct Context {
     /// The program without its functions, which the passes are changing.
     pub program: Program,
     pub workgroup_size: Option<[u32; 3]>,
-    /// The kernel has barriers, so its threads go on after a fault.
-    pub synchronises: bool,
     functions: Vec<Effects>,
 }
 
@@ -24,7 +22,6 @@ impl Context {
                 KernelForm::Map { .. } => None,
             },
             program: outline,
-            synchronises: functions.last().is_some_and(|entry| entry.synchronises),
             functions,
         }
     }
@@ -45,17 +42,11 @@ impl Context {
     pub fn is_repeatable(&self, operation: &Operation) -> bool {
         let Operation::Load(place) = operation else { return self.is_removable(operation) };
         match place.root {
-            Root::Local(_) => false,
+            Root::Local(_) | Root::Private(_) => false,
             Root::Constant(_) | Root::Uniform(_) => true,
             Root::Element { memory, .. } => {
                 self.program.memories[memory.index()].space == MemorySpace::Table
             }
         }
-    }
-
-    pub fn meets_workgroup(&self, statement: &Statement) -> bool {
-        let mut effects = Effects::default();
-        effects.add(&self.program, &self.functions, statement);
-        effects.synchronises
     }
 }

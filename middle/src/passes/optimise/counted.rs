@@ -3,19 +3,23 @@
 
 use crate::edit::{contains, is_fixed, new_value, stored_locals, whole_local};
 use twinkernel_ir::{
-    BinaryOp, Block, Comparison, Label, LocalId, Operand, Operation, Root, Statement, Type,
-    UnaryOp, ValueId,
+    BinaryOp, Block, Comparison, Function, Label, LocalId, Operand, Operation, Root, Statement,
+    Type, UnaryOp, ValueId,
 };
 
 /// How much of a compound condition is searched for the counter.
 const MOST_PARTS: usize = 16;
 
 /// Gives whether it changed anything. It expects what `simplify` leaves.
-pub fn count_loops(block: &mut Block, values: &mut Vec<Type>) -> bool {
+pub fn count_loops(function: &mut Function) -> bool {
+    convert(&mut function.body, &mut function.values)
+}
+
+fn convert(block: &mut Block, values: &mut Vec<Type>) -> bool {
     let mut changed = false;
     for mut statement in std::mem::take(block) {
         for inner in statement.blocks_mut() {
-            changed |= count_loops(inner, values);
+            changed |= convert(inner, values);
         }
         if let Statement::Loop { label, body, site } = &mut statement
             && let Some(found) = find_counter(body, *label)

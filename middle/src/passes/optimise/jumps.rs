@@ -1,13 +1,13 @@
 //! Turns jumps to the end of a block into plain `if`s, as an inlined `return` or a `match` allows.
 
 use crate::edit::{contains, is_jump};
-use twinkernel_ir::{Block, Statement};
+use twinkernel_ir::{Block, Function, Statement};
 
 /// Shader compilers limit nesting, so code is moved no deeper than this.
 const DEEPEST: u32 = 24;
 
-pub fn remove_jumps(body: &mut Block) {
-    tidy(body, &[Statement::Return(None)], 0);
+pub fn remove_jumps(function: &mut Function) {
+    tidy(&mut function.body, &[Statement::Return(None)], 0);
 }
 
 /// `needless` are the jumps that go where the end of this block leads anyway.

@@ -3,7 +3,6 @@
 //! A loop becomes `if all its checks will pass { the loop without them } else { the loop }`, so a
 //! fault is still found by the original code, in the original order.
 
-use super::Context;
 use super::affine::Preheader;
 use crate::edit::{contains, duplicate, unused_label, walk_mut};
 use std::collections::HashSet;
@@ -14,15 +13,14 @@ use twinkernel_ir::{Block, Function, Label, Operand, Statement, Type, walk};
 const MOST_STATEMENTS: usize = 300;
 
 /// Gives whether it changed anything. It leaves much for `simplify` to tidy.
-pub fn lift_checks(function: &mut Function, context: &Context) -> bool {
+pub fn lift_checks(function: &mut Function) -> bool {
     let next_label = unused_label(&function.body);
-    let mut pass = Lifter { context, values: &mut function.values, next_label, changed: false };
+    let mut pass = Lifter { values: &mut function.values, next_label, changed: false };
     pass.block(&mut function.body);
     pass.changed
 }
 
 struct Lifter<'a> {
-    context: &'a Context,
     values: &'a mut Vec<Type>,
     next_label: Label,
     changed: bool,
@@ -86,7 +84,7 @@ impl Lifter<'_> {
         });
         if conditions.is_empty()
             || statements > MOST_STATEMENTS
-            || contains(body, &|inner| self.context.meets_workgroup(inner))
+            || contains(body, &|inner| inner.collective_site().is_some())
         {
             return None;
         }

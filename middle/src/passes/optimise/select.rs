@@ -3,7 +3,7 @@
 
 use crate::edit::{is_static, new_value, whole_local};
 use twinkernel_ir::{
-    BinaryOp, Block, Intrinsic, LocalId, Operand, Operation, Root, Statement, Type,
+    BinaryOp, Block, Function, Intrinsic, LocalId, Operand, Operation, Root, Statement, Type,
 };
 
 /// The most statements in a branch that is run whether or not it is taken.
@@ -11,10 +11,14 @@ const LONGEST: usize = 8;
 
 type Stores = Vec<(LocalId, Operand)>;
 
-pub fn form_selects(block: &mut Block, values: &mut Vec<Type>, locals: &[Type]) {
+pub fn form_selects(function: &mut Function) {
+    convert(&mut function.body, &mut function.values, &function.locals);
+}
+
+fn convert(block: &mut Block, values: &mut Vec<Type>, locals: &[Type]) {
     for mut statement in std::mem::take(block) {
         for inner in statement.blocks_mut() {
-            form_selects(inner, values, locals);
+            convert(inner, values, locals);
         }
         let Statement::If { condition, then, otherwise, .. } = &mut statement else {
             block.push(statement);

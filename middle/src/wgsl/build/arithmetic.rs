@@ -27,6 +27,12 @@ impl Builder<'_, '_> {
             // One instruction where a root and a division are two, and no less accurate.
             return self.math(MathFunction::InverseSqrt, [arg]);
         }
+        if op == BinaryOp::Remainder && scalar.is_signed() {
+            // Metal, HLSL and Vulkan all leave `%` undefined for a negative operand.
+            let quotient = self.binary_op(BinaryOp::Divide, scalar, left, right);
+            let multiple = self.apply(Op::Multiply, quotient, right);
+            return self.apply(Op::Subtract, left, multiple);
+        }
         let operator = match op {
             BinaryOp::Add => Op::Add,
             BinaryOp::Subtract => Op::Subtract,
@@ -63,27 +69,6 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// The divisor, or 1 where the division would be undefined.
-    pub fn harmless_divisor(&mut self, scalar: Scalar, left: Value, right: Value) -> Value {
-        if self.known_integer(right).is_some_and(|divisor| divisor > 0) {
-            return right;
-        }
-        let one = self.integer(scalar, 1);
-        if scalar.is_unsigned() {
-            return self.math(MathFunction::Max, [right, one]);
-        }
-        let mut equals = |value, number| {
-            let number = self.integer(scalar, number);
-            self.apply(Op::Equal, value, number)
-        };
-        let lowest = -(1 << (scalar.bits() - 1));
-        let [by_zero, of_lowest, by_minus_one] =
-            [equals(right, 0), equals(left, lowest), equals(right, -1)];
-        let overflows = self.apply(Op::And, of_lowest, by_minus_one);
-        let is_undefined = self.apply(Op::InclusiveOr, by_zero, overflows);
-        self.select(is_undefined, one, right)
-    }
-
     fn known_integer(&self, value: Value) -> Option<i128> {
         match self.as_literal(value)? {
             naga::Literal::U32(number) => Some(number.into()),
@@ -96,11 +81,7 @@ impl Builder<'_, '_> {
 
     pub fn compare(&mut self, comparison: Comparison, scalar: Scalar, a: Value, b: Value) -> Value {
         let operator = match comparison {
-            // Drivers take `!=` to be false for a NaN.
-            Comparison::NotEqual if scalar.is_float() => {
-                let equal = self.apply(Op::Equal, a, b);
-                return self.not(equal);
-            }
+            _ if scalar.is_float() => return self.compare_floats(comparison, scalar, [a, b]),
             Comparison::Equal => return self.apply(Op::Equal, a, b),
             Comparison::NotEqual => return self.apply(Op::NotEqual, a, b),
             Comparison::Less => Op::Less,
@@ -125,13 +106,16 @@ impl Builder<'_, '_> {
             }
             Intrinsic::Sqrt => self.math(MathFunction::Sqrt, [first]),
             Intrinsic::MulAdd => self.math(MathFunction::Fma, [first, operands[1], operands[2]]),
-            Intrinsic::Min if scalar.is_float() => self.pick(Op::Less, scalar, first, operands[1]),
+            Intrinsic::Min if scalar.is_float() => {
+                self.pick(Comparison::Less, scalar, first, operands[1])
+            }
             Intrinsic::Max if scalar.is_float() => {
-                self.pick(Op::Greater, scalar, first, operands[1])
+                self.pick(Comparison::Greater, scalar, first, operands[1])
             }
             Intrinsic::Min => self.math(MathFunction::Min, [first, operands[1]]),
             Intrinsic::Max => self.math(MathFunction::Max, [first, operands[1]]),
             Intrinsic::Opaque => self.opaque(scalar, first),
+            Intrinsic::Approximate(function) => self.approximate(function, operands),
             Intrinsic::CountOnes => self.count_ones(scalar, first),
             Intrinsic::LeadingZeros => self.leading_zeros(scalar, first),
             Intrinsic::TrailingZeros => self.trailing_zeros(scalar, first),
@@ -140,10 +124,10 @@ impl Builder<'_, '_> {
     }
 
     /// The float that `beats` the other, or that is not NaN. WGSL's `min` leaves NaN undefined.
-    fn pick(&mut self, beats: Op, scalar: Scalar, a: Value, b: Value) -> Value {
+    fn pick(&mut self, beats: Comparison, scalar: Scalar, a: Value, b: Value) -> Value {
         // A literal is never NaN, which saves the test.
         let (a, b) = if self.as_literal(a).is_some() { (b, a) } else { (a, b) };
-        let mut takes_a = self.apply(beats, a, b);
+        let mut takes_a = self.compare(beats, scalar, a, b);
         if self.as_literal(b).is_none() {
             let b_is_nan = self.is_nan(scalar, b);
             takes_a = self.apply(Op::InclusiveOr, takes_a, b_is_nan);
@@ -151,25 +135,15 @@ impl Builder<'_, '_> {
         self.select(takes_a, a, b)
     }
 
-    /// By its bits where possible: Metal assumes that `x == x`, but has no `f64`.
-    pub(super) fn is_nan(&mut self, scalar: Scalar, value: Value) -> Value {
-        if scalar == Scalar::F64 {
-            return self.compare(Comparison::NotEqual, scalar, value, value);
-        }
-        let bits = self.bitcast(value, Scalar::U32);
-        let magnitude = self.apply_word(Op::And, bits, u32::MAX >> 1);
-        self.apply_word(Op::Greater, magnitude, f32::INFINITY.to_bits())
-    }
-
     pub(super) fn opaque(&mut self, scalar: Scalar, value: Value) -> Value {
         let (zero, word) = (self.launch_word(LaunchWord::Zero), unsigned(scalar));
         let zero = self.cast(zero, Scalar::U32, word);
-        let bits = self.bitcast(value, word);
+        let bits = self.reinterpret(value, scalar, word);
         let bits = self.apply(Op::ExclusiveOr, bits, zero);
-        self.bitcast(bits, scalar)
+        self.reinterpret(bits, word, scalar)
     }
 
-    pub fn approximate(&mut self, approximation: Approximation, operands: &[Value]) -> Value {
+    fn approximate(&mut self, approximation: Approximation, operands: &[Value]) -> Value {
         let function = match approximation {
             Approximation::Exp => MathFunction::Exp,
             Approximation::Exp2 => MathFunction::Exp2,

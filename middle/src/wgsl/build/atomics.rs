@@ -67,7 +67,8 @@ impl Builder<'_, '_> {
         self.store(seen, old);
         let differs = self.apply(Op::NotEqual, old, expected);
         let is_done = self.apply(Op::InclusiveOr, succeeded, differs);
-        self.close_loop(outer, |_| Some(is_done));
+        self.break_if(is_done);
+        self.close_loop(outer, |_| None);
         self.load(seen)
     }
 
@@ -88,7 +89,8 @@ impl Builder<'_, '_> {
         let new = self.bitcast(new, Scalar::U32);
         let [old, succeeded] = self.try_exchange(pointer, Scalar::U32, expected, new);
         self.store(seen, old);
-        self.close_loop(outer, |_| Some(succeeded));
+        self.break_if(succeeded);
+        self.close_loop(outer, |_| None);
         self.load(seen)
     }
 

@@ -1,11 +1,12 @@
 //! Constant aggregates. What is read at a known position becomes a literal. Small ones that are
 //! indexed go in the text, and large ones in a buffer, so that no thread has to copy them.
 
+use super::expressions::Invariant;
 use super::globals::Global;
 use super::types::fixed_size;
 use super::{Builder, NOWHERE, Shader, Value, Variable};
 use naga::{AddressSpace, BinaryOperator, Expression};
-use twinkernel_ir::{ConstantId, Literal, Scalar};
+use twinkernel_ir::{ConstantId, Literal, Scalar, Type};
 
 const MOST_BYTES_IN_TEXT: usize = 256;
 
@@ -71,11 +72,26 @@ impl Builder<'_, '_> {
 
     /// A pointer to a word of a constant.
     pub(super) fn constant_word(&mut self, id: ConstantId, index: Value) -> Value {
+        // WGSL takes what is read from a private variable to differ between threads.
+        if self.has_barriers && self.shader.stored(id).bytes.len() <= MOST_BYTES_IN_TEXT {
+            let table = self.invariant(Invariant::Table(id), |b| b.local_table(id));
+            return self.element(table, index);
+        }
         let (array, first_word) = match self.shader.home(id) {
             Home::Text(global) => (self.leaf(Expression::GlobalVariable(global)), 0),
             Home::Buffer { first_word } => (self.variable(Variable::Constants), first_word),
         };
         let index = self.apply_word(BinaryOperator::Add, index, first_word);
         self.element(array, index)
+    }
+
+    fn local_table(&mut self, id: ConstantId) -> Value {
+        let bytes = self.shader.stored(id).bytes.clone();
+        let words = bytes.as_chunks().0.iter().map(|word| self.word(u32::from_le_bytes(*word)));
+        let words: Vec<_> = words.collect();
+        let ty = Type::Array(Type::from(Scalar::U32).into(), words.len() as u32);
+        let (table, contents) = (self.local("table", &ty), self.compose(&ty, words));
+        self.store(table, contents);
+        table
     }
 }

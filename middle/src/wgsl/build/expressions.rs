@@ -3,12 +3,13 @@
 //! naga evaluates an expression of constants when it parses the shader, and refuses much that Rust
 //! allows, such as an overflow or an infinity. So no such expression is ever built here.
 
+use super::calls::Builtin;
 use super::types::widened;
 use super::{Array, NOWHERE, Shader, Value};
 use naga::{BinaryOperator, Expression, MathFunction, UnaryOperator};
 use std::collections::HashMap;
-use twinkernel_ir::shader::LaunchWord;
-use twinkernel_ir::{Literal, Scalar, ThreadQuery, Type};
+use twinkernel_ir::shader::{LaunchWord, Setting};
+use twinkernel_ir::{ConstantId, Literal, Scalar, ThreadQuery, Type};
 
 /// A deeper expression gets a name, because the parser limits nesting.
 const DEEPEST: u8 = 6;
@@ -16,6 +17,11 @@ const DEEPEST: u8 = 6;
 pub struct Builder<'s, 'p> {
     pub shader: &'s mut Shader<'p>,
     pub function: naga::Function,
+    /// What steers a barrier here must be uniform by WGSL's rules.
+    pub has_barriers: bool,
+    pub(super) is_entry_point: bool,
+    /// Those that it has been given so far.
+    pub(super) builtins: Vec<(Builtin, Value)>,
     /// The block that statements are added to.
     pub(super) block: naga::Block,
     /// How many loops are around it.
@@ -33,7 +39,10 @@ pub struct Builder<'s, 'p> {
 pub(super) enum Invariant {
     Launch(LaunchWord),
     Offset(Array),
-    IndexMask,
+    HiddenZero(Setting),
+    MagnitudeMask,
+    NanMask,
+    Table(ConstantId),
     Thread { query: ThreadQuery, is_padded: bool },
 }
 
@@ -51,6 +60,9 @@ impl<'s, 'p> Builder<'s, 'p> {
         Self {
             shader,
             function,
+            has_barriers: false,
+            is_entry_point: false,
+            builtins: Vec::new(),
             block: naga::Block::new(),
             loops: 0,
             unemitted: 0,
@@ -60,11 +72,14 @@ impl<'s, 'p> Builder<'s, 'p> {
         }
     }
 
-    pub fn finish(mut self) -> naga::Function {
-        self.emit_pending();
-        let mut body = self.prologue.unwrap_or_default();
-        body.extend_block(self.block);
-        naga::Function { body, ..self.function }
+    pub fn entry_point(shader: &'s mut Shader<'p>) -> Self {
+        Self { is_entry_point: true, ..Self::new(shader, "main") }
+    }
+
+    pub fn take_function(&mut self) -> naga::Function {
+        let mut body = self.prologue.take().expect("the start is not being added to");
+        body.extend_block(self.open());
+        naga::Function { body, ..std::mem::take(&mut self.function) }
     }
 
     /// Adds code to the start of the function.
@@ -182,12 +197,7 @@ impl<'s, 'p> Builder<'s, 'p> {
     pub fn literal(&mut self, literal: Literal) -> Value {
         let (scalar, bits) = (literal.scalar(), literal.bits());
         if scalar.is_float() && !literal.float().is_finite() {
-            let low = self.word(bits as u32);
-            if scalar == Scalar::F32 {
-                return self.bitcast(low, scalar);
-            }
-            let high = self.word((bits >> 32) as u32);
-            return self.join_halves([low, high], scalar);
+            return self.non_finite(literal);
         }
         self.shader.scalar(scalar);
         self.leaf(Expression::Literal(match widened(scalar) {

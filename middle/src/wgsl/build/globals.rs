@@ -1,10 +1,10 @@
 //! The module that is being built. Everything in it is declared on first use.
 
-use super::{Array, Builder, NOWHERE, Value};
+use super::{Array, Builder, Callee, NOWHERE, Value};
 use naga::{AddressSpace, Expression, GlobalVariable, Handle, StorageAccess};
 use std::collections::HashMap;
 use twinkernel_ir::shader::{Binding, Interface, Stop};
-use twinkernel_ir::{ConstantId, Program, Scalar, Type};
+use twinkernel_ir::{ConstantId, PrivateId, Program, Scalar, Type};
 
 pub type Global = Handle<GlobalVariable>;
 
@@ -20,28 +20,18 @@ pub struct Shader<'p> {
     pub(super) overrides: Vec<Handle<naga::Override>>,
     pub(super) arrays: HashMap<Array, super::memories::Declared>,
     pub(super) constants: HashMap<ConstantId, super::constants::Stored>,
+    pub(super) float_comparisons: HashMap<(naga::BinaryOperator, Scalar), Callee>,
     variables: HashMap<Variable, Global>,
-    stop_codes: HashMap<Stop, u32>,
 }
 
 /// The state that generated functions share.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Variable {
-    /// Why the thread stopped, as a position in the fault slot counted from 1; 0 while it lives.
-    Fault,
-    /// The same for a loop that the driver cut.
+    Private(PrivateId),
+    /// Where the driver first cut a loop, as a position in the fault slot counted from 1, or 0.
     Cut,
-    /// The whole workgroup is leaving the kernel.
-    Halted,
-    /// Some thread of the workgroup has stopped.
-    GroupFailed,
     FaultSlots,
     Constants,
-    LocalId,
-    LocalIndex,
-    GroupId,
-    SubgroupSize,
-    SubgroupLane,
 }
 
 impl<'p> Shader<'p> {
@@ -57,8 +47,8 @@ impl<'p> Shader<'p> {
             overrides: Vec::new(),
             arrays: HashMap::new(),
             constants: HashMap::new(),
+            float_comparisons: HashMap::new(),
             variables: HashMap::new(),
-            stop_codes: HashMap::new(),
         }
     }
 
@@ -67,16 +57,13 @@ impl<'p> Shader<'p> {
         (self.module, self.interface)
     }
 
-    pub fn uses(&self, variable: Variable) -> bool {
-        self.variables.contains_key(&variable)
-    }
-
-    /// What a thread that stops for this reason stores in its `Fault` or `Cut`.
+    /// A reason's position in the fault slot, counted from 1.
     pub fn stop_code(&mut self, stop: Stop) -> u32 {
-        *self.stop_codes.entry(stop).or_insert_with(|| {
-            self.interface.stops.push(stop);
-            self.interface.stops.len() as u32
-        })
+        let stops = &mut self.interface.stops;
+        if !stops.contains(&stop) {
+            stops.push(stop);
+        }
+        stops.iter().take_while(|known| **known != stop).count() as u32 + 1
     }
 
     pub(super) fn declare(
@@ -110,18 +97,11 @@ impl<'p> Shader<'p> {
     fn declare_variable(&mut self, variable: Variable) -> Global {
         let word = self.word_type();
         let (name, ty) = match variable {
-            Variable::Fault => ("fault", word),
-            Variable::Cut => ("cut", word),
-            Variable::Halted => ("halted", self.ty(&Scalar::Bool.into())),
-            Variable::LocalId => ("local_id", self.words_type(naga::VectorSize::Tri)),
-            Variable::GroupId => ("group_id", self.words_type(naga::VectorSize::Tri)),
-            Variable::LocalIndex => ("local_index", word),
-            Variable::SubgroupSize => ("subgroup_size", word),
-            Variable::SubgroupLane => ("subgroup_lane", word),
-            Variable::GroupFailed => {
-                let ty = self.atomic_type(Scalar::U32);
-                return self.declare("group_failed", AddressSpace::WorkGroup, ty);
+            Variable::Private(id) => {
+                let private = &self.program.privates[id.index()];
+                (&*private.name, self.ty(&private.ty))
             }
+            Variable::Cut => ("cut", word),
             Variable::FaultSlots => {
                 let atomic = self.atomic_type(Scalar::U32);
                 let ty = self.array_type(atomic, naga::ArraySize::Dynamic);

@@ -5,17 +5,12 @@ use super::types::fixed_size;
 use super::{Builder, NOWHERE, Shader, Value};
 use naga::{Expression, Handle};
 use twinkernel_ir::shader::{Binding, LaunchWord, Setting};
-use twinkernel_ir::{Axis, Scalar, Type};
+use twinkernel_ir::{Axis, Scalar};
 
 pub const GROUP_SIZE_NAMES: [&str; 3] = ["GROUP_SIZE_X", "GROUP_SIZE_Y", "GROUP_SIZE_Z"];
 pub const SHARED_SLOTS_NAME: &str = "SHARED_SLOTS";
 
 impl Shader<'_> {
-    /// All the uniforms, as they are laid out.
-    pub fn uniforms_type(&self) -> Type {
-        Type::Struct(self.program.uniforms.iter().map(|uniform| uniform.ty.clone()).collect())
-    }
-
     pub fn setting(&mut self, setting: Setting) -> Handle<naga::Override> {
         if let Some(id) = self.interface.settings.iter().position(|known| *known == setting) {
             return self.overrides[id];
@@ -34,11 +29,14 @@ impl Shader<'_> {
             Setting::IsInPlace(index) => (format!("{}_IS_IN_PLACE", item(index)), off),
             Setting::CopiesIndices => ("COPIES_INDICES".into(), off),
             Setting::CutsLoops => ("CUTS_LOOPS".into(), off),
+            // A shader that is translated, or run by other code, cannot know its driver.
+            Setting::AssumesFinite => ("ASSUMES_FINITE".into(), naga::Literal::Bool(true)),
         };
+        let is_switch = matches!(default, naga::Literal::Bool(_));
         let declaration = naga::Override {
             name: Some(name),
             id: Some(self.overrides.len() as u16),
-            ty: self.ty(&if default == off { Scalar::Bool } else { Scalar::U32 }.into()),
+            ty: self.ty(&if is_switch { Scalar::Bool } else { Scalar::U32 }.into()),
             init: Some(
                 self.module.global_expressions.append(Expression::Literal(default), NOWHERE),
             ),
@@ -56,7 +54,7 @@ impl Shader<'_> {
         let mut members: Vec<_> =
             self.interface.launch.iter().map(|member| (self.member_name(*member), word)).collect();
         if self.interface.indexes_uniforms {
-            let words = fixed_size(self.uniforms_type().size().div_ceil(4));
+            let words = fixed_size(self.program.uniforms_type().size().div_ceil(4));
             members.push(("uniforms".into(), self.array_type(word, words)));
         }
         self.module.global_variables[global].ty = self.struct_type("Launch", members);
@@ -116,13 +114,17 @@ impl Builder<'_, '_> {
     /// On Mesa 22's lavapipe, `rows[i]` in a loop can read `rows[i + 1]` once that index has been
     /// computed. A copy that the driver cannot see through stays right. Other drivers fold it away.
     pub(super) fn copy_of_index(&mut self, index: Value) -> Value {
-        let mask = self.invariant(Invariant::IndexMask, |b| {
-            let (copies, hidden) =
-                (b.setting(Setting::CopiesIndices), b.launch_word(LaunchWord::Zero));
+        let zero = self.zero_hidden_by(Setting::CopiesIndices);
+        self.apply(naga::BinaryOperator::InclusiveOr, index, zero)
+    }
+
+    /// A zero that the driver cannot see through if a setting is on, and folds if it is off.
+    pub(super) fn zero_hidden_by(&mut self, setting: Setting) -> Value {
+        self.invariant(Invariant::HiddenZero(setting), |b| {
+            let (is_on, hidden) = (b.setting(setting), b.launch_word(LaunchWord::Zero));
             let zero = b.word(0);
-            b.select(copies, hidden, zero)
-        });
-        self.apply(naga::BinaryOperator::InclusiveOr, index, mask)
+            b.select(is_on, hidden, zero)
+        })
     }
 
     /// A pointer to the words of all the uniforms.

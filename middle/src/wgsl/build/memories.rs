@@ -4,7 +4,7 @@ use super::expressions::Invariant;
 use super::globals::Global;
 use super::types::{fixed_size, is_native};
 use super::{Address, Builder, Shader, Value, Words};
-use naga::{AddressSpace, ArraySize, BinaryOperator as Op, Expression, MathFunction};
+use naga::{AddressSpace, ArraySize, BinaryOperator as Op, Expression};
 use twinkernel_ir::shader::{Binding, LaunchWord, Setting};
 use twinkernel_ir::{
     KernelForm, Literal, MemoryId, MemorySpace, Root, Scalar, Statement, Step, Type, walk,
@@ -132,8 +132,14 @@ impl<'p> Shader<'p> {
             }
             None => self.declare(details.map_or("", |m| &m.name), AddressSpace::WorkGroup, ty),
         };
-        if self.space(array) == (MemorySpace::Shared { len: None }) {
-            self.module.global_variables[global].name = Some(DYNAMIC_SHARED_NAME.into());
+        match (self.space(array), size) {
+            (MemorySpace::Shared { len: None }, _) => {
+                self.module.global_variables[global].name = Some(DYNAMIC_SHARED_NAME.into());
+            }
+            (_, ArraySize::Constant(slots)) => {
+                self.interface.shared_sizes.push(slots.get().saturating_mul(slot_size));
+            }
+            _ => {}
         }
         let declared = Declared { global, packing, slot_size };
         self.arrays.insert(array, declared);
@@ -206,21 +212,6 @@ impl Builder<'_, '_> {
         Location::Packed(words, self.advance(Address::default(), index, size))
     }
 
-    /// The index if it is below `len`, and otherwise one that the variable has room for.
-    pub fn harmless_index(&mut self, index: Value, len: Value) -> Value {
-        match (self.as_word(index), self.as_word(len)) {
-            (Some(index), Some(len)) => self.word(index.min(len.saturating_sub(1))),
-            (None, Some(len)) => {
-                let last = self.word(len.saturating_sub(1));
-                self.math(MathFunction::Min, [index, last])
-            }
-            (_, None) => {
-                let (is_inside, first) = (self.apply(Op::Less, index, len), self.word(0));
-                self.select(is_inside, index, first)
-            }
-        }
-    }
-
     /// A field of the struct, or an element of the array, of type `ty` at a location.
     pub fn locate_part(&mut self, whole: Location, ty: &Type, index: Value) -> Location {
         match (whole, ty) {
@@ -243,6 +234,28 @@ impl Builder<'_, '_> {
             Location::Packed(words, at) => self.read_words(words, at, ty),
             Location::Nowhere => self.zero(ty),
         }
+    }
+
+    /// Reads workgroup memory between two barriers, so that WGSL knows that all threads agree.
+    pub fn read_uniformly(&mut self, location: Location, ty: &Type, is_atomic: bool) -> Value {
+        match (location, ty.as_scalar()) {
+            (Location::Pointer(pointer), Some(Scalar::F32)) if is_atomic => {
+                let bits = self.uniform_load(pointer, &Scalar::U32.into());
+                self.bitcast(bits, Scalar::F32)
+            }
+            (Location::Pointer(pointer), _) => self.uniform_load(pointer, ty),
+            (Location::Packed(Words::Plain(words) | Words::Atomic(words), at), _) => {
+                self.read_words(Words::UniformLoads(words), at, ty)
+            }
+            _ => self.read(location, ty),
+        }
+    }
+
+    pub(super) fn uniform_load(&mut self, pointer: Value, ty: &Type) -> Value {
+        let ty = self.shader.ty(ty);
+        let result = self.leaf(Expression::WorkGroupUniformLoadResult { ty });
+        self.push(naga::Statement::WorkGroupUniformLoad { pointer, result });
+        result
     }
 
     pub fn write(&mut self, location: Location, ty: &Type, value: Value) {

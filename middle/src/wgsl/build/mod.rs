@@ -3,9 +3,11 @@
 mod arithmetic;
 mod atomics;
 mod bits;
+mod calls;
 mod casts;
 mod constants;
 mod expressions;
+mod floats;
 mod globals;
 mod launch;
 mod memories;
@@ -16,6 +18,7 @@ mod types;
 mod words;
 
 pub use atomics::Update;
+pub use calls::Callee;
 pub use expressions::Builder;
 pub use globals::{Shader, Variable};
 pub use launch::{GROUP_SIZE_NAMES, SHARED_SLOTS_NAME};

@@ -15,22 +15,6 @@ impl Builder<'_, '_> {
         self.block.extend_block(block);
     }
 
-    pub fn argument(
-        &mut self,
-        name: &str,
-        ty: Handle<naga::Type>,
-        builtin: Option<naga::BuiltIn>,
-    ) -> Value {
-        let position = self.function.arguments.len() as u32;
-        let binding = builtin.map(naga::Binding::BuiltIn);
-        self.function.arguments.push(naga::FunctionArgument {
-            name: Some(name.into()),
-            ty,
-            binding,
-        });
-        self.leaf(Expression::FunctionArgument(position))
-    }
-
     /// A pointer to a new variable, which is zero when the function starts.
     pub fn local(&mut self, name: &str, ty: &Type) -> Value {
         let ty = self.shader.ty(ty);
@@ -46,17 +30,6 @@ impl Builder<'_, '_> {
     pub fn store(&mut self, pointer: Value, value: Value) {
         self.pin(value);
         self.push(Statement::Store { pointer, value });
-    }
-
-    pub fn call(
-        &mut self,
-        function: Handle<naga::Function>,
-        arguments: Vec<Value>,
-    ) -> Option<Value> {
-        let has_result = self.shader.module.functions[function].result.is_some();
-        let result = has_result.then(|| self.leaf(Expression::CallResult(function)));
-        self.push(Statement::Call { function, arguments, result });
-        result
     }
 
     /// Starts a nested block, and gives the outer one for `close`.
@@ -97,7 +70,8 @@ impl Builder<'_, '_> {
         outer
     }
 
-    /// `next` builds what runs between rounds, and may give a condition that ends the loop.
+    /// `next` builds what runs between rounds, and may give a condition that ends the loop. It
+    /// must use no value of the body, which naga's HLSL and MSL would compute a second time.
     pub fn close_loop(&mut self, outer: Block, next: impl FnOnce(&mut Self) -> Option<Value>) {
         let body = self.open();
         let break_if = next(self);
@@ -120,7 +94,8 @@ impl Builder<'_, '_> {
         self.break_if(is_done);
         build(self, current);
         self.close_loop(outer, |b| {
-            let next = b.apply(BinaryOperator::Add, current, step);
+            let last = b.load(variable);
+            let next = b.apply(BinaryOperator::Add, last, step);
             b.store(variable, next);
             None
         });

@@ -1,7 +1,8 @@
 //! A thread's position in the grid, and operations across its subgroup.
 
+use super::calls::Builtin;
 use super::expressions::Invariant;
-use super::{Builder, Value, Variable};
+use super::{Builder, Value};
 use naga::{
     BinaryOperator as Op, CollectiveOperation, Expression, MathFunction, Statement,
     SubgroupOperation,
@@ -20,9 +21,9 @@ impl Builder<'_, '_> {
 
     fn answer(&mut self, query: ThreadQuery, is_padded: bool) -> Value {
         match query {
-            ThreadQuery::LocalId(axis) => self.component(Variable::LocalId, axis),
+            ThreadQuery::LocalId(axis) => self.component(Builtin::LocalId, axis),
             ThreadQuery::GroupId(axis) => {
-                let in_dispatch = self.component(Variable::GroupId, axis);
+                let in_dispatch = self.component(Builtin::GroupId, axis);
                 let first = self.launch_word(LaunchWord::FirstGroup(axis));
                 self.apply(Op::Add, in_dispatch, first)
             }
@@ -46,15 +47,15 @@ impl Builder<'_, '_> {
             }
             ThreadQuery::Index => self.flatten(ThreadQuery::GlobalId, ThreadQuery::GlobalSize),
             ThreadQuery::GroupIndex => self.flatten(ThreadQuery::GroupId, ThreadQuery::GroupCount),
-            ThreadQuery::LocalIndex => self.get(Variable::LocalIndex),
+            ThreadQuery::LocalIndex => self.builtin(Builtin::LocalIndex),
             ThreadQuery::InGrid if is_padded => {
                 let [x, y, z] = AXES.map(|axis| self.is_inside(axis));
                 let in_plane = self.apply(Op::And, x, y);
                 self.apply(Op::And, in_plane, z)
             }
             ThreadQuery::InGrid => self.literal(true.into()),
-            ThreadQuery::SubgroupSize => self.get(Variable::SubgroupSize),
-            ThreadQuery::SubgroupLane => self.get(Variable::SubgroupLane),
+            ThreadQuery::SubgroupSize => self.builtin(Builtin::SubgroupSize),
+            ThreadQuery::SubgroupLane => self.builtin(Builtin::SubgroupLane),
         }
     }
 
@@ -71,10 +72,9 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn component(&mut self, vector: Variable, axis: Axis) -> Value {
-        let vector = self.variable(vector);
-        let pointer = self.part(vector, axis as u32);
-        self.load(pointer)
+    fn component(&mut self, vector: Builtin, axis: Axis) -> Value {
+        let vector = self.builtin(vector);
+        self.part(vector, axis as u32)
     }
 
     /// The global id of the workgroup's first thread.

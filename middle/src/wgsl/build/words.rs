@@ -15,6 +15,8 @@ pub enum Words {
     Plain(Value),
     /// A pointer to atomic words, whose other bytes other threads may be writing.
     Atomic(Value),
+    /// A pointer to words of workgroup memory, each of which is read between barriers.
+    UniformLoads(Value),
     Uniforms,
     Constant(ConstantId),
 }
@@ -99,7 +101,7 @@ impl Builder<'_, '_> {
         }
         let shifted = if at.bytes.is_some() {
             let (pointer, shift) = self.locate_word(words, at);
-            let word = self.load(pointer);
+            let word = self.load_word(words, pointer);
             self.apply(Op::ShiftRight, word, shift)
         } else {
             let word = match (*last, words) {
@@ -109,13 +111,20 @@ impl Builder<'_, '_> {
                 }
                 _ => {
                     let (pointer, _) = self.locate_word(words, at);
-                    self.load(pointer)
+                    self.load_word(words, pointer)
                 }
             };
             *last = Some((at.offset / 4, word));
             self.apply_word(Op::ShiftRight, word, at.offset % 4 * 8)
         };
         self.scalar_in(shifted, scalar)
+    }
+
+    fn load_word(&mut self, words: Words, pointer: Value) -> Value {
+        match words {
+            Words::UniformLoads(_) => self.uniform_load(pointer, &Scalar::U32.into()),
+            _ => self.load(pointer),
+        }
     }
 
     /// A pointer to the word that holds a byte, and the byte's first bit in it.
@@ -134,7 +143,7 @@ impl Builder<'_, '_> {
             }
         };
         let array = match words {
-            Words::Plain(array) | Words::Atomic(array) => array,
+            Words::Plain(array) | Words::Atomic(array) | Words::UniformLoads(array) => array,
             Words::Uniforms => self.uniform_words(),
             Words::Constant(constant) => return (self.constant_word(constant, index), shift),
         };

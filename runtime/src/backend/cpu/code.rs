@@ -3,17 +3,11 @@
 use super::grid::{GridProperties, Workgroups};
 use super::map::Items;
 use super::routine::Routines;
-use crate::backend::code::KernelCode;
 
 /// A kernel's Rust code, scalar and on lanes.
 pub enum CpuCode {
     Map(Routines<Items>),
-    Grid {
-        routines: Routines<Workgroups>,
-        properties: GridProperties,
-    },
-    /// The kernel came as text. The CPU interprets a copy in which overflow is no fault.
-    Interpreted(Option<Box<KernelCode>>),
+    Grid { routines: Routines<Workgroups>, properties: GridProperties },
 }
 
 /// Makes a `CpuCode` of the block that the generator wrote.

@@ -23,6 +23,8 @@ pub enum CpuMode {
     Scalar,
     /// Lanes, or an error if there are none.
     Lanes,
+    /// The optimised IR in the interpreter, which is how a kernel from text always runs.
+    Interpreted,
 }
 
 pub(crate) fn executor(mode: CpuMode) -> Arc<dyn Executor> {
@@ -41,6 +43,10 @@ struct CpuExecutor {
 }
 
 impl CpuExecutor {
+    fn compiled(&self, code: &KernelCode) -> Option<&'static CpuCode> {
+        code.cpu().filter(|_| self.mode != CpuMode::Interpreted)
+    }
+
     fn scalar<'a, W>(&self, routines: &'a Routines<W>) -> &'a Routine<W> {
         routines.newer_scalar.as_ref().filter(|_| self.has_vectors).unwrap_or(&routines.scalar)
     }
@@ -54,7 +60,7 @@ impl CpuExecutor {
         let lanes = routines.lanes.as_ref().filter(|_| self.has_vectors);
         match self.mode {
             CpuMode::Auto => Ok(lanes.filter(|_| width >= FEWEST_LANES)),
-            CpuMode::Scalar => Ok(None),
+            CpuMode::Scalar | CpuMode::Interpreted => Ok(None),
             CpuMode::Lanes if lanes.is_some() => Ok(lanes),
             CpuMode::Lanes => Err(Error::Unsupported("this kernel has no lanes here".to_owned())),
         }
@@ -73,8 +79,8 @@ impl Executor for CpuExecutor {
 
     fn map(&self, job: MapJob<'_>) -> Result<()> {
         let code = job.code;
-        let CpuCode::Map(routines) = &code.cpu else {
-            return reference::executor().map(MapJob { code: interpreted(code), ..job });
+        let Some(CpuCode::Map(routines)) = self.compiled(code) else {
+            return reference::map(code.interpreted()?, job);
         };
         let scalar = self.scalar(routines);
         let lanes = self.lanes(routines, job.len.min(LANES) as u32)?;
@@ -84,8 +90,8 @@ impl Executor for CpuExecutor {
 
     fn launch(&self, mut job: GridJob<'_>) -> Result<()> {
         let (code, cancellation) = (job.code, job.cancellation);
-        let CpuCode::Grid { routines, properties } = &code.cpu else {
-            return reference::executor().launch(GridJob { code: interpreted(code), ..job });
+        let Some(CpuCode::Grid { routines, properties }) = self.compiled(code) else {
+            return reference::launch(code.interpreted()?, job);
         };
         job.grid = grid::reshape(job.grid, *properties);
         let width = job.grid.workgroup.size[0].min(job.grid.size[0]);
@@ -95,10 +101,6 @@ impl Executor for CpuExecutor {
         };
         if cancellation.is_cancelled() { Err(Error::Cancelled) } else { outcome(code, failure) }
     }
-}
-
-fn interpreted(code: &KernelCode) -> &KernelCode {
-    if let CpuCode::Interpreted(Some(copy)) = &code.cpu { copy } else { code }
 }
 
 fn outcome(code: &KernelCode, failure: Option<Failure>) -> Result<()> {

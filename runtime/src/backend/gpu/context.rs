@@ -4,8 +4,8 @@ use super::buffer::{BindGroups, GpuBuffer};
 use super::launch::{Variant, split_grid, split_map};
 use super::progress::Progress;
 use super::recorder::{Dispatch, Recorder};
-use super::{device::Gpu, shader, shader::Shader};
-use crate::backend::code::{Code, KernelCode};
+use super::{device::Gpu, shader::Shader, support::check_support};
+use crate::backend::code::KernelCode;
 use crate::backend::{
     Allocation, Arguments, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter,
     Pipeline, Ticket, View, Workgroup,
@@ -97,16 +97,11 @@ impl Backend for GpuContext {
     }
 
     fn supports(&self, code: &KernelCode) -> Result<()> {
-        shader::check_support(&self.gpu, code.program(), &code.gpu)
+        check_support(&self.gpu, &code.program().name, &code.portable_shader().interface)
     }
 
-    fn prepare(&self, code: &Code, workgroup: Option<Workgroup>) -> Result<Pipeline> {
-        let (name, sites) = (&code.program().name, &code.program().sites);
-        let shader = match code {
-            Code::Embedded(code) => Shader::get(&self.gpu, name, sites, &code.gpu)?,
-            #[cfg(feature = "rust-source")]
-            Code::Loaded(code) => Shader::compile(&self.gpu, name, sites, &code.gpu, false)?.into(),
-        };
+    fn prepare(&self, code: &KernelCode, workgroup: Option<Workgroup>) -> Result<Pipeline> {
+        let shader = Shader::of_kernel(&self.gpu, code)?;
         Variant { workgroup, ..Variant::default() }.pipeline(&self.gpu, &shader)?;
         Ok(Pipeline::new(shader))
     }

@@ -1,6 +1,7 @@
 //! A wgpu device, with its errors turned into ours.
 
 use super::{failure::Failure, poller::Poller, shader::Shader, staging::StagingPool};
+use crate::backend::code::CodeId;
 use crate::device::SharedStatus;
 use crate::{ComputeDevice, Error, Result, lock};
 use std::collections::HashMap;
@@ -30,8 +31,8 @@ pub struct Gpu {
     /// Our own shaders keep wgpu's guards too.
     pub validates: bool,
     pub staging: Arc<StagingPool>,
-    /// By the address of their WGSL's owner.
-    pub shaders: Mutex<HashMap<usize, Arc<Shader>>>,
+    /// Those whose code lasts as long as the process.
+    pub shaders: Mutex<HashMap<CodeId, Arc<Shader>>>,
     pub failure: Arc<Failure>,
     pub poller: Poller,
 }

@@ -1,9 +1,10 @@
 //! Turns a map or a grid into dispatches within the device's limits.
 
 use super::buffer::{Window, elements_per_step};
+use super::quirks::Quirks;
 use super::{device::Gpu, recorder::Dispatch, shader::Shader};
+use crate::Result;
 use crate::backend::{Arguments, GridDispatch, MapDispatch, Source, View, Workgroup};
-use crate::{DeviceKind, Result};
 use twinkernel_ir::shader::{LaunchWord, MAP_GROUP_SIZE, Setting};
 
 /// The views of one dispatch, by buffer index.
@@ -68,6 +69,7 @@ impl Variant<'_> {
     pub fn pipeline(&self, gpu: &Gpu, shader: &Shader) -> Result<wgpu::ComputePipeline> {
         let shared_len = self.workgroup.map_or(0, |workgroup| workgroup.dynamic_shared_len);
         let source = |item: u32| self.sources.get(item as usize);
+        let quirks = Quirks::of(&gpu.description);
         shader.pipeline(gpu, |setting| match setting {
             Setting::GroupSize(axis) => self.workgroup.map_or(1, |group| group.size[axis as usize]),
             Setting::SharedLen => shared_len,
@@ -77,9 +79,9 @@ impl Variant<'_> {
             Setting::HasOffsets => self.has_offsets.into(),
             Setting::IsRange(item) => matches!(source(item), Some(Source::Range { .. })).into(),
             Setting::IsInPlace(item) => matches!(source(item), Some(Source::InPlace)).into(),
-            Setting::CutsLoops | Setting::CopiesIndices => {
-                (gpu.description.kind == DeviceKind::Software).into()
-            }
+            Setting::CutsLoops => quirks.cuts_loops.into(),
+            Setting::CopiesIndices => quirks.copies_indices.into(),
+            Setting::AssumesFinite => quirks.assumes_finite.into(),
         })
     }
 }

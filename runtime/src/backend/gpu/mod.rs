@@ -16,10 +16,12 @@ mod interop;
 mod launch;
 mod poller;
 mod progress;
+mod quirks;
 mod recorder;
 mod shader;
 mod staging;
 mod stopwatch;
+mod support;
 mod transfer;
 mod unchecked;
 

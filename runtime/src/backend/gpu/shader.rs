@@ -2,12 +2,14 @@
 
 use super::buffer::STORAGE;
 use super::progress::Reporter;
-use super::{device::Gpu, unchecked};
-use crate::{Error, Result, backend::code::GpuCode, lock};
+use super::support::{bound, check_shared_memory, fits_immediates};
+use super::{device::Gpu, quirks::Quirks, unchecked};
+use crate::backend::code::{GpuCode, KernelCode};
+use crate::{Error, Result, lock};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use twinkernel_ir::shader::{Binding, Interface, LAUNCH_DECLARATION, Setting};
-use twinkernel_ir::{Program, Site};
+use twinkernel_ir::Site;
+use twinkernel_ir::shader::{Binding, Interface, Setting};
 
 pub struct Shader {
     pub reporter: Arc<Reporter>,
@@ -23,32 +25,40 @@ pub struct Shader {
 }
 
 impl Shader {
-    /// Compiles the code on its first use with this device.
-    pub fn get(gpu: &Gpu, name: &str, sites: &[Site], code: &'static GpuCode) -> Result<Arc<Self>> {
-        let key = std::ptr::from_ref(code).addr();
-        if let Some(known) = lock(&gpu.shaders).get(&key) {
+    pub fn of_kernel(gpu: &Gpu, kernel: &KernelCode) -> Result<Arc<Self>> {
+        let (name, sites) = (&kernel.program().name, &kernel.program().sites);
+        let code = kernel.shader(Quirks::of(&gpu.description).dialect)?;
+        match kernel.cpu() {
+            Some(_) => Self::get(gpu, name, sites, code),
+            // Kernels from text come and go, so the device does not keep them.
+            None => Self::compile(gpu, name, sites, code, false).map(Arc::new),
+        }
+    }
+
+    /// Compiles embedded code on its first use with this device.
+    pub fn get(gpu: &Gpu, name: &str, sites: &[Site], code: &GpuCode) -> Result<Arc<Self>> {
+        if let Some(known) = lock(&gpu.shaders).get(&code.id) {
             return Ok(known.clone());
         }
         let shader = Arc::new(Self::compile(gpu, name, sites, code, true)?);
-        Ok(lock(&gpu.shaders).entry(key).or_insert(shader).clone())
+        Ok(lock(&gpu.shaders).entry(code.id).or_insert(shader).clone())
     }
 
-    pub fn compile(
+    fn compile(
         gpu: &Gpu,
         name: &str,
         sites: &[Site],
         code: &GpuCode,
         is_embedded: bool,
     ) -> Result<Self> {
-        let interface = code.interface();
+        let interface = &code.interface;
         let has_immediates = fits_immediates(gpu, interface);
-        let (wgsl, immediate_size) = match has_immediates {
-            true => (
-                code.wgsl().replacen(LAUNCH_DECLARATION, "var<immediate>", 1),
-                interface.launch.len() as u32 * 4,
-            ),
-            false => (code.wgsl().into(), 0),
-        };
+        let mut module = naga::front::wgsl::parse_str(&code.wgsl).map_err(Error::internal)?;
+        let mut immediate_size = 0;
+        if has_immediates {
+            make_launch_immediate(&mut module)?;
+            immediate_size = interface.launch.len() as u32 * 4;
+        }
         let bindings = bound(gpu, interface)
             .map(|binding| Ok((binding, default_buffer(gpu, interface, binding)?)))
             .collect::<Result<_>>()?;
@@ -75,7 +85,7 @@ impl Shader {
                 bindings,
                 layout,
                 pipeline_layout,
-                module: unchecked::module(gpu, name, &wgsl, is_embedded),
+                module: unchecked::module(gpu, name, module, is_embedded),
                 pipelines: Mutex::default(),
             }
         })
@@ -89,6 +99,12 @@ impl Shader {
         let values: Vec<_> = self.interface.settings.iter().map(|&s| value_of(s)).collect();
         if let Some(known) = lock(&self.pipelines).get(&values) {
             return Ok(known.clone());
+        }
+        for (setting, slots) in self.interface.settings.iter().zip(&values) {
+            if let Setting::SharedSlots { slot_size, .. } = setting {
+                let bytes = slots.saturating_mul(*slot_size);
+                check_shared_memory(gpu, &self.reporter.name, &self.interface, bytes)?;
+            }
         }
         let ids: Vec<_> = (0..values.len()).map(|id| id.to_string()).collect();
         let constants: Vec<_> = ids.iter().zip(&values).map(|(id, &v)| (&**id, v.into())).collect();
@@ -110,43 +126,13 @@ impl Shader {
     }
 }
 
-/// Says why a device can never run a kernel.
-pub fn check_support(gpu: &Gpu, program: &Program, code: &GpuCode) -> Result<()> {
-    let (interface, device) = (code.interface(), &gpu.description);
-    let (needs, has, name) = (interface.needs, device.features(), &program.name);
-    let features = [
-        (needs.float64, has.float64, "`f64`"),
-        (needs.int64, has.int64, "64-bit integers"),
-        (needs.atomic64, has.atomic64, "64-bit atomics"),
-        (needs.subgroups, has.subgroups, "subgroup operations"),
-    ];
-    if let Some((.., feature)) = features.iter().find(|(needed, present, _)| *needed && !present) {
-        return Err(Error::Unsupported(format!("`{name}` uses {feature}, which {device} lacks")));
-    }
-    let is_users = |binding: &Binding| matches!(binding, Binding::Buffer { .. });
-    let (users, own): (Vec<_>, Vec<_>) = bound(gpu, interface).partition(is_users);
-    let limit =
-        (gpu.limits.max_storage_buffers_per_shader_stage as usize).saturating_sub(own.len());
-    if users.len() > limit {
-        return Err(Error::Unsupported(format!(
-            "`{name}` uses {} buffers, and the limit for it on {device} is {limit}; gather some \
-             of them in one buffer of structs",
-            users.len()
-        )));
-    }
+fn make_launch_immediate(module: &mut naga::Module) -> Result<()> {
+    let binding = Some(naga::ResourceBinding { group: 0, binding: Binding::Launch.number() });
+    let mut globals = module.global_variables.iter_mut().map(|(_, global)| global);
+    let launch = globals.find(|global| global.binding == binding);
+    let launch = launch.ok_or_else(|| Error::internal("a shader lacks its launch block"))?;
+    (launch.space, launch.binding) = (naga::AddressSpace::Immediate, None);
     Ok(())
-}
-
-/// Vulkan lets threads index immediates only all alike.
-fn fits_immediates(gpu: &Gpu, interface: &Interface) -> bool {
-    gpu.device.features().contains(wgpu::Features::IMMEDIATES)
-        && !interface.indexes_uniforms
-        && (1..=gpu.limits.max_immediate_size as usize / 4).contains(&interface.launch.len())
-}
-
-fn bound(gpu: &Gpu, interface: &Interface) -> impl Iterator<Item = Binding> {
-    let has_immediates = fits_immediates(gpu, interface);
-    interface.bindings.iter().copied().filter(move |b| !(has_immediates && *b == Binding::Launch))
 }
 
 fn layout_entry(binding: Binding) -> wgpu::BindGroupLayoutEntry {

@@ -21,7 +21,7 @@ static SPLICE: LazyLock<GpuCode> = LazyLock::new(|| {
         launch: (0..6).map(LaunchWord::Uniform).collect(),
         ..Interface::default()
     };
-    GpuCode::with_interface(include_str!("splice.wgsl").into(), interface)
+    GpuCode::new(include_str!("splice.wgsl").into(), interface)
 });
 
 /// A view's bytes, cut at the edges of words.

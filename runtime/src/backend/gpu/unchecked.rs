@@ -6,8 +6,8 @@ use super::device::Gpu;
 
 /// Compiles a generated shader. wgpu's guards are off only if rustc has seen the kernel too, which
 /// keeps it from the insides of the kernel library.
-pub fn module(gpu: &Gpu, name: &str, wgsl: &str, is_embedded: bool) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+pub fn module(gpu: &Gpu, name: &str, code: naga::Module, is_embedded: bool) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(code));
     let descriptor = wgpu::ShaderModuleDescriptor { label: Some(name), source };
     if gpu.validates || !is_embedded {
         return gpu.device.create_shader_module(descriptor);

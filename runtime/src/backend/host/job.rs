@@ -4,14 +4,14 @@ use super::memory::{Snapshot, Writer};
 use super::{Executor, GridJob, HostBackend, HostMap};
 use crate::backend::{Arguments, Cancellation, Grid, Meter, Source, View};
 use crate::element::{BytesMut, Counting, Encoder};
-use crate::{Result, backend::code::Code, bytes::AlignedBytes, parallel};
+use crate::{Result, backend::code::KernelCode, bytes::AlignedBytes, parallel};
 use std::sync::Arc;
 use twinkernel_ir::MemorySpace;
 
 pub(super) struct Job {
     executor: Arc<dyn Executor>,
     meter: Arc<Meter>,
-    code: Code,
+    code: KernelCode,
     uniforms: AlignedBytes,
     memories: Vec<View>,
     cancellation: Cancellation,
@@ -27,7 +27,7 @@ impl Job {
         Ok(Self {
             executor: Arc::clone(&host.executor),
             meter: Arc::clone(&host.meter),
-            code: arguments.pipeline.get::<Code>()?.clone(),
+            code: arguments.pipeline.get::<KernelCode>()?.clone(),
             uniforms: AlignedBytes::copy_of(arguments.uniforms),
             memories: arguments.memories.to_vec(),
             cancellation: arguments.cancellation.clone(),

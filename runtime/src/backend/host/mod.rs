@@ -16,7 +16,7 @@ pub(crate) use provider::HostProvider;
 
 use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch};
 use super::{Meter, Pipeline, Ticket, View, Workgroup};
-use crate::backend::code::{Code, KernelCode};
+use crate::backend::code::KernelCode;
 use crate::element::encode_in_parallel;
 use crate::{ComputeDevice, DeviceStatus, Result, bytes::AlignedBytes, parallel};
 use job::Job;
@@ -134,7 +134,7 @@ impl Backend for HostBackend {
         Ok(())
     }
 
-    fn prepare(&self, code: &Code, _: Option<Workgroup>) -> Result<Pipeline> {
+    fn prepare(&self, code: &KernelCode, _: Option<Workgroup>) -> Result<Pipeline> {
         Ok(Pipeline::new(code.clone()))
     }
 

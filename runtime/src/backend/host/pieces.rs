@@ -31,7 +31,7 @@ pub(crate) struct HostMap<'a> {
 impl HostMap<'_> {
     /// Maps `items` of the columns to the same items of `output`.
     pub fn run(&self, items: Range<usize>, output: &mut dyn Decoder) -> Result<()> {
-        let pace = &self.code.pace;
+        let pace = self.code.pace();
         let shares = if pace.is_worth_sharing(items.len()) {
             parallel::threads() * BLOCKS_PER_THREAD
         } else {

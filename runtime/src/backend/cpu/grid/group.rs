@@ -12,13 +12,6 @@ use std::ops::Range;
 /// Threads in a subgroup, which are consecutive in their workgroup.
 pub const SUBGROUP_SIZE: u32 = 32;
 
-/// After a fault the other threads go on, since a lower one may fault too. They might wait for
-/// ever for a value from the faulted one, so loops with barriers get only this many more rounds.
-const ROUNDS_AFTER_FAULT: u32 = 1 << 12;
-
-/// And one thread may stay for this many in a loop that has no barrier.
-const OWN_ROUNDS_AFTER_FAULT: u32 = 10_000;
-
 /// In place of a site: the threads stop, but the fault is not theirs.
 pub const ABANDONED: u32 = u32::MAX;
 
@@ -33,7 +26,7 @@ pub struct Group<'a> {
     pub(super) first_thread: u32,
     /// All of its threads are in the grid.
     is_whole: bool,
-    rounds_left: Cell<Option<u32>>,
+    has_faulted: Cell<bool>,
 }
 
 impl<'a> Group<'a> {
@@ -42,7 +35,6 @@ impl<'a> Group<'a> {
         let row = index / count[0];
         let id = [index % count[0], row % count[1], row / count[1]];
         let origin = [id[0] * size[0], id[1] * size[1], id[2] * size[2]];
-        let rounds_left = Cell::new(None);
         let (grid_size, first_thread) = (plan.grid.size, flat_index(origin, plan.grid.size));
         let is_whole = (0..3).all(|axis| grid_size[axis] - origin[axis] >= size[axis]);
         Self {
@@ -55,7 +47,7 @@ impl<'a> Group<'a> {
             origin,
             first_thread,
             is_whole,
-            rounds_left,
+            has_faulted: Cell::new(false),
         }
     }
 
@@ -67,7 +59,7 @@ impl<'a> Group<'a> {
     /// Those of a gang's lanes that have not failed. It saves turning a mask back into a set.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn still_running<L: Simd>(&self, entered: LaneSet, running: Mask<L>) -> LaneSet {
-        if self.rounds_left.get().is_none() {
+        if !self.has_faulted() {
             return entered;
         }
         seldom();
@@ -77,23 +69,13 @@ impl<'a> Group<'a> {
     /// Whether a loop with a barrier may start another round.
     #[inline]
     pub fn may_repeat(&self) -> bool {
-        let left = self.rounds_left.get().map(|left| left.saturating_sub(1));
-        self.rounds_left.set(left);
-        left != Some(0) && !self.plan.is_cancelled()
+        !self.plan.is_cancelled()
     }
 
-    /// Whether a loop with no barrier is to be abandoned. It starts with `rounds` at zero.
+    /// Whether one of its threads has failed a check.
     #[inline]
-    pub fn is_stuck(&self, rounds: &mut u32) -> bool {
-        let Some(left) = self.rounds_left.get() else { return false };
-        seldom();
-        *rounds += 1;
-        // The other threads are likely to wait for the same value, so they get no rounds at all.
-        let is_stuck = left == 0 || *rounds > OWN_ROUNDS_AFTER_FAULT;
-        if is_stuck {
-            self.rounds_left.set(Some(0));
-        }
-        is_stuck
+    pub fn has_faulted(&self) -> bool {
+        self.has_faulted.get()
     }
 
     /// Replaces each thread's value with those of its subgroup, combined.
@@ -133,7 +115,7 @@ impl<'a> Group<'a> {
             && let Some(index) = lanes.map(|lane| index(lane as u32)).min()
         {
             self.plan.report(Failure { index, site });
-            self.rounds_left.set(self.rounds_left.get().or(Some(ROUNDS_AFTER_FAULT)));
+            self.has_faulted.set(true);
         }
     }
 

@@ -38,7 +38,7 @@ pub(in super::super) fn run(
     width: u32,
 ) -> Result<Option<Failure>> {
     let threads = job.grid.size.iter().product::<u32>() as usize;
-    let cores = if job.code.pace.is_worth_sharing(threads) { parallel::threads() } else { 1 };
+    let cores = if job.code.pace().is_worth_sharing(threads) { parallel::threads() } else { 1 };
     let buffers = job.memories.iter_mut().map(|memory| match memory {
         HostMemory::Table { bytes, len } => SyncRegion::table(bytes, *len),
         HostMemory::Writable { bytes, len } => SyncRegion::racy(bytes, *len),
@@ -101,6 +101,6 @@ fn work_through(
     routine.run(&bindings, &mut workgroups);
     partial_sums.into_iter().for_each(|(_, sums)| sums.add_up());
     if workgroups.threads_run() > 0 {
-        code.pace.record(workgroups.threads_run(), started);
+        code.pace().record(workgroups.threads_run(), started);
     }
 }

@@ -1,9 +1,8 @@
 //! The entry point of a map kernel.
 
-use super::Kernel;
-use super::report::report;
-use crate::wgsl::build::{Address, Array, Builder, Shader, Value, Variable, Words};
-use naga::{BinaryOperator as Op, BuiltIn, Handle};
+use super::kernel::Kernel;
+use crate::wgsl::build::{Address, Array, Builder, Shader, Value, Words};
+use naga::{BinaryOperator as Op, BuiltIn};
 use twinkernel_ir::shader::{LaunchWord, MAP_GROUP_SIZE, Setting};
 use twinkernel_ir::{Item, Operand, Program, Scalar, Statement, Type, walk};
 
@@ -14,7 +13,6 @@ const MOST_LIGHT_STATEMENTS: usize = 32;
 pub fn entry_point(
     shader: &mut Shader,
     kernel: &mut Kernel,
-    body: Handle<naga::Function>,
     items: &[Item],
 ) -> (naga::Function, [u32; 3]) {
     let output = shader.element_type(Array::Output);
@@ -22,7 +20,7 @@ pub fn entry_point(
     shader.interface.items_per_thread = per_thread;
     let vector = shader.words_type(naga::VectorSize::Tri);
 
-    let mut b = Builder::new(shader, "main");
+    let mut b = Builder::entry_point(shader);
     let id = b.argument("id", vector, Some(BuiltIn::GlobalInvocationId));
     let (column, row) = (b.part(id, 0), b.part(id, 1));
     let row_threads = b.launch_word(LaunchWord::RowThreads);
@@ -32,29 +30,27 @@ pub fn entry_point(
     let load = |b: &mut Builder, index: Value| -> Vec<Value> {
         (0..).zip(items).map(|(id, item)| argument(b, id, &item.ty, index)).collect()
     };
-    let call = |b: &mut Builder, index: Value, arguments| {
-        let result = b.call(body, arguments).unwrap_or_else(|| b.zero(output));
-        report(b, Variable::Fault, |b| in_whole_map(b, index));
-        result
+    let call = |b: &mut Builder, kernel: &Kernel, index: Value, arguments| {
+        kernel.run(b, arguments, |b| in_whole_map(b, index)).expect("a map has a result")
     };
     let store = |b: &mut Builder, index: Value, result| {
         let location = b.locate(Array::Output, index);
         b.write(location, output, result);
     };
-    let mut map_one = |b: &mut Builder, index: Value| {
+    let map_one = |b: &mut Builder, kernel: &mut Kernel, index: Value| {
         let count = b.len(Array::Output);
         let has_item = b.apply(Op::Less, index, count);
         b.when(has_item, |b| {
             let arguments = load(b, index);
-            let result = call(b, index, arguments);
+            let result = call(b, kernel, index, arguments);
             store(b, index, result);
             kernel.report_cut(b, |b| in_whole_map(b, index));
         });
     };
     if per_thread > 1 {
-        fill_words(&mut b, kernel, thread, |b, index| {
+        fill_words(&mut b, kernel, thread, |b, kernel, index| {
             let arguments = load(b, index);
-            call(b, index, arguments)
+            call(b, kernel, index, arguments)
         });
     } else if is_light(b.shader.program, items, output) {
         b.shader.interface.items_per_thread = LIGHT_ITEMS as u32;
@@ -63,16 +59,17 @@ pub fn entry_point(
         let condition = b.apply(Op::Less, indices[LIGHT_ITEMS - 1], count);
         let accept = b.nested(|b| {
             for (index, arguments) in indices.map(|index| (index, load(b, index))) {
-                let result = call(b, index, arguments);
+                let result = call(b, kernel, index, arguments);
                 store(b, index, result);
             }
         });
-        let reject = b.nested(|b| indices[..LIGHT_ITEMS - 1].iter().for_each(|&at| map_one(b, at)));
+        let reject =
+            b.nested(|b| indices[..LIGHT_ITEMS - 1].iter().for_each(|&at| map_one(b, kernel, at)));
         b.push(naga::Statement::If { condition, accept, reject });
     } else {
-        map_one(&mut b, thread);
+        map_one(&mut b, kernel, thread);
     }
-    (b.finish(), [MAP_GROUP_SIZE, 1, 1])
+    (b.take_function(), [MAP_GROUP_SIZE, 1, 1])
 }
 
 /// Whether memory bounds the kernel's speed, which then takes several loads in flight to reach.
@@ -113,7 +110,7 @@ fn fill_words(
     b: &mut Builder,
     kernel: &mut Kernel,
     thread: Value,
-    compute: impl FnOnce(&mut Builder, Value) -> Value,
+    compute: impl FnOnce(&mut Builder, &Kernel, Value) -> Value,
 ) {
     let output = b.shader.element_type(Array::Output);
     let per_thread = b.shader.interface.items_per_thread;
@@ -154,7 +151,7 @@ fn fill_words(
             let index = b.apply(Op::Subtract, position, start);
             let is_item = b.apply(Op::Less, index, count);
             b.when(is_item, |b| {
-                let result = compute(b, index);
+                let result = compute(b, kernel, index);
                 let address = b.advance(Address::default(), step, output.size());
                 b.write_words(Words::Plain(words), address, output, result);
             });

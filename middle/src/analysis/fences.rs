@@ -1,18 +1,18 @@
 //! Finds the barriers that must order buffer accesses too, which is far dearer than ordering
 //! workgroup memory.
 
-use crate::analysis::Effects;
+use crate::edit::contains;
 use std::collections::HashSet;
 use twinkernel_ir::{
     MemoryId, MemorySpace, Operation, Place, Program, Root, SiteId, Statement, walk,
 };
 
 /// The sites of the barriers that can be the first after an access to a writable buffer, in a
-/// kernel that accesses one such buffer on both sides of some barrier.
-pub fn buffer_fences(program: &Program, effects: &[Effects]) -> HashSet<SiteId> {
+/// kernel that accesses one such buffer on both sides of some barrier. Only the entry may have
+/// barriers.
+pub fn buffer_fences(program: &Program) -> HashSet<SiteId> {
     let mut search = Search {
         program,
-        effects,
         accesses: Vec::new(),
         unfenced: false,
         touched: HashSet::new(),
@@ -24,18 +24,11 @@ pub fn buffer_fences(program: &Program, effects: &[Effects]) -> HashSet<SiteId> 
         search.accesses.push(search.accessed_in(&function.body));
     }
     search.block(&program.entry().body);
-    if !search.straddles {
-        return HashSet::new();
-    }
-    for helper in program.functions.iter().rev().skip(1) {
-        walk(&helper.body, &mut |statement| search.fences.extend(barrier_site(statement)));
-    }
-    search.fences
+    if search.straddles { search.fences } else { HashSet::new() }
 }
 
 struct Search<'a> {
     program: &'a Program,
-    effects: &'a [Effects],
     /// The writable buffers that each function reaches.
     accesses: Vec<HashSet<MemoryId>>,
     /// There may have been an access since the last fence.
@@ -51,9 +44,7 @@ impl Search<'_> {
         for statement in block {
             let whole = std::slice::from_ref(statement);
             let accessed = self.accessed_in(whole);
-            let mut effects = Effects::default();
-            walk(whole, &mut |inner| effects.add(self.program, self.effects, inner));
-            if !effects.synchronises {
+            if !contains(whole, &|inner| barrier_site(inner).is_some()) {
                 self.access(&accessed);
             } else if let Some(site) = barrier_site(statement) {
                 self.behind_barrier.extend(&self.touched);
@@ -61,7 +52,7 @@ impl Search<'_> {
                     self.fences.insert(site);
                 }
             } else {
-                // Loops and helpers are taken to mix their accesses and barriers in any order.
+                // A loop is taken to mix its accesses and barriers in any order.
                 let was_unfenced = self.unfenced;
                 if !matches!(statement, Statement::If { .. } | Statement::Block { .. }) {
                     self.access(&accessed);

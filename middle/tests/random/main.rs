@@ -1,8 +1,11 @@
-mod random;
+//! The passes, on seeded random programs.
 
-use super::optimise;
+mod generate;
+
 use twinkernel_ir::interpreter::{Buffer, Fault, Mapper};
 use twinkernel_ir::{Program, validate};
+use twinkernel_middle::passes::Pipeline;
+use twinkernel_middle::wgsl::{self, Dialect};
 
 const ITEMS: [u32; 9] = [0, 1, 2, 5, 11, 39, i32::MAX as u32 - 1, u32::MAX - 2, u32::MAX];
 
@@ -22,12 +25,12 @@ fn results(program: &Program) -> Vec<Result<[u8; 4], Fault>> {
 #[test]
 fn results_and_faults_stay_the_same() {
     for seed in 0..300 {
-        let original = random::program(seed);
-        validate(&original).unwrap();
-        let mut optimised = original.clone();
-        optimise(&mut optimised);
-        validate(&optimised).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{optimised}"));
+        let original = generate::program(seed);
+        let mut check = |pass, program: &Program| {
+            validate(program).unwrap_or_else(|e| panic!("seed {seed}, {pass:?}: {e}\n{program}"));
+        };
+        let optimised = Pipeline::observed(original.clone(), &mut check).optimise().unwrap();
         assert!(results(&original) == results(&optimised), "seed {seed}:\n{original}\n{optimised}");
-        crate::wgsl::compile(&optimised).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+        wgsl::compile(&optimised, Dialect::Portable).unwrap_or_else(|e| panic!("seed {seed}: {e}"));
     }
 }

@@ -1,15 +1,57 @@
-//! Tells the host why a thread stopped.
+//! What the printing of all functions shares, and how a thread tells the host why it stopped.
 
-use super::Kernel;
-use crate::wgsl::build::{Builder, Shader, Value, Variable};
-use naga::{AtomicFunction, BinaryOperator as Op, Handle, MathFunction};
+use crate::analysis::buffer_fences;
+use crate::passes::GpuProgram;
+use crate::wgsl::build::{Builder, Callee, Shader, Value, Variable};
+use naga::{AtomicFunction, BinaryOperator as Op, MathFunction};
+use std::collections::HashSet;
 use twinkernel_ir::shader::{LaunchWord, Setting, Stop};
-use twinkernel_ir::{Scalar, SiteId};
+use twinkernel_ir::{Program, Scalar, SiteId};
 
-impl Kernel<'_> {
+pub struct Kernel<'p> {
+    pub program: &'p Program,
+    /// Those that are printed so far.
+    pub functions: Vec<Callee>,
+    /// The barriers that must order buffer accesses too.
+    pub fences: HashSet<SiteId>,
+    /// Where a cut is reported that no loop of the entry explains.
+    pub first_loop: Option<SiteId>,
+    fault: Option<Variable>,
+    cut_detector: Option<Callee>,
+}
+
+impl<'p> Kernel<'p> {
+    pub fn new(lowered: &'p GpuProgram, shader: &mut Shader) -> Self {
+        let GpuProgram { program, faults, nesting } = lowered;
+        shader.interface.stops = faults.iter().flat_map(|faults| faults.stops.clone()).collect();
+        shader.interface.nesting = *nesting;
+        Self {
+            program,
+            functions: Vec::new(),
+            fences: if program.is_padded { buffer_fences(program) } else { HashSet::new() },
+            first_loop: None,
+            fault: faults.as_ref().map(|faults| Variable::Private(faults.variable)),
+            cut_detector: None,
+        }
+    }
+
+    /// Runs the entry for the item or the thread that `index` gives, and reports its fault.
+    pub fn run(
+        &self,
+        b: &mut Builder,
+        arguments: Vec<Value>,
+        index: impl FnOnce(&mut Builder) -> Value,
+    ) -> Option<Value> {
+        let result = b.call(self.functions.last().expect("the entry is printed"), arguments);
+        if let Some(fault) = self.fault {
+            report(b, fault, index);
+        }
+        result
+    }
+
     /// Notes whether the driver has cut a loop so far. It must not run inside a loop.
     pub fn detect_cut(&mut self, b: &mut Builder, site: Option<SiteId>) {
-        let detector = *self.cut_detector.get_or_insert_with(|| cut_detector(b.shader));
+        let detector = self.cut_detector.get_or_insert_with(|| cut_detector(b.shader));
         let code = b.shader.stop_code(Stop::Cut(site));
         let code = b.word(code);
         b.call(detector, vec![code]);
@@ -26,7 +68,7 @@ impl Kernel<'_> {
 
 /// Old lavapipe gives each thread 65,535 rounds for all its loops together, and after that ends
 /// every loop in its first round. So a loop of two rounds shows whether any was cut.
-fn cut_detector(shader: &mut Shader) -> Handle<naga::Function> {
+fn cut_detector(shader: &mut Shader) -> Callee {
     let word = shader.word_type();
     let mut b = Builder::new(shader, "detect_cut");
     let code = b.argument("code", word, None);
@@ -46,15 +88,11 @@ fn cut_detector(shader: &mut Shader) -> Handle<naga::Function> {
         let is_first_cut = b.apply_word(Op::Equal, either, 0);
         b.when(is_first_cut, |b| b.set(Variable::Cut, code));
     });
-    let function = b.finish();
-    shader.module.functions.append(function, naga::Span::UNDEFINED)
+    b.declare()
 }
 
 /// If `reason` holds a code, records the index under it and clears it.
-pub fn report(b: &mut Builder, reason: Variable, index: impl FnOnce(&mut Builder) -> Value) {
-    if !b.shader.uses(reason) {
-        return;
-    }
+fn report(b: &mut Builder, reason: Variable, index: impl FnOnce(&mut Builder) -> Value) {
     let code = b.get(reason);
     let has_stopped = b.apply_word(Op::NotEqual, code, 0);
     b.when(has_stopped, |b| {

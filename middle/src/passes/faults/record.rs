@@ -1,0 +1,125 @@
+//! Turns each check into code that notes why the thread stops, and leaves.
+
+use crate::analysis::Effects;
+use crate::builder::Builder;
+use crate::edit::contains;
+use std::collections::HashMap;
+use twinkernel_ir::shader::Stop;
+use twinkernel_ir::{
+    AtomicOp, Block, Comparison, Label, Memory, MemoryId, MemorySpace, Operand, Operation, Place,
+    Private, PrivateId, Program, Root, Scalar, SiteId, Statement,
+};
+
+/// How a thread tells why it stopped.
+pub struct Faults {
+    /// A `U32`. When the entry returns, it is a position in `stops` counted from 1, or else 0.
+    pub variable: PrivateId,
+    pub stops: Vec<Stop>,
+}
+
+/// Where a thread goes when it stops.
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Return,
+    Break(Label),
+}
+
+pub struct Recorder<'a> {
+    effects: &'a [Effects],
+    faults: Faults,
+    codes: HashMap<Stop, u32>,
+    /// A shared word that is set once some thread has stopped. Only watched loops need it.
+    group_flag: Option<MemoryId>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(program: &mut Program, effects: &'a [Effects]) -> Self {
+        let variable = PrivateId::new(program.privates.len());
+        program.privates.push(Private { name: "fault".into(), ty: Scalar::U32.into() });
+        let polls = |s: &Statement| matches!(s, Statement::Let(_, Operation::GroupFaulted(_)));
+        let is_watched = program.functions.iter().any(|function| contains(&function.body, &polls));
+        let group_flag = is_watched.then(|| {
+            program.memories.push(Memory {
+                name: "group_faulted".into(),
+                element: Scalar::U32.into(),
+                space: MemorySpace::Shared { len: Some(1) },
+                atomic: true,
+            });
+            MemoryId::new(program.memories.len() - 1)
+        });
+        let faults = Faults { variable, stops: Vec::new() };
+        Self { effects, faults, codes: HashMap::new(), group_flag }
+    }
+
+    pub fn finish(self) -> Faults {
+        self.faults
+    }
+
+    /// Rewrites code that only running threads enter.
+    pub fn block(&mut self, b: &mut Builder, block: Block, exit: Exit) {
+        b.expand(block, &mut |b, statement| match statement {
+            Statement::Check { condition, site } => {
+                let fails = b.not(condition);
+                self.stop_if(b, fails, Stop::Check(site), exit);
+            }
+            Statement::Abandon { condition, site } => {
+                self.stop_if(b, condition, Stop::Endless(site), exit);
+            }
+            Statement::Let(result, Operation::GroupFaulted(site)) => {
+                let flag = self.group_flag(site).expect("a program that polls has the flag");
+                let word = b.emit(Operation::Atomic(AtomicOp::Load, flag), Scalar::U32);
+                b.push(Statement::Let(result, is_set(word)));
+            }
+            _ if self.calls_faulting(&statement) => {
+                b.push(statement);
+                let has_stopped = self.has_stopped(b);
+                b.when(has_stopped, |b| leave(b, exit));
+            }
+            _ => b.push(statement),
+        });
+    }
+
+    fn calls_faulting(&self, statement: &Statement) -> bool {
+        statement.callee().is_some_and(|callee| self.effects[callee.index()].faults)
+    }
+
+    fn stop_if(&mut self, b: &mut Builder, condition: Operand, stop: Stop, exit: Exit) {
+        b.when(condition, |b| {
+            b.store(&self.variable(), self.code(stop));
+            leave(b, exit);
+        });
+    }
+
+    /// What a thread that stops for this reason stores.
+    pub fn code(&mut self, stop: Stop) -> Operand {
+        let stops = &mut self.faults.stops;
+        Operand::from(*self.codes.entry(stop).or_insert_with(|| {
+            stops.push(stop);
+            stops.len() as u32
+        }))
+    }
+
+    pub fn variable(&self) -> Place {
+        Root::Private(self.faults.variable).into()
+    }
+
+    pub fn has_stopped(&self, b: &mut Builder) -> Operand {
+        let code = b.load(&self.variable(), Scalar::U32.into());
+        b.emit(is_set(code), Scalar::Bool)
+    }
+
+    pub fn group_flag(&self, site: SiteId) -> Option<Place> {
+        self.group_flag.map(|memory| Root::Element { memory, index: 0u32.into(), site }.into())
+    }
+}
+
+pub fn is_set(word: Operand) -> Operation {
+    Operation::Compare(Comparison::NotEqual, word, 0u32.into())
+}
+
+fn leave(b: &mut Builder, exit: Exit) {
+    match exit {
+        Exit::Return => b.return_zero(),
+        Exit::Break(label) => b.push(Statement::Break(label)),
+    }
+}

@@ -1,0 +1,150 @@
+//! The order of the passes.
+
+use super::optimise::{self, Context};
+use super::{Faults, approximate, endless, faults, inline, nesting, reconverge};
+use crate::InternalError;
+use crate::analysis::{Effects, divergent_barriers};
+use twinkernel_ir::{Function, Program, validate};
+
+/// Names a pass to an observer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pass {
+    InlineCollectives,
+    RemoveJumps,
+    FormSelects,
+    Simplify,
+    RemoveDeadCode,
+    CountLoops,
+    RemoveUncalled,
+    LiftChecks,
+    WatchLoops,
+    UseApproximations,
+    InlineSteering,
+    GuardEndlessLoops,
+    RecordFaults,
+    Reconverge,
+    LimitNesting,
+}
+
+/// A program that a printer for a GPU can write statement by statement.
+///
+/// It has no `Check`, `Abandon` or `GroupFaulted`. All collective operations are in the entry, and
+/// every thread of a workgroup reaches them.
+pub struct GpuProgram {
+    pub program: Program,
+    /// `None` if no thread can stop.
+    pub faults: Option<Faults>,
+    /// How deeply a driver may have to nest its control flow.
+    pub nesting: u32,
+}
+
+/// Takes a program through the passes.
+pub struct Pipeline<'a> {
+    program: Program,
+    observer: Option<&'a mut Observer<'a>>,
+}
+
+type Observer<'a> = dyn FnMut(Pass, &Program) + 'a;
+
+impl<'a> Pipeline<'a> {
+    pub fn new(program: Program) -> Self {
+        Self { program, observer: None }
+    }
+
+    /// `observer` sees the program after each pass.
+    pub fn observed(program: Program, observer: &'a mut Observer<'a>) -> Self {
+        Self { program, observer: Some(observer) }
+    }
+
+    /// The passes for every target. The parameters, sites, results and faults stay the same.
+    pub fn optimise(mut self) -> Result<Program, InternalError> {
+        self.run(Pass::InlineCollectives, inline::inline_collectives);
+        self.unless_divergent(Self::simplify);
+        self.run(Pass::RemoveUncalled, optimise::remove_uncalled_functions);
+        self.unless_divergent(Self::lift_checks);
+        self.run(Pass::WatchLoops, faults::watch_loops);
+        self.finish()
+    }
+
+    /// The passes that follow [`optimise`](Self::optimise) for a target whose threads can neither
+    /// leave a workgroup early nor be trusted with an endless loop.
+    pub fn lower_for_gpu(mut self) -> Result<GpuProgram, InternalError> {
+        self.run(Pass::UseApproximations, approximate::use_approximations);
+        self.run(Pass::InlineSteering, inline::inline_steering)?;
+        self.run(Pass::RemoveUncalled, optimise::remove_uncalled_functions);
+        self.run(Pass::GuardEndlessLoops, endless::guard_endless_loops);
+        let faults = self.run(Pass::RecordFaults, faults::record_faults);
+        self.run(Pass::Reconverge, reconverge::reconverge)?;
+        let nesting = self.run(Pass::LimitNesting, nesting::limit_nesting);
+        Ok(GpuProgram { program: self.finish()?, faults, nesting })
+    }
+
+    fn simplify(&mut self) {
+        let (context, all) = (Context::of(&mut self.program), self.all_functions());
+        self.run_on(Pass::RemoveJumps, &all, optimise::remove_jumps);
+        self.run_on(Pass::FormSelects, &all, optimise::form_selects);
+        self.clean(&all, &context);
+        let counted = self.run_on(Pass::CountLoops, &all, optimise::count_loops);
+        self.clean(&chosen(counted), &context);
+    }
+
+    fn lift_checks(&mut self) {
+        let (context, all) = (Context::of(&mut self.program), self.all_functions());
+        let lifted = self.run_on(Pass::LiftChecks, &all, optimise::lift_checks);
+        self.clean(&chosen(lifted), &context);
+    }
+
+    fn clean(&mut self, functions: &[usize], context: &Context) {
+        self.run_on(Pass::Simplify, functions, |function| optimise::simplify(function, context));
+        self.run_on(Pass::RemoveDeadCode, functions, |function| {
+            optimise::remove_dead_code(function, context);
+        });
+    }
+
+    /// Undoes passes that hide why all threads reach a barrier. After `lift_checks`, for one,
+    /// threads may choose different copies of a loop, which then must not steer a barrier.
+    fn unless_divergent(&mut self, passes: fn(&mut Self)) {
+        let before = Effects::of_entry(&self.program).synchronises.then(|| self.program.clone());
+        passes(self);
+        if let Some(before) = before
+            && before != self.program
+            && !divergent_barriers(&self.program).is_empty()
+        {
+            self.program = before;
+        }
+    }
+
+    fn all_functions(&self) -> Vec<usize> {
+        (0..self.program.functions.len()).collect()
+    }
+
+    fn run_on<T>(
+        &mut self,
+        pass: Pass,
+        functions: &[usize],
+        rewrite: impl Fn(&mut Function) -> T,
+    ) -> Vec<T> {
+        self.run(pass, |program| {
+            functions.iter().map(|&index| rewrite(&mut program.functions[index])).collect()
+        })
+    }
+
+    fn run<T>(&mut self, pass: Pass, rewrite: impl FnOnce(&mut Program) -> T) -> T {
+        let result = rewrite(&mut self.program);
+        if let Some(observer) = &mut self.observer {
+            observer(pass, &self.program);
+        }
+        result
+    }
+
+    fn finish(self) -> Result<Program, InternalError> {
+        match validate(&self.program) {
+            Ok(()) => Ok(self.program),
+            Err(invalid) => Err(InternalError::new(format!("a pass made invalid IR, {invalid}"))),
+        }
+    }
+}
+
+fn chosen(flags: Vec<bool>) -> Vec<usize> {
+    (0..flags.len()).filter(|&index| flags[index]).collect()
+}

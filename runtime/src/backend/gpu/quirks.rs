@@ -1,0 +1,31 @@
+//! What a generated shader must allow for on each driver.
+
+use crate::{ComputeDevice, DeviceKind};
+use twinkernel_middle::wgsl::Dialect;
+
+/// lavapipe computes wrong results past 80 levels, of which an entry point takes a few.
+const LAVAPIPE_NESTING: u32 = 72;
+
+#[derive(Clone, Copy)]
+pub struct Quirks {
+    pub dialect: Dialect,
+    pub cuts_loops: bool,
+    pub copies_indices: bool,
+    pub assumes_finite: bool,
+    pub most_nesting: u32,
+}
+
+impl Quirks {
+    pub fn of(device: &ComputeDevice) -> Self {
+        let is_lavapipe = device.name.starts_with("llvmpipe");
+        let is_software = is_lavapipe || device.kind == DeviceKind::Software;
+        Self {
+            dialect: if is_lavapipe { Dialect::OldLavapipe } else { Dialect::Portable },
+            cuts_loops: is_software,
+            copies_indices: is_software,
+            // On Apple's systems, Vulkan is a layer over Metal.
+            assumes_finite: device.backend != "Vulkan" || cfg!(target_vendor = "apple"),
+            most_nesting: if is_lavapipe { LAVAPIPE_NESTING } else { u32::MAX },
+        }
+    }
+}
