@@ -80,9 +80,10 @@ def run_suite(report, gpu, deadline, scratch):
     workers = min(len(os.sched_getaffinity(0)), 8)
     report.write("", f"On {environment['TWINKERNEL_TEST_BACKENDS']}:", "")
     for binary in sorted(BUNDLE.glob("bin/tests/*")):
+        started = time.monotonic()
         results = suite.run(binary, workers, deadline, PATIENCE, cwd=BUNDLE / "tests", env=environment)
         counts = f"{len(results.passed)} passed, {len(results.failed)} failed, {len(results.unreached)} not reached"
-        report.write(f"- `{binary.name}`: {counts}")
+        report.write(f"- `{binary.name}`: {counts}, in {time.monotonic() - started:.0f} s")
         for name, reason in results.ignored.items():
             report.write(f"  - `{name}` was not run: {reason}")
         for name, explanation in results.failed.items():
@@ -132,14 +133,14 @@ def main():
             report.write("- There is no hardware GPU, so results are checked, and GPU figures are not measured.")
         elif not gpu:
             report.write("- No GPU adapter works, so only the CPU is tested.")
-            report.fail("opening the GPU", benchmarks.call("--gpu", "launch").explain())
+            report.fail("opening the GPU", benchmarks.call("--gpu", "--devices").explain())
 
         if "photo" in parts:
             report.write("", "## photo")
             run_photo(report, gpu, deadline, scratch)
         if "suite" in parts:
             report.write("", "## The suite")
-            share = 0.7 if "benchmarks" in parts else 1
+            share = 0.6 if "benchmarks" in parts else 1
             run_suite(report, gpu, started + share * (deadline - started), scratch)
         if "benchmarks" in parts:
             report.write("", "## Benchmarks")

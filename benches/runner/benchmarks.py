@@ -32,7 +32,7 @@ class Benchmarks:
 
     def devices(self, *arguments):
         """Lines that start with `CPU:`, `GPU:` or `software:`."""
-        outcome = self.call("--json", "--samples", "1", *arguments, "launch")
+        outcome = self.call("--json", "--devices", *arguments)
         return [] if outcome.problem else json.loads(outcome.output)["devices"]
 
     def run_all(self, runs, others):

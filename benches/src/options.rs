@@ -11,6 +11,7 @@ pub struct Options {
     pub samples: usize,
     pub json: bool,
     pub list: bool,
+    pub devices_only: bool,
     pub export: Option<PathBuf>,
 }
 
@@ -32,6 +33,7 @@ Options:
   --samples N    Report the median of N samples (default 7)
   --json         Print JSON instead of a table
   --list         Print the names, and run nothing
+  --devices      Print the devices, and run nothing
   --export DIR   Also write each kernel's inputs and results to DIR/NAME
 
 Names: {}",
@@ -49,6 +51,7 @@ impl Options {
             samples: 7,
             json: false,
             list: false,
+            devices_only: false,
             export: None,
         };
         while let Some(word) = words.next() {
@@ -58,6 +61,7 @@ impl Options {
                 "--gpu" => options.only = Some(Side::Gpu),
                 "--json" => options.json = true,
                 "--list" => options.list = true,
+                "--devices" => options.devices_only = true,
                 "--export" => {
                     options.export = Some(words.next().ok_or("`--export` takes a folder")?.into())
                 }
@@ -79,7 +83,8 @@ impl Options {
     }
 
     pub fn selects(&self, name: &str) -> bool {
-        self.names.is_empty() || self.names.iter().any(|selected| selected == name)
+        let is_named = self.names.is_empty() || self.names.iter().any(|selected| selected == name);
+        is_named && !self.devices_only
     }
 }
 
