@@ -67,7 +67,9 @@ fn extremes_match_std() {
         }
         let floats: Vec<_> =
             [f32::NAN].into_iter().chain(bits.into_iter().map(f32::from_bits)).collect();
-        let expected = [f32::min, f32::max].map(|pick| floats.iter().copied().fold(f32::NAN, pick));
+        // On Arm, `f32::min` of a number and a signalling NaN is NaN.
+        let numbers = || floats.iter().copied().filter(|float| !float.is_nan());
+        let expected = [f32::min, f32::max].map(|pick| numbers().fold(f32::NAN, pick));
         assert_eq!(extremes(context, &floats), expected);
     });
     on_every_backend(|context| {
