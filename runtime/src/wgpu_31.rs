@@ -46,15 +46,18 @@ pub fn device(context: &ComputeContext) -> Result<(&wgpu::Device, &wgpu::Queue)>
 
 /// Gives the context's queued work to the queue, so that what you submit next comes after it.
 ///
-/// It waits for the work only on a software driver, where a submission would wait for it anyway.
+/// It waits while work goes to the device in slices, which is when it is long or new. On a software
+/// driver it waits for all of it, as a submission would anyway.
 ///
 /// # Errors
 ///
 /// If the context is not on a GPU, or the device is lost.
 pub fn submit(context: &ComputeContext) -> Result<()> {
     let backend = backend(context)?;
-    let ticket = backend.flush()?;
-    if context.device().is_gpu_accelerated() { Ok(()) } else { backend.wait(ticket) }
+    match context.device().is_gpu_accelerated() {
+        true => backend.hand_over(),
+        false => backend.wait(backend.flush()?),
+    }
 }
 
 /// The whole of an application's buffer, as elements in the [documented layout](Plain).

@@ -13,6 +13,7 @@
 
 mod backends;
 mod check;
+mod child;
 mod compare;
 pub mod differential;
 mod faults;
@@ -21,6 +22,7 @@ pub mod paths;
 
 pub use backends::{Backend, on_backends, on_every_backend};
 pub use check::{Check, PlainFunction, check};
+pub use child::{is_child, run_child};
 pub use faults::{ExpectedFault, assert_refused, check_fault, fault};
 pub use inputs::{pairs, random};
 

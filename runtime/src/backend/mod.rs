@@ -10,7 +10,7 @@
 //! | never passes an empty transfer, map or grid | copes with empty slices, and with zero-sized elements in dispatches |
 //! | cuts transfers and batches into pieces of [`Backend::transfer_bytes`], and encodes and decodes them on several threads | keeps its staging memory for reuse |
 //! | bounds the queue, by flushing every few hundred calls or few transfers and waiting for an earlier ticket | frees what finished work held, at the latest when its ticket is reported |
-//! | chooses the local size, and caches what `prepare` gives | splits a map or a grid at its binding and dispatch limits |
+//! | chooses the local size, and caches what `prepare` gives | splits work at its limits of size and time, and starts it with no further call |
 //! | passes faults on from buffer to buffer | copes with views at any element, and leaves the bytes around a view alone |
 //!
 //! Buffers hold the device layout of [`twinkernel_ir::Type`] on every backend.
@@ -42,7 +42,7 @@ use std::sync::Arc;
 use std::task::{Poll, Waker};
 
 /// A point in a backend's queue. Later points are greater or equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Ticket(pub u64);
 
 /// A device that contexts can be opened on.

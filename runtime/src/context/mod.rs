@@ -30,6 +30,8 @@ struct Shared {
     meter: Arc<Meter>,
     /// Where `execute` runs a kernel that this device cannot.
     fallback: Option<ComputeContext>,
+    /// Why all kernels fall back, if the device was lost over one that its driver refused.
+    fatal_refusal: OnceLock<String>,
     /// By the address of the kernel's code.
     compiled: Mutex<HashMap<CodeId, Arc<Compiled>>>,
     sources: OnceLock<Box<dyn Any + Send + Sync>>,
@@ -46,6 +48,7 @@ impl ComputeContext {
             queue: Queue::new(Arc::new(Metered { inner: backend, meter: meter.clone() })),
             meter,
             fallback,
+            fatal_refusal: OnceLock::new(),
             compiled: Mutex::default(),
             sources: OnceLock::new(),
             scratch: ScratchPool::default(),
@@ -102,6 +105,10 @@ impl ComputeContext {
 
     pub(crate) fn fallback(&self) -> Option<&Self> {
         self.0.fallback.as_ref()
+    }
+
+    pub(crate) fn fatal_refusal(&self) -> &OnceLock<String> {
+        &self.0.fatal_refusal
     }
 
     pub(crate) fn is(&self, other: &Self) -> bool {

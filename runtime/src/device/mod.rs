@@ -115,7 +115,7 @@ impl ComputeDevice {
         &self.features
     }
 
-    /// The bytes of memory that it has, where Vulkan or the operating system tells.
+    /// The bytes of memory that it has, where Vulkan, Metal or the operating system tells.
     pub fn total_memory(&self) -> Option<u64> {
         self.total_memory
     }

@@ -130,6 +130,17 @@ impl Kernel<'_> {
         Ok(Launch { context, code, pipeline, grid })
     }
 
+    /// Prepares a launch where `execute` runs.
+    async fn prepare_on_target(
+        &self,
+        parameters: KernelLaunchParameters,
+        driver: Driver,
+    ) -> Result<Launch<'_>> {
+        let grid = parameters.resolve(self.code()?.interface(), self.target().device())?;
+        let context = self.compiled_target(Some(grid.workgroup), driver).await?;
+        self.prepare_launch(context, parameters, driver).await
+    }
+
     pub fn launch(
         &self,
         parameters: KernelLaunchParameters,
@@ -162,7 +173,7 @@ impl Kernel<'_> {
     /// Compiles for a flat grid, unless the kernel fixes its local size.
     fn initialize_grid(&self) -> Task<'_, ()> {
         Task::driven(move |driver| async move {
-            self.prepare_launch(self.target(), 1.into(), driver).await.map(drop)
+            self.prepare_on_target(1.into(), driver).await.map(drop)
         })
     }
 
@@ -175,9 +186,8 @@ impl Kernel<'_> {
     ) -> Task<'a, ()> {
         Task::driven(move |driver| async move {
             self.grid_checks(parameters, &uniforms, &slices).into_iter().collect::<Result<()>>()?;
-            let context = self.target();
-            let launch = self.prepare_launch(context, parameters, driver).await?;
-            let started = Instant::now();
+            let launch = self.prepare_on_target(parameters, driver).await?;
+            let (context, started) = (launch.context, Instant::now());
             let mut buffers = Vec::new();
             for values in &slices {
                 buffers.push(RawBuffer::upload(context, &**values, driver).await?);

@@ -1,9 +1,9 @@
 //! A kernel value with its types erased, which is all that a generated type holds.
 
 use super::{KernelId, Table, Uniforms};
-use crate::backend::code::KernelCode;
-use crate::launch::check_slice;
+use crate::backend::{Workgroup, code::KernelCode};
 use crate::{ComputeContext, Element, Error, KernelLanguage, KernelSource, Result};
+use crate::{DeviceStatus, launch::check_slice, task::Driver};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fmt, time::Duration};
@@ -57,6 +57,8 @@ pub struct Kernel<'t> {
     pub(crate) uniforms: Uniforms,
     pub(crate) tables: Vec<Table<'t>>,
     fallback_reason: OnceLock<Option<String>>,
+    /// Why the driver did not compile it, which shows only when it is first needed.
+    refusal: OnceLock<String>,
     initialized: AtomicBool,
 }
 
@@ -85,7 +87,7 @@ impl<'t> Kernel<'t> {
         uniforms: Uniforms,
         tables: Vec<Table<'t>>,
     ) -> Self {
-        let (fallback_reason, initialized) = Default::default();
+        let (fallback_reason, refusal, initialized) = Default::default();
         Self {
             context: context.clone(),
             id,
@@ -94,6 +96,7 @@ impl<'t> Kernel<'t> {
             uniforms,
             tables,
             fallback_reason,
+            refusal,
             initialized,
         }
     }
@@ -116,7 +119,28 @@ impl<'t> Kernel<'t> {
             Some(Err(Error::Unsupported(reason))) => Some(reason),
             _ => None,
         };
-        self.fallback_reason.get_or_init(reason).as_deref()
+        let refusal = || self.refusal.get().or(self.context.fatal_refusal().get());
+        self.fallback_reason.get_or_init(reason).as_ref().or_else(refusal).map(String::as_str)
+    }
+
+    /// The target, once its driver has had the chance to refuse the kernel.
+    pub(crate) async fn compiled_target(
+        &self,
+        workgroup: Option<Workgroup>,
+        driver: Driver,
+    ) -> Result<&ComputeContext> {
+        let context = &self.context;
+        if context.fallback().is_some() && self.fallback_reason().is_none() {
+            match context.compiled(self.code()?).pipeline(workgroup, driver).await {
+                Err(Error::Unsupported(reason)) => {
+                    let is_lost = context.device().status() == DeviceStatus::Lost;
+                    let refusal = if is_lost { context.fatal_refusal() } else { &self.refusal };
+                    refusal.get_or_init(|| reason);
+                }
+                compiled => drop(compiled?),
+            }
+        }
+        Ok(self.target())
     }
 
     /// Where `execute` runs.
@@ -158,7 +182,8 @@ impl Clone for Kernel<'_> {
         let (uniforms, tables) = (self.uniforms.clone(), self.tables.clone());
         let initialized = self.is_initialized().into();
         let Self { context, id, name, code, .. } = self;
-        Self { initialized, ..Self::from_parts(context, id.clone(), name, *code, uniforms, tables) }
+        let new = Self::from_parts(context, id.clone(), name, *code, uniforms, tables);
+        Self { initialized, refusal: self.refusal.clone(), ..new }
     }
 }
 

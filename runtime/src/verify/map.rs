@@ -63,7 +63,7 @@ impl Kernel<'_> {
         cancellation: Cancellation,
         driver: Driver,
     ) -> Result<Case> {
-        let bound = self.bind(self.target(), driver).await?;
+        let bound = self.bind_to_target(driver).await?;
         bound
             .check_sizes(columns.iter().map(|column| column.element_size()).chain([output_size]))?;
         let mut tables = Vec::new();

@@ -1,20 +1,20 @@
 //! One context's queue on a GPU.
 
 use super::buffer::{BindGroups, GpuBuffer};
-use super::launch::{Variant, split_grid, split_map};
-use super::progress::Progress;
-use super::recorder::{Dispatch, Recorder};
-use super::{device::Gpu, shader::Shader, support::check_support};
+use super::job::{Job, Report};
+use super::launch::{Variant, grid_job, map_job};
+use super::schedule::Schedule;
+use super::{device::Gpu, failure::PollType, progress::Progress, recorder::Recorder};
+use super::{shader::Shader, support::check_support};
 use crate::backend::code::KernelCode;
 use crate::backend::{
     Allocation, Arguments, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter,
     Pipeline, Ticket, View, Workgroup,
 };
-use crate::{ComputeDevice, Error, Result, lock};
-use std::sync::{Arc, Mutex, MutexGuard};
+use crate::{ComputeDevice, Error, Result};
+use std::sync::Arc;
 use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
-use wgpu::PollType;
 
 /// Large enough to hide the cost of a submission, and small enough to overlap with the next.
 const TRANSFER_BYTES: usize = 16 << 20;
@@ -25,7 +25,7 @@ const PATIENCE: Duration = Duration::from_millis(50);
 
 pub struct GpuContext {
     pub gpu: Arc<Gpu>,
-    recorder: Mutex<Recorder>,
+    schedule: Arc<Schedule>,
     progress: Arc<Progress>,
     pub(super) bind_groups: Arc<BindGroups>,
 }
@@ -34,32 +34,58 @@ impl GpuContext {
     pub fn new(gpu: Arc<Gpu>, meter: &Arc<Meter>) -> Result<Self> {
         let progress = Arc::new(Progress::new(meter.clone()));
         let bind_groups = Arc::<BindGroups>::default();
-        let recorder = Recorder::new(gpu.clone(), progress.clone(), bind_groups.clone())?.into();
+        let recorder = Recorder::new(gpu.clone(), progress.clone(), bind_groups.clone())?;
         gpu.failure.probe(&gpu.device);
-        gpu.failure.watch(&progress)?;
-        Ok(Self { gpu, recorder, progress, bind_groups })
+        gpu.failure.watch(Arc::downgrade(&progress) as _)?;
+        Ok(Self { gpu, schedule: Schedule::new(recorder), progress, bind_groups })
     }
 
-    pub fn recorder(&self) -> Result<MutexGuard<'_, Recorder>> {
-        self.gpu.health()?;
-        if let Poll::Ready(Err(error)) = self.progress.check(Ticket(0)) {
-            return Err(error);
+    pub(super) fn enqueue(&self, job: Job) -> Result<()> {
+        self.schedule.push(job)
+    }
+
+    /// Waits until the driver has all that is queued now.
+    #[cfg(feature = "wgpu-31")]
+    pub fn hand_over(&self) -> Result<()> {
+        let ticket = self.flush()?;
+        self.drive_until(|| self.progress.check_handed_over(ticket))
+    }
+
+    /// Does the poller's work on this thread, which is quicker than being woken by it.
+    fn drive_until(&self, status: impl Fn() -> Poll<Result<()>>) -> Result<()> {
+        // Spinning would take a core from a software driver.
+        let spin = if self.device().is_gpu_accelerated() { SPIN } else { Duration::ZERO };
+        let started = Instant::now();
+        loop {
+            if let Poll::Ready(result) = status() {
+                return result;
+            }
+            let finished = self.progress.finished();
+            self.schedule.advance();
+            if started.elapsed() < spin {
+                self.gpu.poll(PollType::Poll);
+            } else if status().is_pending() {
+                if let submission_index @ Some(_) = self.progress.oldest_running() {
+                    self.gpu.poll(PollType::Wait { submission_index, timeout: Some(PATIENCE) });
+                }
+                self.progress.pause_until_past(finished);
+            }
         }
-        Ok(lock(&self.recorder))
     }
 
     fn run(
         &self,
         arguments: &Arguments,
         slot: FaultSlot,
-        split: impl FnOnce(&Shader) -> Result<Vec<Dispatch>>,
+        is_ordered: bool,
+        job: impl FnOnce(&Arc<Shader>) -> Result<Job>,
     ) -> Result<()> {
         let shader = arguments.pipeline.get::<Arc<Shader>>()?;
         if arguments.cancellation.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        let dispatches = split(shader)?;
-        self.recorder()?.dispatch(shader, dispatches, Some(slot))
+        let (reporter, cancellation) = (shader.reporter.clone(), arguments.cancellation.clone());
+        self.enqueue(job(shader)?.reporting(Report { slot, reporter, cancellation, is_ordered }))
     }
 }
 
@@ -107,15 +133,15 @@ impl Backend for GpuContext {
     }
 
     fn map(&self, map: &MapDispatch<'_>, slot: FaultSlot) -> Result<()> {
-        self.run(&map.arguments, slot, |shader| split_map(&self.gpu, shader, map))
+        self.run(&map.arguments, slot, true, |shader| map_job(&self.gpu, shader, map))
     }
 
     fn launch(&self, grid: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
-        self.run(&grid.arguments, slot, |shader| split_grid(&self.gpu, shader, grid))
+        self.run(&grid.arguments, slot, false, |shader| grid_job(&self.gpu, shader, grid))
     }
 
     fn flush(&self) -> Result<Ticket> {
-        self.recorder()?.submit()
+        self.schedule.flush()
     }
 
     fn poll(&self, ticket: Ticket, waker: &Waker) -> Poll<Result<()>> {
@@ -127,22 +153,7 @@ impl Backend for GpuContext {
     }
 
     fn wait(&self, ticket: Ticket) -> Result<()> {
-        // Spinning would take a core from a software driver.
-        let spin = if self.device().is_gpu_accelerated() { SPIN } else { Duration::ZERO };
-        let started = Instant::now();
-        loop {
-            if let Poll::Ready(result) = self.progress.check(ticket) {
-                return result;
-            }
-            if started.elapsed() < spin {
-                self.gpu.poll(PollType::Poll);
-                continue;
-            }
-            if let index @ Some(_) = self.progress.running(ticket) {
-                self.gpu.poll(PollType::Wait { submission_index: index, timeout: Some(PATIENCE) });
-            }
-            self.progress.pause_for(ticket);
-        }
+        self.drive_until(|| self.progress.check(ticket))
     }
 
     fn lose(&self) {

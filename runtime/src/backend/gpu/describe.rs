@@ -13,6 +13,7 @@ pub fn describe(
     let slice_bytes = limits.max_storage_buffer_binding_size.min(1 << 31) as usize;
     let buffer_bytes = usize::try_from(limits.max_buffer_size).unwrap_or(usize::MAX);
     let subgroups = features.contains(Features::SUBGROUP);
+    let subgroup_size = subgroups.then(|| subgroup_size(&info));
     ComputeDevice {
         id,
         vendor: vendor(&info).into(),
@@ -40,7 +41,7 @@ pub fn describe(
             local_threads: limits.max_compute_invocations_per_workgroup,
             shared_bytes: limits.max_compute_workgroup_storage_size as usize,
         },
-        subgroup_size: subgroups.then_some(info.subgroup_max_size),
+        subgroup_size,
         features: DeviceFeatures {
             float64: features.contains(Features::SHADER_F64),
             float16: features.contains(Features::SHADER_F16),
@@ -51,6 +52,14 @@ pub fn describe(
         },
         total_memory: None,
         status: SharedStatus::default(),
+    }
+}
+
+/// Metal tells it only for each pipeline, so wgpu says 64 for all. Only AMD's cards reach that.
+fn subgroup_size(info: &AdapterInfo) -> u32 {
+    match (info.backend, vendor(info)) {
+        (wgpu::Backend::Metal, "Apple" | "Intel" | "NVIDIA") => 32,
+        _ => info.subgroup_max_size,
     }
 }
 
@@ -68,8 +77,10 @@ fn vendor(info: &AdapterInfo) -> &'static str {
         0x5143 => "Qualcomm",
         0x8086 => "Intel",
         0x10005 => "Mesa",
-        _ if info.name.starts_with("Apple") => "Apple",
-        _ => "",
+        _ => ["AMD", "Apple", "Intel", "NVIDIA"]
+            .into_iter()
+            .find(|vendor| info.name.starts_with(vendor))
+            .unwrap_or_default(),
     }
 }
 
@@ -107,6 +118,16 @@ mod tests {
             ..AdapterInfo::new(DeviceType::DiscreteGpu, backend)
         };
         identify(&adapters.iter().map(info).collect::<Vec<_>>()).into_iter().flatten().collect()
+    }
+
+    #[test]
+    fn on_metal_the_subgroup_size_follows_from_the_name() {
+        let size = |name: &str| {
+            let metal = AdapterInfo::new(DeviceType::IntegratedGpu, wgpu::Backend::Metal);
+            subgroup_size(&AdapterInfo { name: name.into(), subgroup_max_size: 64, ..metal })
+        };
+        let names = ["Apple M2 Max", "Intel(R) UHD Graphics 630", "AMD Radeon Pro 560X"];
+        assert_eq!(names.map(size), [32, 32, 64]);
     }
 
     #[test]

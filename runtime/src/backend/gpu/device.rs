@@ -1,12 +1,13 @@
 //! A wgpu device, with its errors turned into ours.
 
-use super::{failure::Failure, poller::Poller, shader::Shader, staging::StagingPool};
+use super::failure::{Failure, PollType};
+use super::{cost::CostModel, exit, poller::Poller, serial, shader::Shader, staging::StagingPool};
 use crate::backend::code::CodeId;
 use crate::device::SharedStatus;
 use crate::{ComputeDevice, Error, Result, lock};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use wgpu::{Features, PollType};
+use wgpu::Features;
 
 /// What kernels can use, if the adapter has it.
 pub const FEATURES: Features = Features::IMMEDIATES
@@ -35,6 +36,17 @@ pub struct Gpu {
     pub shaders: Mutex<HashMap<CodeId, Arc<Shader>>>,
     pub failure: Arc<Failure>,
     pub poller: Poller,
+    pub serial: wgpu::ComputePipeline,
+    pub transfer_costs: TransferCosts,
+}
+
+#[derive(Default)]
+pub struct TransferCosts {
+    pub upload: Arc<CostModel>,
+    pub download: Arc<CostModel>,
+    pub copy: Arc<CostModel>,
+    pub clear: Arc<CostModel>,
+    pub splice: Arc<CostModel>,
 }
 
 impl Gpu {
@@ -76,12 +88,16 @@ impl Gpu {
         let failure = Arc::<Failure>::default();
         // lavapipe blocks a submission until the one before it has run.
         let takes_turns = !description.is_gpu_accelerated();
+        let serial = failure.capture(&device, serial::compile)?;
+        exit::install_handler();
         Ok(Arc::new(Self {
             limits: device.limits(),
             description: ComputeDevice { status: failure.status.clone(), ..description },
             validates,
             staging: Arc::new(StagingPool::new(device.clone())),
             shaders: Mutex::default(),
+            serial,
+            transfer_costs: TransferCosts::default(),
             poller: Poller::start(device.clone(), queue.clone(), failure.clone(), takes_turns)?,
             failure,
             device,
@@ -101,6 +117,22 @@ impl Gpu {
     /// Runs calls to wgpu, and gives the first error among them.
     pub fn capture<T>(&self, calls: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
         self.failure.capture(&self.device, calls)
+    }
+
+    /// Like `capture`, for calls that compile the kernel `name`. A refusal is `Unsupported`.
+    pub fn compile<T>(&self, name: &str, calls: impl FnOnce(&wgpu::Device) -> T) -> Result<T> {
+        self.health()?;
+        let _delay = exit::Delay::new();
+        let reason = match self.capture(calls) {
+            Err(Error::Backend(reason)) => reason,
+            // wgpu gives up a Vulkan device at any error that making a pipeline returns.
+            Err(Error::DeviceLost) if self.failure.probe(&self.device) => {
+                "its driver gave an error, after which the device is lost".into()
+            }
+            result => return result,
+        };
+        let device = &self.description;
+        Err(Error::Unsupported(format!("`{name}` does not compile on {device}: {reason}")))
     }
 
     pub fn create_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {

@@ -1,11 +1,18 @@
 //! What ended a device, and who must hear of it.
 
-use super::progress::Progress;
 use crate::device::SharedStatus;
 use crate::{DeviceStatus, Error, Result, lock};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, OnceLock, Weak};
-use wgpu::{BufferUsages, ErrorFilter, PollError, PollStatus, PollType};
+use std::sync::{Mutex, OnceLock, Weak};
+use wgpu::{BufferUsages, ErrorFilter, PollError, PollStatus};
+
+/// How long to wait, and for the submission of which index.
+pub type PollType = wgpu::wgt::PollType<u64>;
+
+/// A context, whose waits must end when its device does.
+pub trait Dependent: Send + Sync {
+    fn fail(&self, error: Error);
+}
 
 #[derive(Default)]
 pub struct Failure {
@@ -14,7 +21,7 @@ pub struct Failure {
     pub status: SharedStatus,
     /// That of the manager's device, while this is what it stands for.
     pub listed: Mutex<Option<SharedStatus>>,
-    contexts: Mutex<Vec<Weak<Progress>>>,
+    contexts: Mutex<Vec<Weak<dyn Dependent>>>,
 }
 
 impl Failure {
@@ -40,10 +47,10 @@ impl Failure {
     }
 
     /// Has a context's waits ended if the device fails.
-    pub fn watch(&self, context: &Arc<Progress>) -> Result<()> {
+    pub fn watch(&self, context: Weak<dyn Dependent>) -> Result<()> {
         let mut contexts = lock(&self.contexts);
         contexts.retain(|context| context.strong_count() > 0);
-        contexts.push(Arc::downgrade(context));
+        contexts.push(context);
         self.check()
     }
 
@@ -65,29 +72,33 @@ impl Failure {
         }
     }
 
-    /// Notes a loss that wgpu has not told of. A lost device gives invalid objects with no error.
-    pub fn probe(&self, device: &wgpu::Device) {
-        let usage = BufferUsages::MAP_WRITE;
+    /// Notes a loss that wgpu has not told of, and gives whether wgpu has given the device up.
+    pub fn probe(&self, device: &wgpu::Device) -> bool {
+        let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;
         let descriptor =
             wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: true };
+        // A lost device gives invalid objects with no error.
         let is_valid = |device: &wgpu::Device| {
             device.create_buffer(&descriptor).get_mapped_range_mut(..).is_ok()
         };
-        if let (false, None) = scoped(device, is_valid) {
+        let is_lost = matches!(scoped(device, is_valid), (false, None));
+        if is_lost {
             self.note(Error::DeviceLost);
         }
+        is_lost
     }
 
     /// Runs the callbacks of finished work. Gives whether no work is left on the device.
     pub fn poll(&self, device: &wgpu::Device, kind: PollType) -> bool {
-        // wgpu panics if the driver reports a lost device here.
-        let polled = catch_unwind(AssertUnwindSafe(|| device.poll(kind)));
-        if !matches!(polled, Ok(Ok(_) | Err(PollError::Timeout))) {
+        // `wgpu::Device::poll` panics on a lost device. An application's own callback may too.
+        let poll = || Some(device.as_core()?.poll(kind).map_err(|error| error.to_poll_error()));
+        let polled = catch_unwind(AssertUnwindSafe(poll)).ok().flatten();
+        if !matches!(polled, Some(Ok(_) | Err(Some(PollError::Timeout)))) {
             self.set(Error::DeviceLost);
         } else if let Err(error) = self.check() {
             self.set(error);
         }
-        matches!(polled, Ok(Ok(PollStatus::QueueEmpty)))
+        matches!(polled, Some(Ok(PollStatus::QueueEmpty)))
     }
 }
 

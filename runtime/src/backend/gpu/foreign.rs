@@ -1,8 +1,11 @@
 //! Shaders that this crate did not generate. They keep wgpu's guards.
 
 use super::buffer::{GpuBuffer, Window};
+use super::cost::{Cost, CostModel, Magnitudes};
+use super::job::{Job, Report};
+use super::recorder::{Bound, Call};
 use super::{context::GpuContext, progress::Reporter};
-use crate::backend::{FaultSlot, Grid, View};
+use crate::backend::{Cancellation, FaultSlot, Grid, View};
 use crate::{Error, Result};
 use std::{borrow::Cow, num::NonZeroU64, sync::Arc};
 use wgpu::BufferBindingType;
@@ -27,6 +30,7 @@ pub(crate) struct ForeignShader {
     resources: Vec<Resource>,
     layout: wgpu::BindGroupLayout,
     pipeline: wgpu::ComputePipeline,
+    costs: Arc<CostModel>,
 }
 
 impl ForeignShader {
@@ -39,7 +43,7 @@ impl ForeignShader {
     ) -> Result<Self> {
         let entries: Vec<_> = (0..).zip(&resources).map(layout_entry).collect();
         let (label, source) = (Some(name), wgpu::ShaderSource::Naga(Cow::Owned(module)));
-        let compiled = context.gpu.capture(|device| {
+        let (layout, pipeline) = context.gpu.compile(name, |device| {
             let module =
                 device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
             let descriptor = wgpu::BindGroupLayoutDescriptor { label, entries: &entries };
@@ -58,16 +62,9 @@ impl ForeignShader {
                 cache: None,
             });
             (layout, pipeline)
-        });
-        let (layout, pipeline) = compiled.map_err(|error| match error {
-            Error::Backend(reason) => Error::Unsupported(format!(
-                "`{name}` does not run on {}: {reason}",
-                context.gpu.description
-            )),
-            other => other,
         })?;
         let reporter = Arc::new(Reporter { name: name.into(), ..Reporter::default() });
-        Ok(Self { reporter, resources, layout, pipeline })
+        Ok(Self { reporter, resources, layout, pipeline, costs: Arc::default() })
     }
 
     /// `buffers` has a name and a view for each [`Resource::Buffer`], in order.
@@ -88,36 +85,32 @@ impl ForeignShader {
                 grid.size
             )));
         }
-        let windows = buffers.map(|(name, view)| window(context, name, view));
+        let (names, views): (Vec<_>, Vec<_>) =
+            buffers.map(|(name, view)| (name, view.clone())).unzip();
+        let windows = names.iter().zip(&views).map(|(name, view)| window(context, name, view));
         let mut windows = windows.collect::<Result<Vec<_>>>()?.into_iter();
         let bound = self.resources.iter().filter_map(|resource| match *resource {
-            Resource::Block { block, .. } => Some(Bound::Block(&blocks[block])),
+            Resource::Block { block, .. } => Some(Bound::Block(blocks[block].clone())),
             Resource::Buffer { .. } => windows.next().map(Bound::Window),
         });
         let call = Call {
-            reporter: &self.reporter,
-            layout: &self.layout,
-            pipeline: &self.pipeline,
+            reporter: self.reporter.clone(),
+            layout: self.layout.clone(),
+            pipeline: self.pipeline.clone(),
             bound: bound.collect(),
             groups,
         };
-        context.recorder()?.dispatch_foreign(&call, slot)
+        let mut arguments = Magnitudes::default();
+        let words = blocks.iter().flat_map(|block| block.as_chunks().0);
+        words.for_each(|&word| arguments.add_integer(u32::from_le_bytes(word).into()));
+        views.iter().for_each(|view| arguments.add_integer(view.len as u64));
+        let cost = Cost { model: self.costs.clone(), arguments, size: grid.threads() };
+        // The shader takes its position from the driver, so it cannot run in slices.
+        let job = Job::whole(Some(cost), move |recorder| recorder.launch_foreign(&call));
+        let job = job.keeping(views);
+        let (reporter, cancellation) = (self.reporter.clone(), Cancellation::default());
+        context.enqueue(job.reporting(Report { slot, reporter, cancellation, is_ordered: false }))
     }
-}
-
-/// One dispatch of a foreign shader.
-pub(super) struct Call<'a> {
-    pub reporter: &'a Arc<Reporter>,
-    pub layout: &'a wgpu::BindGroupLayout,
-    pub pipeline: &'a wgpu::ComputePipeline,
-    /// By binding number.
-    pub bound: Vec<Bound<'a>>,
-    pub groups: [u32; 3],
-}
-
-pub(super) enum Bound<'a> {
-    Block(&'a [u8]),
-    Window(Window),
 }
 
 /// The shader sees the whole binding, so that must be exactly the view.

@@ -1,55 +1,107 @@
-//! Gives a finished batch to the driver.
+//! Gives a finished batch to the driver, and learns whether it ran and for how long.
 
-use super::failure::{Failure, scoped};
+use super::failure::{Dependent, Failure, scoped};
 use super::{progress::Progress, staging::Staging};
-use crate::{Error, backend::Ticket};
-use std::sync::Arc;
-use wgpu::SubmissionIndex;
+use crate::{Error, lock};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 pub struct Handover {
     pub commands: wgpu::CommandBuffer,
-    /// A buffer, and what it must start with when the commands run.
-    pub launch_blocks: (wgpu::Buffer, Vec<u8>),
+    /// Buffers, and what each must start with when the commands run.
+    pub writes: Vec<(wgpu::Buffer, Vec<u8>)>,
     /// To be mapped afterwards.
     pub staging: Vec<Arc<Staging>>,
+    pub receipt: Receipt,
     pub progress: Arc<Progress>,
-    pub ticket: Ticket,
+    /// Among the context's submissions.
+    pub number: u64,
+}
+
+/// What a batch's last commands copy to the host.
+pub struct Receipt {
+    pub staging: Arc<Staging>,
+    /// What it starts with if all of the batch ran.
+    pub expected: Vec<u8>,
 }
 
 impl Handover {
-    /// An error goes to the batch's context.
+    /// Gives wgpu's index of the submission. An error goes to the batch's context.
     pub fn submit(
         self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         failure: &Arc<Failure>,
-    ) -> Option<SubmissionIndex> {
-        let Self { commands, launch_blocks: (arena, blocks), staging, progress, ticket } = self;
+        lap: Lap,
+    ) -> Option<u64> {
+        let Self { commands, writes, staging, receipt, progress, number } = self;
         // A lost context's work is not worth running.
-        if progress.check(ticket).is_ready() {
-            return None;
-        }
+        progress.health().ok()?;
         let busy = progress.meter.busy();
         let submitted = failure.capture(device, |_| {
-            if !blocks.is_empty() {
-                queue.write_buffer(&arena, 0, &blocks);
-            }
-            queue.submit([commands])
+            writes.iter().for_each(|(buffer, bytes)| queue.write_buffer(buffer, 0, bytes));
+            // Only wgpu's core tells the index that `Failure::poll` needs.
+            queue.as_core()?.submit(&[commands.as_core()?])
         });
         let submitted =
             submitted.and_then(|index| index.ok_or_else(|| failure.note(Error::DeviceLost)));
         let index = submitted.map_err(|error| progress.fail(error)).ok()?;
-        progress.note_start(ticket, index.clone(), busy);
+        progress.note_start(number, index, busy);
         // The callback hears of any error too.
         scoped(device, |_| {
             for buffer in staging {
                 let (progress, failure) = (progress.clone(), failure.clone());
                 buffer.map(move |succeeded| match succeeded {
-                    true => progress.note_mapping(ticket),
+                    true => progress.note_mapping(number, None),
                     false => failure.set(Error::DeviceLost),
                 });
             }
+            let failure = failure.clone();
+            receipt.staging.clone().map(move |_| match receipt.confirms() {
+                true => progress.note_mapping(number, Some(lap.end())),
+                // The batch may have held writes for any context of the device.
+                false => failure.set(Error::DeviceLost),
+            });
         });
         Some(index)
+    }
+}
+
+impl Receipt {
+    fn confirms(self) -> bool {
+        let is_right = self.staging.read(|bytes| bytes.starts_with(&self.expected));
+        if let Ok(false) = is_right {
+            tracing::error!("giving up a device that did not run all of a submission");
+        }
+        is_right.unwrap_or(false)
+    }
+}
+
+/// Times a device's submissions by when they are seen to end.
+#[derive(Default)]
+pub struct Clock {
+    last_end: Mutex<Option<Instant>>,
+}
+
+pub struct Lap {
+    clock: Arc<Clock>,
+    submitted: Instant,
+    place: u32,
+}
+
+impl Clock {
+    /// `place` is 1 for a submission with none ahead of it.
+    pub fn start(self: &Arc<Self>, place: u32) -> Lap {
+        Lap { clock: self.clone(), submitted: Instant::now(), place }
+    }
+}
+
+impl Lap {
+    fn end(self) -> Duration {
+        let now = Instant::now();
+        let last_end = lock(&self.clock.last_end).replace(now);
+        let started = last_end.map_or(self.submitted, |end| end.max(self.submitted));
+        // The end of the one before may have been seen late, even together with this one's.
+        (now - started).max((now - self.submitted) / self.place)
     }
 }

@@ -47,6 +47,10 @@ impl GpuContext {
             return Err(Error::InvalidArgument(format!("the buffer cannot be used: {reason}")));
         }
         trial?;
+        if lock(&CLAIMED).contains(raw) {
+            // Work that waits its turn may be all that still holds it.
+            self.hand_over()?;
+        }
         if !lock(&CLAIMED).insert(raw.clone()) {
             let reason = "this wgpu buffer already is a `Buffer`: use that one, or drop it first";
             return Err(Error::InvalidArgument(reason.into()));

@@ -1,60 +1,95 @@
-//! Turns a map or a grid into dispatches within the device's limits.
+//! Turns any part of a map or a grid into dispatches within the device's limits.
 
 use super::buffer::{Window, elements_per_step};
-use super::quirks::Quirks;
-use super::{device::Gpu, recorder::Dispatch, shader::Shader};
+use super::recorder::{Dispatch, Recorder};
+use super::{cost::Cost, device::Gpu, job::Job, quirks::Quirks, shader::Shader};
 use crate::Result;
-use crate::backend::{Arguments, GridDispatch, MapDispatch, Source, View, Workgroup};
+use crate::backend::{Arguments, Grid, GridDispatch, MapDispatch, Source, View, Workgroup};
+use std::{ops::Range, sync::Arc};
 use twinkernel_ir::shader::{LaunchWord, MAP_GROUP_SIZE, Setting};
 
-/// The views of one dispatch, by buffer index.
-#[derive(Default)]
-struct Buffers {
-    windows: Vec<Option<Window>>,
-    offsets: Vec<u32>,
-    lens: Vec<u32>,
+/// The smallest slice, which any GPU runs all at once. A binding can start at every so many items.
+const LEAST_THREADS: usize = 1024;
+
+/// A view as a shader gets it.
+#[derive(Clone, Default)]
+struct Bound {
+    window: Option<Window>,
+    offset: u32,
+    len: u32,
 }
 
-impl Buffers {
-    fn add(&mut self, gpu: &Gpu, view: Option<&View>) -> Result<()> {
-        let bound = view.filter(|view| view.byte_len() > 0).map(|view| Window::around(gpu, view));
+impl Bound {
+    fn new(gpu: &Gpu, view: &View) -> Result<Self> {
+        let bound = (view.byte_len() > 0).then(|| Window::around(gpu, view));
         let (window, offset) = bound.transpose()?.unzip();
-        self.windows.push(window);
-        self.offsets.push(offset.unwrap_or(0));
-        self.lens.push(view.map_or(0, |view| view.len as u32));
-        Ok(())
+        Ok(Self { window, offset: offset.unwrap_or(0), len: view.len as u32 })
     }
+}
 
-    fn has_offsets(&self) -> bool {
-        self.offsets.iter().any(|offset| *offset != 0)
-    }
+/// What all the dispatches of a map or a grid have in common.
+struct Call {
+    shader: Arc<Shader>,
+    pipeline: wgpu::ComputePipeline,
+    uniforms: Vec<u8>,
+    memories: Vec<Bound>,
+}
 
-    /// `own` gives the words that are particular to maps or to grids.
-    fn launch_block(
-        &self,
-        shader: &Shader,
+impl Call {
+    fn new(
+        gpu: &Gpu,
+        shader: &Arc<Shader>,
         arguments: &Arguments,
+        mut variant: Variant,
+    ) -> Result<Self> {
+        let memories = arguments.memories.iter().map(|view| Bound::new(gpu, view));
+        let memories = memories.collect::<Result<Vec<_>>>()?;
+        variant.has_offsets |= memories.iter().any(|memory| memory.offset != 0);
+        let (pipeline, uniforms) = (variant.pipeline(gpu, shader)?, arguments.uniforms.into());
+        Ok(Self { shader: shader.clone(), pipeline, uniforms, memories })
+    }
+
+    /// `items` are a map's sources and output. `own` gives the words that are particular to maps
+    /// or to grids.
+    fn dispatch(
+        &self,
+        mut items: Vec<Bound>,
+        groups: [u32; 3],
         own: impl Fn(LaunchWord) -> u32,
-    ) -> Vec<u8> {
+    ) -> Dispatch {
+        items.extend_from_slice(&self.memories);
+        let (interface, buffers) = (&self.shader.interface, items);
         let uniform_word = |word: usize| {
-            std::array::from_fn(|byte| *arguments.uniforms.get(word * 4 + byte).unwrap_or(&0))
+            std::array::from_fn(|byte| *self.uniforms.get(word * 4 + byte).unwrap_or(&0))
         };
-        let mut block = Vec::with_capacity(shader.interface.launch.len() * 4);
-        for &word in &shader.interface.launch {
+        let mut block = Vec::with_capacity(interface.launch.len() * 4);
+        for &word in &interface.launch {
             block.extend(match word {
                 LaunchWord::Zero | LaunchWord::FaultSlot => [0; 4],
                 LaunchWord::Uniform(word) => uniform_word(word as usize),
-                LaunchWord::Len(buffer) => self.lens[buffer as usize].to_le_bytes(),
-                LaunchWord::Offset(buffer) => self.offsets[buffer as usize].to_le_bytes(),
+                LaunchWord::Len(buffer) => buffers[buffer as usize].len.to_le_bytes(),
+                LaunchWord::Offset(buffer) => buffers[buffer as usize].offset.to_le_bytes(),
                 _ => own(word).to_le_bytes(),
             });
         }
-        if shader.interface.indexes_uniforms {
-            block.extend(arguments.uniforms);
+        if interface.indexes_uniforms {
+            block.extend(&self.uniforms);
             block.resize(block.len().next_multiple_of(4), 0);
         }
-        block
+        let buffers = buffers.into_iter().map(|buffer| buffer.window).collect();
+        Dispatch { pipeline: self.pipeline.clone(), buffers, launch_block: block, groups }
     }
+}
+
+/// `others` are the numbers that the kernel can see, besides its uniforms and lengths.
+fn cost(
+    shader: &Shader,
+    arguments: &Arguments,
+    others: impl Iterator<Item = u64>,
+    size: (usize, u32),
+) -> Cost {
+    let lens = arguments.memories.iter().map(|view| view.len as u64);
+    shader.costs.of((arguments.code.program(), arguments.uniforms), lens.chain(others), size)
 }
 
 /// What a pipeline is made for. The default is a map over whole buffers.
@@ -86,54 +121,84 @@ impl Variant<'_> {
     }
 }
 
-pub fn split_map(gpu: &Gpu, shader: &Shader, map: &MapDispatch) -> Result<Vec<Dispatch>> {
+pub fn map_job(gpu: &Gpu, shader: &Arc<Shader>, map: &MapDispatch) -> Result<Job> {
+    let (sources, output) = (map.sources.to_vec(), map.output.clone());
     let step = items_per_dispatch(gpu, map);
-    let dispatch = |first: usize| {
-        let items = first..map.output.len.min(first + step);
-        let mut buffers = Buffers::default();
-        for source in map.sources {
-            let view = if let Source::Buffer(view) = source { Some(view) } else { None };
-            buffers.add(gpu, view.map(|view| view.slice(items.clone())).as_ref())?;
-        }
-        buffers.add(gpu, Some(&map.output.slice(items.clone())))?;
-        map.arguments.memories.iter().try_for_each(|view| buffers.add(gpu, Some(view)))?;
-
-        let per_thread = shader.interface.items_per_thread;
-        let skipped = buffers.offsets[map.sources.len()] % per_thread;
-        let groups = (skipped + items.len() as u32).div_ceil(per_thread * MAP_GROUP_SIZE);
-        let rows = groups.div_ceil(gpu.limits.max_compute_workgroups_per_dimension);
-        let row_groups = groups.div_ceil(rows);
-        let range_start = |item: u32| match map.sources[item as usize] {
-            Source::Range { start } => start.wrapping_add(first as u64),
-            _ => 0,
-        };
-        let launch_block = buffers.launch_block(shader, &map.arguments, |word| match word {
-            LaunchWord::RowThreads => row_groups * MAP_GROUP_SIZE,
-            LaunchWord::FirstItem => first as u32,
-            LaunchWord::RangeLow(item) => range_start(item) as u32,
-            LaunchWord::RangeHigh(item) => (range_start(item) >> 32) as u32,
-            _ => 0,
-        });
-        let has_offsets = buffers.has_offsets();
-        let variant = Variant { workgroup: None, sources: map.sources, has_offsets };
-        let (pipeline, groups) = (variant.pipeline(gpu, shader)?, [row_groups, rows, 1]);
-        Ok(Dispatch { pipeline, buffers: buffers.windows, launch_block, groups })
+    let has_offset = |view: &View| {
+        let alignment = elements_per_step(gpu, view.element_size);
+        let later_ones_have = step < view.len && !step.is_multiple_of(alignment);
+        view.element_size > 0 && (later_ones_have || !view.start.is_multiple_of(alignment))
     };
-    (0..map.output.len).step_by(step).map(dispatch).collect()
+    let has_offsets = item_views(map).any(has_offset);
+    let variant = Variant { workgroup: None, sources: map.sources, has_offsets };
+    let call = Call::new(gpu, shader, &map.arguments, variant)?;
+    let range_ends = map.sources.iter().map(|source| match source {
+        Source::Range { start } => (*start as i64).unsigned_abs().saturating_add(output.len as u64),
+        _ => 0,
+    });
+    let cost = cost(shader, &map.arguments, range_ends, (output.len, 1));
+    let record = move |recorder: &mut Recorder, items: Range<usize>| {
+        let dispatch = |first: usize| {
+            let items = first..items.end.min(first + step);
+            map_dispatch(recorder.gpu(), &call, &sources, &output, items)
+        };
+        let dispatches = items.clone().step_by(step).map(dispatch).collect::<Result<_>>()?;
+        recorder.launch(&call.shader, dispatches)?;
+        Ok(items.end)
+    };
+    Ok(Job::divisible(cost, LEAST_THREADS, record).keeping(map.arguments.memories.into()))
 }
 
-/// As many as every binding has room for, wherever it starts.
-fn items_per_dispatch(gpu: &Gpu, map: &MapDispatch) -> usize {
+fn map_dispatch(
+    gpu: &Gpu,
+    call: &Call,
+    sources: &[Source],
+    output: &View,
+    items: Range<usize>,
+) -> Result<Dispatch> {
+    let mut buffers = Vec::with_capacity(sources.len() + 1 + call.memories.len());
+    for source in sources {
+        buffers.push(match source {
+            Source::Buffer(view) => Bound::new(gpu, &view.slice(items.clone()))?,
+            _ => Bound::default(),
+        });
+    }
+    buffers.push(Bound::new(gpu, &output.slice(items.clone()))?);
+
+    let per_thread = call.shader.interface.items_per_thread;
+    let skipped = buffers[sources.len()].offset % per_thread;
+    let groups = (skipped + items.len() as u32).div_ceil(per_thread * MAP_GROUP_SIZE);
+    let rows = groups.div_ceil(gpu.limits.max_compute_workgroups_per_dimension);
+    let row_groups = groups.div_ceil(rows);
+    let range_start = |item: u32| match sources[item as usize] {
+        Source::Range { start } => start.wrapping_add(items.start as u64),
+        _ => 0,
+    };
+    Ok(call.dispatch(buffers, [row_groups, rows, 1], |word| match word {
+        LaunchWord::RowThreads => row_groups * MAP_GROUP_SIZE,
+        LaunchWord::FirstItem => items.start as u32,
+        LaunchWord::RangeLow(item) => range_start(item) as u32,
+        LaunchWord::RangeHigh(item) => (range_start(item) >> 32) as u32,
+        _ => 0,
+    }))
+}
+
+fn item_views<'a>(map: &MapDispatch<'a>) -> impl Iterator<Item = &'a View> {
     let sources = map.sources.iter().filter_map(|source| match source {
         Source::Buffer(view) => Some(view),
         _ => None,
     });
+    sources.chain([map.output])
+}
+
+/// As many as every binding has room for, wherever it starts.
+fn items_per_dispatch(gpu: &Gpu, map: &MapDispatch) -> usize {
     let room = |view: &View| {
         let step = elements_per_step(gpu, view.element_size);
         let most = gpu.description.limits.slice_bytes.checked_div(view.element_size)?;
         Some(most.saturating_sub(step - 1))
     };
-    match sources.chain([map.output]).filter_map(room).min() {
+    match item_views(map).filter_map(room).min() {
         None => map.output.len,
         // A round number keeps the later dispatches free of offsets.
         Some(most @ 256..) => most / 256 * 256,
@@ -141,27 +206,59 @@ fn items_per_dispatch(gpu: &Gpu, map: &MapDispatch) -> usize {
     }
 }
 
-pub fn split_grid(gpu: &Gpu, shader: &Shader, launch: &GridDispatch) -> Result<Vec<Dispatch>> {
-    let mut buffers = Buffers::default();
-    launch.arguments.memories.iter().try_for_each(|view| buffers.add(gpu, Some(view)))?;
-    let (workgroup, has_offsets) = (Some(launch.grid.workgroup), buffers.has_offsets());
-    let pipeline = Variant { workgroup, sources: &[], has_offsets }.pipeline(gpu, shader)?;
+/// Its parts are ranges of workgroups, row by row.
+pub fn grid_job(gpu: &Gpu, shader: &Arc<Shader>, launch: &GridDispatch) -> Result<Job> {
+    let GridDispatch { ref arguments, grid } = *launch;
+    let variant = Variant { workgroup: Some(grid.workgroup), ..Variant::default() };
+    let call = Call::new(gpu, shader, arguments, variant)?;
+    let threads = grid.workgroup.size.iter().product();
+    let groups = grid.group_count().iter().product::<u32>() as usize;
+    let seen = grid.size.into_iter().chain([grid.workgroup.dynamic_shared_len]).map(u64::from);
+    let cost = cost(shader, arguments, seen, (groups, threads));
+    let record = move |recorder: &mut Recorder, groups: Range<usize>| {
+        let (first, size) = first_box(grid.group_count(), groups.clone());
+        let most = recorder.gpu().limits.max_compute_workgroups_per_dimension;
+        recorder.launch(&call.shader, box_dispatches(&call, grid, first, size, most))?;
+        Ok(groups.start + size.iter().product::<u32>() as usize)
+    };
+    let least = LEAST_THREADS.div_ceil(threads as usize);
+    Ok(Job::divisible(cost, least, record).keeping(arguments.memories.into()))
+}
 
-    let (counts, most) =
-        (launch.grid.group_count(), gpu.limits.max_compute_workgroups_per_dimension);
-    let starts = |axis: usize| (0..counts[axis]).step_by(most as usize);
+/// The corner and the size of the largest box that `groups` begins with. Dispatches run one after
+/// another, so a slice of several boxes would leave the device half empty several times.
+fn first_box([width, height, depth]: [u32; 3], groups: Range<usize>) -> ([u32; 3], [u32; 3]) {
+    let (start, len, plane) = (groups.start as u32, groups.len() as u32, width * height);
+    let first @ [x, y, z] = [start % width, start % plane / width, start / plane];
+    let size = if x > 0 || len < width {
+        [len.min(width - x), 1, 1]
+    } else if y > 0 || len < plane {
+        [width, (len / width).min(height - y), 1]
+    } else {
+        [width, height, (len / plane).min(depth - z)]
+    };
+    (first, size)
+}
+
+/// A dispatch has at most `most` workgroups along an axis.
+fn box_dispatches(
+    call: &Call,
+    grid: Grid,
+    first: [u32; 3],
+    size: [u32; 3],
+    most: u32,
+) -> Vec<Dispatch> {
+    let starts = |axis: usize| (0..size[axis]).step_by(most as usize);
     let corners =
         starts(2).flat_map(|z| starts(1).flat_map(move |y| starts(0).map(move |x| [x, y, z])));
-    let dispatch = |first: [u32; 3]| Dispatch {
-        pipeline: pipeline.clone(),
-        buffers: buffers.windows.clone(),
-        launch_block: buffers.launch_block(shader, &launch.arguments, |word| match word {
-            LaunchWord::GlobalSize(axis) => launch.grid.size[axis as usize],
-            LaunchWord::GroupCount(axis) => counts[axis as usize],
-            LaunchWord::FirstGroup(axis) => first[axis as usize],
+    let dispatch = |corner: [u32; 3]| {
+        let groups = std::array::from_fn(|axis| (size[axis] - corner[axis]).min(most));
+        call.dispatch(Vec::new(), groups, |word| match word {
+            LaunchWord::GlobalSize(axis) => grid.size[axis as usize],
+            LaunchWord::GroupCount(axis) => grid.group_count()[axis as usize],
+            LaunchWord::FirstGroup(axis) => first[axis as usize] + corner[axis as usize],
             _ => 0,
-        }),
-        groups: std::array::from_fn(|axis| (counts[axis] - first[axis]).min(most)),
+        })
     };
-    Ok(corners.map(dispatch).collect())
+    corners.map(dispatch).collect()
 }

@@ -6,24 +6,31 @@
 mod adapters;
 mod buffer;
 mod context;
+mod cost;
 mod describe;
 mod device;
+mod exit;
 mod failure;
 mod foreign;
 mod handover;
 #[cfg(feature = "wgpu-31")]
 mod interop;
+mod job;
 mod launch;
 mod poller;
 mod progress;
 mod quirks;
 mod recorder;
+mod schedule;
+mod serial;
 mod shader;
+mod slicer;
 mod staging;
 mod stopwatch;
 mod support;
 mod transfer;
 mod unchecked;
+mod wake;
 
 pub(crate) use adapters::providers;
 pub(crate) use context::GpuContext;

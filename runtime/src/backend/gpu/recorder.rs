@@ -1,18 +1,20 @@
 //! Gathers a context's commands into batches. Dispatches in a row share one pass.
 
 use super::buffer::{BindGroups, STORAGE, Window};
-use super::foreign::{Bound, Call};
+use super::handover::{Handover, Receipt};
 use super::progress::{Launch, Progress, Reporter, Submission};
 use super::stopwatch::{LAPS, Laps, Stopwatch};
-use super::{device::Gpu, handover::Handover};
-use super::{shader::Shader, staging::Staging};
+use super::{cost::Cost, device::Gpu, serial::Serial, shader::Shader, staging::Staging};
 use crate::Result;
 use crate::backend::{FaultSlot, Ticket};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 use twinkernel_ir::shader::{Binding, LaunchWord};
 
 /// Bytes of fault slots, and of launch blocks, that a batch has room for at first.
 const ARENA_BYTES: u64 = 256 << 10;
+/// A receipt starts with the serial number, and the copy of it that came with the launch blocks.
+const SERIAL_WORDS: usize = 2;
 
 const ARENA: wgpu::BufferUsages = STORAGE.union(wgpu::BufferUsages::UNIFORM);
 
@@ -25,18 +27,51 @@ pub struct Recorder {
     /// Holds a batch's launch blocks, where they cannot be immediates.
     launch_blocks: wgpu::Buffer,
     stopwatch: Option<Stopwatch>,
+    serial: Serial,
     batch: Option<Batch>,
-    last: Ticket,
+    /// That of the last job which is recorded to its end.
+    recorded: Ticket,
 }
 
 struct Batch {
+    opened: Instant,
     pass: Option<wgpu::ComputePass<'static>>,
+    has_pass: bool,
+    /// Since the last pass.
+    has_copies: bool,
     encoder: wgpu::CommandEncoder,
     launches: Vec<Launch>,
+    /// Each with how often it occurs.
+    costs: Vec<(Cost, u32)>,
+    estimate: Duration,
     fault_words: usize,
     laps: u32,
     launch_blocks: Vec<u8>,
     staging: Vec<Arc<Staging>>,
+}
+
+impl Batch {
+    fn pass(
+        &mut self,
+        serial: &mut Serial,
+        timestamp_writes: Option<wgpu::ComputePassTimestampWrites<'_>>,
+    ) -> (&mut wgpu::ComputePass<'static>, &mut Vec<u8>) {
+        self.has_pass = true;
+        let pass = self.pass.get_or_insert_with(|| {
+            if std::mem::take(&mut self.has_copies) {
+                serial.end_copies(&mut self.encoder);
+            }
+            let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
+            self.encoder.begin_compute_pass(&descriptor).forget_lifetime()
+        });
+        (pass, &mut self.launch_blocks)
+    }
+
+    fn end_pass(&mut self, serial: &mut Serial) {
+        if let Some(pass) = self.pass.take() {
+            serial.end_pass(pass);
+        }
+    }
 }
 
 pub struct Dispatch {
@@ -45,6 +80,21 @@ pub struct Dispatch {
     pub buffers: Vec<Option<Window>>,
     pub launch_block: Vec<u8>,
     pub groups: [u32; 3],
+}
+
+/// One dispatch of a foreign shader.
+pub struct Call {
+    pub reporter: Arc<Reporter>,
+    pub layout: wgpu::BindGroupLayout,
+    pub pipeline: wgpu::ComputePipeline,
+    /// By binding number.
+    pub bound: Vec<Bound>,
+    pub groups: [u32; 3],
+}
+
+pub enum Bound {
+    Block(Vec<u8>),
+    Window(Window),
 }
 
 impl Recorder {
@@ -58,6 +108,7 @@ impl Recorder {
         let stopwatch =
             progress.meter.options.profiling().then(|| Stopwatch::new(&gpu)).transpose()?;
         Ok(Self {
+            serial: Serial::new(&gpu, &gpu.serial)?,
             gpu,
             progress,
             bind_groups,
@@ -65,44 +116,91 @@ impl Recorder {
             launch_blocks,
             stopwatch,
             batch: None,
-            last: Ticket(0),
+            recorded: Ticket(0),
         })
     }
 
-    fn batch(&mut self) -> &mut Batch {
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        &self.gpu
+    }
+
+    pub fn progress(&self) -> &Arc<Progress> {
+        &self.progress
+    }
+
+    /// How long the open batch may run, and when it was opened.
+    pub fn open_batch(&self) -> Option<(Duration, Instant)> {
+        self.batch.as_ref().map(|batch| (batch.estimate, batch.opened))
+    }
+
+    fn batch(&mut self) -> (&mut Batch, &mut Serial) {
         let label = self.progress.meter.options.label();
-        self.batch.get_or_insert_with(|| Batch {
+        let batch = self.batch.get_or_insert_with(|| Batch {
+            opened: Instant::now(),
             pass: None,
+            has_pass: false,
+            has_copies: false,
             encoder: self
                 .gpu
                 .device
                 .create_command_encoder(&wgpu::CommandEncoderDescriptor { label }),
             launches: Vec::new(),
+            costs: Vec::new(),
+            estimate: Duration::ZERO,
             fault_words: 0,
             laps: 0,
             launch_blocks: Vec::new(),
             staging: Vec::new(),
-        })
+        });
+        (batch, &mut self.serial)
     }
 
     /// For copies, which cannot be in a pass.
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
-        let batch = self.batch();
-        batch.pass = None;
+        let (batch, serial) = self.batch();
+        batch.end_pass(serial);
+        batch.has_copies = true;
         &mut batch.encoder
     }
 
     /// Has a buffer mapped once the batch has run.
     pub fn map_afterwards(&mut self, staging: Arc<Staging>) {
-        self.batch().staging.push(staging);
+        self.batch().0.staging.push(staging);
     }
 
-    /// Records all of the dispatches, or none. Our own shaders have no slot, and are not timed.
-    pub fn dispatch(
+    /// Has the batch's time recorded for some work in it.
+    pub fn charge(&mut self, cost: Cost, estimate: Duration) {
+        let (batch, _) = self.batch();
+        batch.estimate += estimate;
+        match batch.costs.iter_mut().rev().find(|(known, _)| known.is_same(&cost)) {
+            Some((_, count)) => *count += 1,
+            None => batch.costs.push((cost, 1)),
+        }
+    }
+
+    /// Ends a job that was recorded whole. If it has a slot, it was the last launch.
+    pub fn end_job(&mut self, ticket: Ticket, slot: Option<FaultSlot>) {
+        self.recorded = ticket;
+        if let (Some(launch), Some(_)) = (self.batch().0.launches.last_mut(), &slot) {
+            launch.slot = slot;
+        }
+    }
+
+    /// Records all the dispatches of a kernel, or none.
+    pub fn launch(&mut self, shader: &Shader, dispatches: Vec<Dispatch>) -> Result<()> {
+        self.dispatch(shader, dispatches, Some(&shader.reporter))
+    }
+
+    /// Like `launch`, for a shader of the runtime's own, which has no faults and no profile.
+    pub fn transfer(&mut self, shader: &Shader, dispatches: Vec<Dispatch>) -> Result<()> {
+        self.dispatch(shader, dispatches, None)
+    }
+
+    fn dispatch(
         &mut self,
         shader: &Shader,
         mut dispatches: Vec<Dispatch>,
-        slot: Option<FaultSlot>,
+        reporter: Option<&Arc<Reporter>>,
     ) -> Result<()> {
         let alignment = self.gpu.limits.min_storage_buffer_offset_alignment as usize;
         let blocks = dispatches.iter().map(|d| d.launch_block.len().next_multiple_of(alignment));
@@ -112,8 +210,8 @@ impl Recorder {
             dispatches.iter().map(|d| self.bind_group(shader, d)).collect::<Result<_>>()?;
 
         let slot_member = shader.interface.launch.iter().position(|w| *w == LaunchWord::FaultSlot);
-        let first_word = self.batch().fault_words as u32;
-        self.record(&shader.reporter, slot, |pass, blocks| {
+        let first_word = self.batch().0.fault_words as u32;
+        self.record(reporter, |pass, blocks| {
             for (dispatch, bind_group) in dispatches.iter_mut().zip(&bind_groups) {
                 if let Some(member) = slot_member {
                     dispatch.launch_block.as_chunks_mut().0[member] = first_word.to_le_bytes();
@@ -133,12 +231,12 @@ impl Recorder {
         Ok(())
     }
 
-    pub(super) fn dispatch_foreign(&mut self, call: &Call<'_>, slot: FaultSlot) -> Result<()> {
+    pub fn launch_foreign(&mut self, call: &Call) -> Result<()> {
         let limits = &self.gpu.limits;
         let alignment = (limits.min_uniform_buffer_offset_alignment)
             .max(limits.min_storage_buffer_offset_alignment) as usize;
         let blocks = call.bound.iter().filter_map(|bound| match bound {
-            Bound::Block(block) => Some(*block),
+            Bound::Block(block) => Some(block),
             Bound::Window(_) => None,
         });
         self.make_room(0, blocks.clone().map(|block| block.len() + alignment).sum())?;
@@ -148,10 +246,10 @@ impl Recorder {
             }
             Bound::Window(window) => window.clone(),
         });
-        let bind_group = self.bind_groups.get(&self.gpu, call.layout, 0.., windows.collect())?;
-        self.record(call.reporter, Some(slot), |pass, arena| {
+        let bind_group = self.bind_groups.get(&self.gpu, &call.layout, 0.., windows.collect())?;
+        self.record(Some(&call.reporter), |pass, arena| {
             let offsets = blocks.map(|block| append_aligned(arena, block, alignment) as u32);
-            pass.set_pipeline(call.pipeline);
+            pass.set_pipeline(&call.pipeline);
             pass.set_bind_group(0, &bind_group, &offsets.collect::<Vec<_>>());
             let [x, y, z] = call.groups;
             pass.dispatch_workgroups(x, y, z);
@@ -159,38 +257,37 @@ impl Recorder {
         Ok(())
     }
 
-    /// Gives `commands` the pass and the launch blocks, and has `slot` resolved once they have run.
+    /// Gives `commands` the pass and the launch blocks.
     fn record(
         &mut self,
-        reporter: &Arc<Reporter>,
-        slot: Option<FaultSlot>,
+        reporter: Option<&Arc<Reporter>>,
         commands: impl FnOnce(&mut wgpu::ComputePass<'static>, &mut Vec<u8>),
     ) {
         self.batch();
-        let Some(batch) = &mut self.batch else { return };
-        let stopwatch = self.stopwatch.as_ref().filter(|_| slot.is_some());
+        let Self { batch: Some(batch), serial, stopwatch, .. } = self else { return };
+        let stopwatch = stopwatch.as_ref().filter(|_| reporter.is_some());
         let lap = stopwatch.map(|_| batch.laps);
         // Timestamps are taken at the ends of a pass.
-        batch.pass.take_if(|_| lap.is_some());
-        let pass = batch.pass.get_or_insert_with(|| {
-            let timestamp_writes = stopwatch.map(|stopwatch| stopwatch.around(batch.laps));
-            let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
-            batch.encoder.begin_compute_pass(&descriptor).forget_lifetime()
-        });
-        commands(pass, &mut batch.launch_blocks);
-        batch.pass.take_if(|_| lap.is_some());
-        batch.laps += u32::from(lap.is_some());
-        let words = batch.fault_words..batch.fault_words + reporter.stops.len();
-        batch.fault_words = words.end;
-        batch.launches.extend(slot.map(|slot| Launch {
-            slot,
-            reporter: reporter.clone(),
-            words,
-            lap,
-        }));
+        if lap.is_some() {
+            batch.end_pass(serial);
+        }
+        let (pass, blocks) = batch.pass(serial, stopwatch.map(|watch| watch.around(batch.laps)));
+        commands(pass, blocks);
+        if lap.is_some() {
+            batch.end_pass(serial);
+            batch.laps += 1;
+        }
+        if let Some(reporter) = reporter {
+            let first = SERIAL_WORDS + batch.fault_words;
+            let words = first..first + reporter.stops.len();
+            batch.fault_words += words.len();
+            batch.launches.push(Launch { slot: None, reporter: reporter.clone(), words, lap });
+        }
     }
 
     fn make_room(&mut self, fault_bytes: usize, block_bytes: usize) -> Result<()> {
+        // The blocks end with the serial number.
+        let block_bytes = block_bytes + 4;
         let batch = self.batch.as_ref();
         let used = batch.map_or((0, 0), |batch| (batch.fault_words * 4, batch.launch_blocks.len()));
         if (used.0 + fault_bytes) as u64 <= self.faults.size()
@@ -226,52 +323,66 @@ impl Recorder {
         self.bind_groups.get(&self.gpu, &shader.layout, numbers, windows.collect())
     }
 
-    pub fn submit(&mut self) -> Result<Ticket> {
-        let Some(batch) = &self.batch else { return Ok(self.last) };
-        // A batch is known to have run when its buffers map, so it needs at least one.
-        let fault_bytes = (batch.fault_words * 4).max(usize::from(batch.staging.is_empty()) * 4);
-        let fault_words = (fault_bytes > 0).then(|| self.read_faults(fault_bytes)).transpose()?;
-        let laps = self.read_laps()?;
-        let Some(Batch { pass, encoder, launches, launch_blocks, staging, .. }) = self.batch.take()
-        else {
-            return Ok(self.last);
-        };
-        drop(pass);
-
-        let unmapped = staging.len();
-        let ticket =
-            self.progress.add(Submission { started: None, launches, fault_words, laps, unmapped });
-        let commands = self.gpu.capture(|_| encoder.finish());
-        self.gpu.poller.submit(Handover {
-            commands: commands.inspect_err(|error| self.progress.fail(error.clone()))?,
-            launch_blocks: (self.launch_blocks.clone(), launch_blocks),
-            staging,
-            progress: self.progress.clone(),
-            ticket,
-        });
-        self.last = ticket;
-        Ok(ticket)
+    /// If it fails, the context is lost.
+    pub fn submit(&mut self) -> Result<()> {
+        let Some(batch) = self.batch.take() else { return Ok(()) };
+        let handover = self.finish(batch).map_err(|error| self.progress.give_up(error))?;
+        self.gpu.poller.submit(handover);
+        Ok(())
     }
 
-    fn read_laps(&mut self) -> Result<Option<Laps>> {
-        let (Some(stopwatch), Some(batch @ Batch { laps: 1.., .. })) =
-            (&self.stopwatch, &mut self.batch)
-        else {
-            return Ok(None);
-        };
-        batch.pass = None;
+    fn finish(&mut self, mut batch: Batch) -> Result<Handover> {
+        // Only a pass gives a batch a number of its own.
+        if !batch.has_pass {
+            batch.pass(&mut self.serial, None);
+        }
+        batch.end_pass(&mut self.serial);
+        let laps = self.read_laps(&mut batch)?;
+        let receipt = self.read_receipt(&mut batch)?;
+        let Batch { encoder, launches, costs, launch_blocks, staging, .. } = batch;
+        let commands = self.gpu.capture(|_| encoder.finish())?;
+
+        let blocks = Some(launch_blocks).filter(|blocks| !blocks.is_empty());
+        let blocks = blocks.map(|blocks| (self.launch_blocks.clone(), blocks));
+        let number = self.progress.add(Submission {
+            ticket: self.recorded,
+            started: None,
+            launches,
+            costs,
+            time: Duration::ZERO,
+            receipt: receipt.staging.clone(),
+            laps,
+            unmapped: staging.len() + 1,
+        });
+        let writes = self.serial.take_start().into_iter().chain(blocks).collect();
+        Ok(Handover { commands, writes, staging, receipt, progress: self.progress.clone(), number })
+    }
+
+    fn read_laps(&self, batch: &mut Batch) -> Result<Option<Laps>> {
+        let (Some(stopwatch), 1..) = (&self.stopwatch, batch.laps) else { return Ok(None) };
         let laps = stopwatch.read(&self.gpu, &mut batch.encoder, batch.laps)?;
         batch.staging.push(laps.staging.clone());
         Ok(Some(laps))
     }
 
-    fn read_faults(&mut self, bytes: usize) -> Result<Arc<Staging>> {
-        let staging = Staging::new(&self.gpu, wgpu::MapMode::Read, bytes)?;
-        let faults = self.faults.clone();
-        self.encoder().copy_buffer_to_buffer(&faults, 0, &staging.buffer, 0, staging.len);
-        self.encoder().clear_buffer(&faults, 0, Some(staging.len));
-        self.map_afterwards(staging.clone());
-        Ok(staging)
+    /// Records the copy of the fault words to the host, and last that of the serial number.
+    fn read_receipt(&self, batch: &mut Batch) -> Result<Receipt> {
+        let Batch { encoder, launch_blocks, fault_words, .. } = batch;
+        let staging =
+            Staging::new(&self.gpu, wgpu::MapMode::Read, (SERIAL_WORDS + *fault_words) * 4)?;
+        if let len @ 1.. = *fault_words as u64 * 4 {
+            let first = SERIAL_WORDS as u64 * 4;
+            encoder.copy_buffer_to_buffer(&self.faults, 0, &staging.buffer, first, len);
+            encoder.clear_buffer(&self.faults, 0, Some(len));
+        }
+        // wgpu writes the blocks with commands of its own.
+        let has_blocks = !launch_blocks.is_empty();
+        if has_blocks {
+            let last = append_aligned(launch_blocks, &self.serial.expected(), 4) as u64;
+            encoder.copy_buffer_to_buffer(&self.launch_blocks, last, &staging.buffer, 4, 4);
+        }
+        self.serial.end_submission(encoder, &staging.buffer);
+        Ok(Receipt { staging, expected: self.serial.expected().repeat(1 + has_blocks as usize) })
     }
 }
 

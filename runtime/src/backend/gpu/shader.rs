@@ -1,8 +1,8 @@
 //! A compiled shader, and its pipeline for each combination of settings.
 
 use super::buffer::STORAGE;
-use super::progress::Reporter;
 use super::support::{bound, check_shared_memory, fits_immediates};
+use super::{cost::KernelCosts, progress::Reporter};
 use super::{device::Gpu, quirks::Quirks, unchecked};
 use crate::backend::code::{GpuCode, KernelCode};
 use crate::{Error, Result, lock};
@@ -14,6 +14,7 @@ use twinkernel_ir::shader::{Binding, Interface, Setting};
 pub struct Shader {
     pub reporter: Arc<Reporter>,
     pub interface: Interface,
+    pub costs: KernelCosts,
     /// The launch block travels as immediates, and is not among `bindings`.
     pub has_immediates: bool,
     /// Each with what to bind unless a dispatch has something better.
@@ -63,7 +64,7 @@ impl Shader {
             .map(|binding| Ok((binding, default_buffer(gpu, interface, binding)?)))
             .collect::<Result<_>>()?;
         let entries: Vec<_> = bound(gpu, interface).map(layout_entry).collect();
-        gpu.capture(|device| {
+        gpu.compile(name, |device| {
             let label = Some(name);
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
                 label,
@@ -81,6 +82,7 @@ impl Shader {
                     stops: interface.stops.clone(),
                 }),
                 interface: interface.clone(),
+                costs: KernelCosts::default(),
                 has_immediates,
                 bindings,
                 layout,
@@ -108,7 +110,7 @@ impl Shader {
         }
         let ids: Vec<_> = (0..values.len()).map(|id| id.to_string()).collect();
         let constants: Vec<_> = ids.iter().zip(&values).map(|(id, &v)| (&**id, v.into())).collect();
-        let pipeline = gpu.capture(|device| {
+        let pipeline = gpu.compile(&self.reporter.name, |device| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&self.reporter.name),
                 layout: Some(&self.pipeline_layout),

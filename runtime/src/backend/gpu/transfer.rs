@@ -1,8 +1,9 @@
 //! Uploads, downloads, fills and copies. wgpu copies whole words, so a shader moves the rest.
 
 use super::buffer::{GpuBuffer, Window};
+use super::cost::{Cost, CostModel, Magnitudes};
 use super::recorder::{Dispatch, Recorder};
-use super::{context::GpuContext, shader::Shader, staging::Staging};
+use super::{context::GpuContext, job::Job, shader::Shader, staging::Staging};
 use crate::backend::{Allocation, Backend, Download, View};
 use crate::{Result, backend::code::GpuCode};
 use std::ops::Range;
@@ -13,6 +14,10 @@ use wgpu::MapMode;
 const SPLICE_GROUP_SIZE: usize = 256;
 /// Every device can bind this much, and dispatch a thread for each of its words.
 const SPLICE_BYTES: usize = 32 << 20;
+/// Even a full queue of smaller transfers is short work, so they are not timed.
+const TIMED_BYTES: usize = 256 << 10;
+/// The smallest slice of a transfer.
+const LEAST_BYTES: usize = 8 << 20;
 
 static SPLICE: LazyLock<GpuCode> = LazyLock::new(|| {
     let buffer = |index| Binding::Buffer { index, element_size: 1, writable: index == 1 };
@@ -53,15 +58,21 @@ fn bytes(allocation: &Allocation, range: Range<usize>) -> View {
     View { allocation: allocation.clone(), element_size: 1, start: range.start, len: range.len() }
 }
 
-fn copy_words(
-    recorder: &mut Recorder,
-    (from, first): (&wgpu::Buffer, usize),
-    (to, words): (&wgpu::Buffer, Range<usize>),
-) {
-    if !words.is_empty() {
-        let (start, len) = (words.start as u64, words.len() as u64);
-        recorder.encoder().copy_buffer_to_buffer(from, first as u64, to, start, len);
+fn cost(model: &Arc<CostModel>, size: usize) -> Cost {
+    Cost { model: model.clone(), arguments: Magnitudes::default(), size }
+}
+
+/// `record` moves any range of the `len` bytes.
+fn job(
+    (model, len): (&Arc<CostModel>, usize),
+    record: impl Fn(&mut Recorder, Range<usize>) -> Result<()> + Send + 'static,
+) -> Job {
+    if len < TIMED_BYTES {
+        return Job::whole(None, move |recorder| record(recorder, 0..len));
     }
+    Job::divisible(cost(model, len), LEAST_BYTES, move |recorder, bytes| {
+        record(recorder, bytes.clone()).map(|()| bytes.end)
+    })
 }
 
 impl GpuContext {
@@ -72,55 +83,88 @@ impl GpuContext {
         let staging = Staging::new(&self.gpu, MapMode::Write, skipped + to.byte_len())?;
         staging.write(&self.gpu, |memory| encode(&mut memory[skipped..][..to.byte_len()]))?;
 
-        let (Cut { words, edges }, target) = (Cut::of(to)?, raw(to)?);
-        let mut recorder = self.recorder()?;
-        copy_words(&mut recorder, (&staging.buffer, words.start - origin), (target, words));
-        let patched = edges.into_iter().try_for_each(|edge| {
+        // A shader cannot read staging memory, so each edge passes through a word of its own.
+        let Cut { words, edges } = Cut::of(to)?;
+        let mut copies = vec![(words.start - origin, raw(to)?.clone(), words)];
+        let mut patches = Vec::new();
+        for edge in edges {
             let word = bytes(&self.allocate(4)?, edge.start % 4..edge.start % 4 + edge.len());
-            let first = edge.start / 4 * 4 - origin;
-            copy_words(&mut recorder, (&staging.buffer, first), (raw(&word)?, 0..4));
-            self.splice(&mut recorder, &word, &bytes(&to.allocation, edge))
-        });
-        recorder.map_afterwards(staging);
-        patched
+            copies.push((edge.start / 4 * 4 - origin, raw(&word)?.clone(), 0..4));
+            patches.push((word, bytes(&to.allocation, edge)));
+        }
+        self.stage(&self.gpu.transfer_costs.upload, staging, move |encoder, staging| {
+            for (first, target, words) in copies.iter().filter(|(.., words)| !words.is_empty()) {
+                let (start, len) = (words.start as u64, words.len() as u64);
+                encoder.copy_buffer_to_buffer(staging, *first as u64, target, start, len);
+            }
+        })?;
+        patches.iter().try_for_each(|(word, edge)| self.splice(word, edge))
     }
 
     pub fn download_bytes(&self, from: &View) -> Result<Box<dyn Download>> {
         let skipped = from.byte_offset() % 4;
         let range = skipped..skipped + from.byte_len();
         let staging = Staging::new(&self.gpu, MapMode::Read, range.end)?;
-        let source = (raw(from)?, from.byte_offset() - skipped);
-        let mut recorder = self.recorder()?;
-        copy_words(&mut recorder, source, (&staging.buffer, 0..staging.len as usize));
-        recorder.map_afterwards(staging.clone());
+        let (source, first, len) = (raw(from)?.clone(), from.byte_offset() - skipped, staging.len);
+        self.stage(&self.gpu.transfer_costs.download, staging.clone(), move |encoder, staging| {
+            encoder.copy_buffer_to_buffer(&source, first as u64, staging, 0, len);
+        })?;
         Ok(Box::new(StagedDownload { staging, range }))
+    }
+
+    /// Queues copies to or from staging memory, which is mapped once they have run.
+    fn stage(
+        &self,
+        model: &Arc<CostModel>,
+        staging: Arc<Staging>,
+        copy: impl Fn(&mut wgpu::CommandEncoder, &wgpu::Buffer) + Send + 'static,
+    ) -> Result<()> {
+        let len = staging.len as usize;
+        let cost = (len >= TIMED_BYTES).then(|| cost(model, len));
+        self.enqueue(Job::whole(cost, move |recorder| {
+            copy(recorder.encoder(), &staging.buffer);
+            recorder.map_afterwards(staging.clone());
+            Ok(())
+        }))
     }
 
     pub fn fill_bytes(&self, to: &View, element: &[u8]) -> Result<()> {
         let Cut { words, edges } = Cut::of(to)?;
         if edges.is_empty() && element.iter().all(|byte| *byte == 0) {
-            let (start, len) = (words.start as u64, Some(words.len() as u64));
-            self.recorder()?.encoder().clear_buffer(raw(to)?, start, len);
-            return Ok(());
+            let (target, work) = (raw(to)?.clone(), (&self.gpu.transfer_costs.clear, words.len()));
+            return self.enqueue(job(work, move |recorder, bytes| {
+                let (start, len) = ((words.start + bytes.start) as u64, bytes.len() as u64);
+                recorder.encoder().clear_buffer(&target, start, Some(len));
+                Ok(())
+            }));
         }
         // Four of any element make whole words, which the shader copies faster.
         let pattern = element.repeat(4);
         let source = bytes(&self.allocate(pattern.len())?, 0..pattern.len());
         self.upload_bytes(&source, &mut |memory| memory.copy_from_slice(&pattern))?;
-        self.splice(&mut *self.recorder()?, &source, to)
+        self.splice(&source, to)
     }
 
     pub fn copy_bytes(&self, from: &View, to: &View) -> Result<()> {
-        let mut recorder = self.recorder()?;
         if from.byte_offset() % 4 != to.byte_offset() % 4 {
-            return self.splice(&mut recorder, from, to);
+            return self.splice(from, to);
         }
         let source_of = |byte: usize| from.byte_offset() + (byte - to.byte_offset());
         let Cut { words, edges } = Cut::of(to)?;
-        copy_words(&mut recorder, (raw(from)?, source_of(words.start)), (raw(to)?, words));
+        if !words.is_empty() {
+            let (source, target) = (raw(from)?.clone(), raw(to)?.clone());
+            let first = source_of(words.start);
+            let work = (&self.gpu.transfer_costs.copy, words.len());
+            self.enqueue(job(work, move |recorder, bytes| {
+                let [from, to, len] = [first + bytes.start, words.start + bytes.start, bytes.len()]
+                    .map(|bytes| bytes as u64);
+                recorder.encoder().copy_buffer_to_buffer(&source, from, &target, to, len);
+                Ok(())
+            }))?;
+        }
         edges.into_iter().try_for_each(|edge| {
             let source = bytes(&from.allocation, source_of(edge.start)..source_of(edge.end));
-            self.splice(&mut recorder, &source, &bytes(&to.allocation, edge))
+            self.splice(&source, &bytes(&to.allocation, edge))
         })
     }
 
@@ -128,49 +172,70 @@ impl GpuContext {
         let (period, stride) = (to.element_size, from.element_size);
         let fields = part(from, offset..from.byte_len());
         let piece = Splice { from: fields, to: to.clone(), period, phase: 0, stride };
-        self.run_splices(&mut *self.recorder()?, &mut [piece].into_iter())
+        let (splicer, len) = (self.splicer()?, to.byte_len());
+        let cost = (len >= TIMED_BYTES).then(|| cost(&self.gpu.transfer_costs.splice, len));
+        self.enqueue(Job::whole(cost, move |recorder| {
+            splicer.record(recorder, &mut [piece.clone()].into_iter())
+        }))
     }
 
     /// Sets the bytes of `to` from those of `from`, which repeat if they are fewer.
-    fn splice(&self, recorder: &mut Recorder, from: &View, to: &View) -> Result<()> {
-        let piece = |start: usize| {
-            let range = start..to.byte_len().min(start + SPLICE_BYTES);
-            let (source, phase) = match from.byte_len() < to.byte_len() {
-                true => (0..from.byte_len(), start % from.byte_len()),
-                false => (range.clone(), 0),
+    fn splice(&self, from: &View, to: &View) -> Result<()> {
+        let (splicer, from, to) = (self.splicer()?, from.clone(), to.clone());
+        let work = (&self.gpu.transfer_costs.splice, to.byte_len());
+        self.enqueue(job(work, move |recorder, bytes| {
+            let piece = |start: usize| {
+                let range = start..bytes.end.min(start + SPLICE_BYTES);
+                let (source, phase) = match from.byte_len() < to.byte_len() {
+                    true => (0..from.byte_len(), start % from.byte_len()),
+                    false => (range.clone(), 0),
+                };
+                let period = source.len();
+                Splice { from: part(&from, source), to: part(&to, range), period, phase, stride: 0 }
             };
-            let period = source.len();
-            Splice { from: part(from, source), to: part(to, range), period, phase, stride: 0 }
-        };
-        self.run_splices(recorder, &mut (0..to.byte_len()).step_by(SPLICE_BYTES).map(piece))
+            splicer.record(recorder, &mut bytes.clone().step_by(SPLICE_BYTES).map(piece))
+        }))
     }
 
-    fn run_splices(
+    fn splicer(&self) -> Result<Splicer> {
+        let shader = Shader::get(&self.gpu, "splice", &[], &SPLICE)?;
+        Ok(Splicer { pipeline: shader.pipeline(&self.gpu, |_| 0)?, shader })
+    }
+}
+
+struct Splicer {
+    shader: Arc<Shader>,
+    pipeline: wgpu::ComputePipeline,
+}
+
+impl Splicer {
+    fn record(
         &self,
         recorder: &mut Recorder,
         pieces: &mut dyn Iterator<Item = Splice>,
     ) -> Result<()> {
-        let shader = Shader::get(&self.gpu, "splice", &[], &SPLICE)?;
-        let pipeline = shader.pipeline(&self.gpu, |_| 0)?;
+        let gpu = recorder.gpu();
         let dispatch = |Splice { from, to, period, phase, stride }| {
-            let (source, source_first) = Window::around(&self.gpu, &from)?;
-            let (target, first) = Window::around(&self.gpu, &part(&to, 0..to.byte_len()))?;
+            let (source, source_first) = Window::around(gpu, &from)?;
+            let (target, first) = Window::around(gpu, &part(&to, 0..to.byte_len()))?;
             let [len, period, phase, stride] =
                 [to.byte_len(), period, phase, stride].map(|bytes| bytes as u32);
             let words = (first % 4 + len).div_ceil(4);
             let launch = [first, len, source_first, period, phase, stride];
             Ok(Dispatch {
-                pipeline: pipeline.clone(),
+                pipeline: self.pipeline.clone(),
                 buffers: vec![Some(source), Some(target)],
                 launch_block: bytemuck::cast_slice(&launch).into(),
                 groups: [words.div_ceil(SPLICE_GROUP_SIZE as u32), 1, 1],
             })
         };
-        recorder.dispatch(&shader, pieces.map(dispatch).collect::<Result<_>>()?, None)
+        let dispatches = pieces.map(dispatch).collect::<Result<_>>()?;
+        recorder.transfer(&self.shader, dispatches)
     }
 }
 
 /// One dispatch of the shader, which takes `period` bytes of `from` at every `stride` bytes.
+#[derive(Clone)]
 struct Splice {
     from: View,
     to: View,

@@ -1,4 +1,4 @@
-//! The calls into wgpu whose safety is up to us.
+//! The calls into wgpu and the system whose safety is up to us.
 
 #![allow(unsafe_code)]
 
@@ -39,7 +39,16 @@ pub fn memory_bytes(adapter: &wgpu::Adapter) -> Option<u64> {
     heaps.filter(|heap| heap.flags.as_raw() & DEVICE_LOCAL != 0).map(|heap| heap.size).max()
 }
 
-#[cfg(not(any(target_os = "linux", target_os = "windows")))]
+/// What Metal lets a program hold without paging. On Apple's own chips that is a part of the RAM.
+#[cfg(target_vendor = "apple")]
+pub fn memory_bytes(adapter: &wgpu::Adapter) -> Option<u64> {
+    use objc2_metal::MTLDevice;
+    // SAFETY: the device is only queried, and the adapter outlives the query.
+    let raw = unsafe { adapter.as_hal::<wgpu::hal::api::Metal>()? };
+    Some(raw.raw_device().recommendedMaxWorkingSetSize())
+}
+
+#[cfg(not(any(target_os = "linux", target_os = "windows", target_vendor = "apple")))]
 pub fn memory_bytes(_: &wgpu::Adapter) -> Option<u64> {
     None
 }
@@ -74,4 +83,11 @@ pub fn instance(flags: wgpu::InstanceFlags) -> Option<wgpu::Instance> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.flags = flags;
     Some(wgpu::Instance::new(descriptor.with_env()))
+}
+
+/// If there is no room for the handler, the process exits as it would without it.
+#[cfg(unix)]
+pub fn at_exit(handler: extern "C" fn()) {
+    // SAFETY: the handler is a safe function, and the C library calls it before it unloads its code.
+    unsafe { libc::atexit(handler) };
 }

@@ -73,7 +73,7 @@ impl Kernel<'_> {
     /// It does not run the kernel, which might never end on made-up items.
     pub(super) fn warm_up_map(&self) -> Task<'_, ()> {
         Task::driven(move |driver| async move {
-            let context = self.bind(self.target(), driver).await?.context;
+            let context = self.bind_to_target(driver).await?.context;
             let (mut bytes, scratch) = ([0u8; 4], context.scratch(4, 1)?);
             upload(context.queue(), &&bytes[..], 0, &scratch.view, driver).await?;
             let mut bytes = BytesMut { bytes: &mut bytes, element_size: 1 };
@@ -86,7 +86,7 @@ impl Kernel<'_> {
 
 /// Binds a kernel, and waits for the work that makes its tables.
 async fn ready<'a>(kernel: &'a Kernel<'_>, driver: Driver) -> Result<Bound<'a>> {
-    let bound = kernel.bind(kernel.target(), driver).await?;
+    let bound = kernel.bind_to_target(driver).await?;
     // A faulty table fails the whole batch. And the host's tables are read outside the queue.
     let is_on_host = bound.context.backend().as_host().is_some();
     if !bound.history.is_clean() || (is_on_host && !bound.tables.is_empty()) {

@@ -40,8 +40,13 @@ impl Kernel<'_> {
         Ok(Bound { context, code, compiled, pipeline, uniforms, tables, history })
     }
 
+    /// Binds the kernel where `execute` runs.
+    pub(crate) async fn bind_to_target(&self, driver: Driver) -> Result<Bound<'_>> {
+        self.bind(self.compiled_target(None, driver).await?, driver).await
+    }
+
     pub(super) fn initialize_map(&self) -> Task<'_, ()> {
-        Task::driven(move |driver| async move { self.bind(self.target(), driver).await.map(drop) })
+        Task::driven(move |driver| async move { self.bind_to_target(driver).await.map(drop) })
     }
 
     /// All that can be wrong with the kernel value itself.

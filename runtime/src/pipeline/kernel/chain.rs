@@ -6,6 +6,7 @@ use crate::backend::Cancellation;
 use crate::element::{Decoder, Encoders, misfit};
 use crate::kernel::{CancelOnDrop, KernelForm, MapForm, MapTypes};
 use crate::pipeline::part::{Part, Values};
+use crate::task::{Driver, block};
 use crate::{Error, GpuKernel, Result};
 use futures_util::future::BoxFuture;
 use std::sync::Arc;
@@ -80,17 +81,41 @@ impl Chain {
     }
 
     fn run(&self, inputs: &Values, cancellation: Cancellation) -> Result<Vec<Part>> {
-        let last = self.followers.last().unwrap_or(&self.first);
-        let mut outputs = last.blank_outputs(inputs.len())?;
-        let followers: Vec<_> = self.followers.iter().map(|link| link.form()).collect();
-        let failures = self.first.form().kernel.each_through(
-            &followers,
-            &self.first.columns(inputs),
-            &mut *last.decoder(&mut outputs),
-            cancellation,
-        )?;
-        Ok(interleave(outputs, failures))
+        for link in [&self.first].into_iter().chain(&self.followers) {
+            block(link.form().kernel.compiled_target(None, Driver::Blocking))?;
+        }
+        if self.followers.iter().all(|link| self.accepts(&**link)) {
+            return run_together(&*self.first, &self.followers, inputs, &cancellation);
+        }
+        // A driver has refused a kernel since they were joined, so the items go by the host.
+        let first = run_together(&*self.first, &[], inputs, &cancellation)?;
+        self.followers.iter().try_fold(first, |parts, link| {
+            let run = |part| match part {
+                Part::Values(values) => run_together(&**link, &[], &values, &cancellation),
+                other => Ok(vec![other]),
+            };
+            let parts = parts.into_iter().map(run).collect::<Result<Vec<_>>>()?;
+            Ok(parts.into_iter().flatten().collect())
+        })
     }
+}
+
+fn run_together(
+    first: &dyn Link,
+    followers: &[Box<dyn Link>],
+    inputs: &Values,
+    cancellation: &Cancellation,
+) -> Result<Vec<Part>> {
+    let last = followers.last().map_or(first, |last| &**last);
+    let mut outputs = last.blank_outputs(inputs.len())?;
+    let followers: Vec<_> = followers.iter().map(|link| link.form()).collect();
+    let failures = first.form().kernel.each_through(
+        &followers,
+        &first.columns(inputs),
+        &mut *last.decoder(&mut outputs),
+        cancellation.clone(),
+    )?;
+    Ok(interleave(outputs, failures))
 }
 
 impl Dispatcher for Chain {

@@ -3,6 +3,7 @@
 //! A test that counts or resets has an isolated manager, so no other test sees it.
 
 mod executors;
+mod exit;
 mod kernels;
 mod listing;
 mod loss;
