@@ -4,6 +4,14 @@
 
 mod batch;
 mod generator;
+mod program;
+mod shrink;
 
 pub use batch::Batch;
-pub use generator::program;
+pub use program::Program;
+pub use shrink::shrink;
+
+/// The source of the module `program_<seed>`.
+pub fn program(seed: u32) -> String {
+    Program::new(seed).source()
+}

@@ -1,28 +1,33 @@
 //! Builds and runs generated programs, and prints each one that fails.
 
+mod run;
 mod toolchain;
 
-use std::collections::BTreeMap;
+use run::{Failure, Run};
 use std::error::Error;
 use std::ops::Range;
 use std::process::ExitCode;
 use toolchain::Toolchain;
-use twinkernel_fuzz::Batch;
+use twinkernel_fuzz::{Batch, Program, shrink};
 
 const USAGE: &str = "\
-usage: cargo run -p twinkernel-fuzz -- FIRST..END [--batch N] [--per-kernel N] [--print]
+usage: cargo run -p twinkernel-fuzz -- FIRST..END [OPTIONS]
 
-  FIRST..END      the seeds to run, END excluded
+  FIRST..END      the seeds to run, END excluded. Those from 1000000 up give a wider language
+  --step N        run only every Nth seed. From 1000000 on, every 10th is a grid kernel
   --batch N       programs in one build (default 40)
   --per-kernel N  programs in one kernel (default 5)
+  --shrink        take lines from each failing program for as long as it fails alike
   --print         print the source, which can be pasted into a test, and run nothing";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 struct Options {
     seeds: Range<u32>,
+    step: usize,
     batch: usize,
     per_kernel: usize,
+    shrink: bool,
     print: bool,
 }
 
@@ -31,12 +36,15 @@ impl Options {
         let seeds = arguments.next()?;
         let (first, end) = seeds.split_once("..")?;
         let seeds = first.parse().ok()?..end.parse().ok()?;
-        let mut options = Self { seeds, batch: 40, per_kernel: 5, print: false };
+        let mut options =
+            Self { seeds, step: 1, batch: 40, per_kernel: 5, shrink: false, print: false };
         while let Some(option) = arguments.next() {
             let mut count = || arguments.next()?.parse().ok().filter(|count| *count > 0);
             match option.as_str() {
+                "--step" => options.step = count()?,
                 "--batch" => options.batch = count()?,
                 "--per-kernel" => options.per_kernel = count()?,
+                "--shrink" => options.shrink = true,
                 "--print" => options.print = true,
                 _ => return None,
             }
@@ -50,7 +58,7 @@ fn main() -> Result<ExitCode> {
         eprintln!("{USAGE}");
         return Ok(ExitCode::from(2));
     };
-    let seeds: Vec<u32> = options.seeds.collect();
+    let seeds: Vec<u32> = options.seeds.step_by(options.step).collect();
     if options.print {
         print!("{}", Batch::new(&seeds, options.per_kernel).source());
         return Ok(ExitCode::SUCCESS);
@@ -61,9 +69,13 @@ fn main() -> Result<ExitCode> {
         // rustc's build shows wrapped results with the checks off, and overflows with them on.
         let overflow_checks = (seeds[0] as usize / options.batch).is_multiple_of(2);
         let run = Run { toolchain: &toolchain, per_kernel: options.per_kernel, overflow_checks };
-        for (seed, reason) in run.failures(seeds)? {
-            println!("{}FAILED {seed}: {reason}\n", twinkernel_fuzz::program(seed));
-            failed.push(seed);
+        let programs: Vec<_> = seeds.iter().map(|&seed| Program::new(seed)).collect();
+        for (failure, program) in run.failures(&programs)?.into_iter().zip(programs) {
+            let Some(failure) = failure else { continue };
+            failed.push(program.seed);
+            let (program, failure) =
+                if options.shrink { shrunk(&run, program, failure)? } else { (program, failure) };
+            println!("{}FAILED {}: {failure}\n", program.source(), program.seed);
         }
         eprintln!("through seed {}: {} failed", seeds[seeds.len() - 1], failed.len());
     }
@@ -71,58 +83,14 @@ fn main() -> Result<ExitCode> {
     Ok(if failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-struct Run<'a> {
-    toolchain: &'a Toolchain,
-    per_kernel: usize,
-    overflow_checks: bool,
-}
-
-impl Run<'_> {
-    /// Why each program that failed did. One that breaks the build or the process hides no other.
-    fn failures(&self, seeds: &[u32]) -> Result<BTreeMap<u32, String>> {
-        let mut failures = BTreeMap::new();
-        if seeds.is_empty() {
-            return Ok(failures);
-        }
-        let batch = Batch::new(seeds, self.per_kernel);
-        let checks = self.overflow_checks;
-        let main =
-            format!("fn main() {{ twinkernel_tests::differential::print(&cases(), {checks}) }}");
-        let mut unsettled = seeds.to_vec();
-        let output = match self.toolchain.build(&format!("{}{main}\n", batch.source()), checks)? {
-            Ok(()) => {
-                let output = self.toolchain.run()?;
-                for (seed, verdict) in output.lines().filter_map(verdict) {
-                    unsettled.retain(|other| *other != seed);
-                    failures.extend((verdict != "ok").then(|| (seed, verdict.to_owned())));
-                }
-                output
-            }
-            Err(errors) => {
-                for (line, error) in errors.lines().filter_map(toolchain::located_error) {
-                    if let Some(seed) = batch.seed_at(line) {
-                        failures.entry(seed).or_insert_with(|| error.to_owned());
-                    }
-                }
-                unsettled.retain(|seed| !failures.contains_key(seed));
-                errors
-            }
-        };
-        if unsettled.len() < seeds.len() {
-            failures.extend(self.failures(&unsettled)?);
-        } else if let [seed] = seeds {
-            failures.insert(*seed, output);
-        } else {
-            for half in seeds.chunks(seeds.len().div_ceil(2)) {
-                failures.extend(self.failures(half)?);
-            }
-        }
-        Ok(failures)
-    }
-}
-
-/// Reads a line that `differential::print` wrote.
-fn verdict(line: &str) -> Option<(u32, &str)> {
-    let (seed, verdict) = line.strip_prefix("program ")?.split_once(": ")?;
-    Some((seed.parse().ok()?, verdict))
+fn shrunk(run: &Run<'_>, program: Program, failure: Failure) -> Result<(Program, Failure)> {
+    eprintln!("shrinking {}", program.seed);
+    let is_alike = |other: Option<Failure>| other.is_some_and(|other| failure.is_like(&other));
+    let still_fail = |programs: &[Program]| {
+        run.failures_of_edits(programs).map(|failures| failures.into_iter().map(is_alike).collect())
+    };
+    let program = shrink(program, still_fail)?;
+    // The values and lines that the first failure named have changed.
+    let last = run.failures(std::slice::from_ref(&program))?.remove(0);
+    Ok((program, last.unwrap_or(failure)))
 }

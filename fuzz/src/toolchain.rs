@@ -5,15 +5,23 @@
 use crate::Result;
 use serde_json::Value;
 use std::fs::{self, File};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const LIBRARIES: [&str; 2] = ["twinkernel", "twinkernel_tests"];
 const SOURCE: &str = "batch.rs";
 
-/// A build or a run that takes longer has hung.
-const PATIENCE: Duration = Duration::from_secs(600);
+/// A build, or the run of one program, that takes longer has hung.
+const BUILD_PATIENCE: Duration = Duration::from_secs(600);
+const RUN_PATIENCE: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// Only rustc's verdict.
+    Check,
+    Build,
+}
 
 pub struct Toolchain {
     /// The file of each of [`LIBRARIES`].
@@ -25,8 +33,9 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn prepare() -> Result<Self> {
+        // One package alone has other features than the suite's build, so wgpu would be built again.
         let build = Command::new(env!("CARGO"))
-            .args(["build", "-p", "twinkernel-tests", "--message-format=json-render-diagnostics"])
+            .args(["build", "--workspace", "--lib", "--message-format=json-render-diagnostics"])
             .current_dir(env!("CARGO_MANIFEST_DIR"))
             .stderr(Stdio::inherit())
             .output()?;
@@ -42,7 +51,7 @@ impl Toolchain {
             file.map(PathBuf::from).ok_or_else(|| format!("cargo built no library `{name}`"))
         };
         let libraries = vec![library(LIBRARIES[0])?, library(LIBRARIES[1])?];
-        let dependencies = libraries[0].parent().map(Path::to_owned).unwrap_or_default();
+        let dependencies = libraries[0].with_file_name("deps");
         let folder = dependencies.with_file_name("fuzz");
         fs::create_dir_all(&folder)?;
         Ok(Self { libraries, dependencies, folder })
@@ -52,35 +61,44 @@ impl Toolchain {
     pub fn build(
         &self,
         source: &str,
+        goal: Goal,
         overflow_checks: bool,
     ) -> Result<std::result::Result<(), String>> {
         fs::write(self.folder.join(SOURCE), source)?;
         let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
         rustc.args([SOURCE, "--edition=2024", "--error-format=short", "-Awarnings"]);
+        rustc.args(matches!(goal, Goal::Check).then_some("--emit=metadata"));
         rustc.env("TWINKERNEL_TEST_LANES", "1");
         rustc.arg(format!("-Coverflow-checks={overflow_checks}"));
         rustc.arg(format!("-Ldependency={}", self.dependencies.display()));
         for (name, file) in LIBRARIES.iter().zip(&self.libraries) {
             rustc.arg(format!("--extern={name}={}", file.display()));
         }
-        let (succeeded, output) = self.finish(rustc)?;
+        let (succeeded, output) = self.finish(rustc, BUILD_PATIENCE)?;
         Ok(if succeeded { Ok(()) } else { Err(output) })
     }
 
-    /// Runs what was built last, and gives all that it printed, however it ended.
-    pub fn run(&self) -> Result<String> {
+    /// Runs the last build's cases from `first` on, and gives all that it printed, however it ended.
+    pub fn run(&self, first: usize) -> Result<String> {
         let program = self.folder.join(SOURCE).with_extension(std::env::consts::EXE_EXTENSION);
-        Ok(self.finish(Command::new(program))?.1)
+        let mut command = Command::new(program);
+        command.arg(first.to_string());
+        Ok(self.finish(command, RUN_PATIENCE)?.1)
     }
 
-    fn finish(&self, mut command: Command) -> Result<(bool, String)> {
+    /// Kills the command once it has printed nothing for as long as `patience`.
+    fn finish(&self, mut command: Command, patience: Duration) -> Result<(bool, String)> {
         let path = self.folder.join("output.txt");
         let log = File::create(&path)?;
         let mut child =
             command.current_dir(&self.folder).stdout(log.try_clone()?).stderr(log).spawn()?;
-        let start = Instant::now();
+        let (mut printed, mut silent_since) = (0, Instant::now());
         while child.try_wait()?.is_none() {
-            if start.elapsed() > PATIENCE {
+            let len = fs::metadata(&path)?.len();
+            if len > printed {
+                (printed, silent_since) = (len, Instant::now());
+            }
+            if silent_since.elapsed() > patience {
                 child.kill()?;
             }
             std::thread::sleep(Duration::from_millis(20));

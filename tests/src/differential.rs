@@ -1,5 +1,7 @@
 //! Compares every backend with rustc's build of a generated program.
 
+pub mod grid;
+
 use crate::Backend;
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 use std::cell::RefCell;
@@ -29,11 +31,16 @@ pub struct Inputs {
     pub halves: Vec<i16>,
 }
 
-/// Prints one line for each case. `overflow_checks` says how the cases were built.
-pub fn print(cases: &[Case], overflow_checks: bool) {
-    for case in cases {
-        let difference = case.difference(overflow_checks);
-        println!("program {}: {}", case.seed, difference.as_deref().unwrap_or("ok"));
+/// Prints one line for each case, from the one whose position is the program's argument.
+/// `overflow_checks` says how the cases were built.
+pub fn main(cases: &[Case], grid_cases: &[grid::GridCase], overflow_checks: bool) {
+    let first = std::env::args().nth(1).map_or(0, |first| first.parse().expect("a position"));
+    for position in first..cases.len() + grid_cases.len() {
+        let (seed, difference) = match position.checked_sub(cases.len()) {
+            None => (cases[position].seed, cases[position].difference(overflow_checks)),
+            Some(position) => (grid_cases[position].seed, grid_cases[position].difference()),
+        };
+        println!("program {seed}: {}", difference.as_deref().unwrap_or("ok"));
     }
 }
 
@@ -104,7 +111,7 @@ thread_local! {
 }
 
 /// Turns a panic into a fault, and prints nothing.
-fn catch(plain: impl FnOnce() -> Output + panic::UnwindSafe) -> Outcome {
+fn catch<T>(plain: impl FnOnce() -> T + panic::UnwindSafe) -> Result<T, Fault> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();

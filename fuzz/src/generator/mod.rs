@@ -4,10 +4,15 @@
 //! trace, and gives the trace as it was after each of its top-level statements. So the first
 //! output that differs points at a statement.
 
+mod adapter;
 mod borrow;
+mod branch_chain;
+mod capture;
+mod clash;
 mod control;
 mod expression;
 mod grammar;
+mod grid;
 mod item;
 mod iterator;
 mod pattern;
@@ -15,6 +20,9 @@ mod scope;
 mod statement;
 mod template;
 mod types;
+mod wide;
+
+pub use grid::{TILE, Workgroup, grid_program};
 
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use scope::{Access, Kind, Scope};
@@ -54,14 +62,11 @@ fn inputs() -> [(&'static str, Kind); 5] {
     ]
 }
 
-/// The source of the module `program_<seed>`.
-pub fn program(seed: u32) -> String {
+/// The items of a module with the function `run`. A wide one has the blocks of `wide.rs` too.
+pub fn map_program(seed: u32, is_wide: bool) -> Vec<String> {
     let mut generator = Generator::new(seed);
-    let run = generator.collect_lines(Generator::run_function);
-    let lines = generator.items.iter().chain(&run).map(|line| format!("    {line}\n"));
-    let lints = "warnings, arithmetic_overflow, unconditional_panic, clippy::all";
-    let body: String = lines.collect();
-    format!("#[twinkernel::gpu]\n#[allow({lints})]\nmod program_{seed} {{\n{body}}}\n")
+    let run = generator.collect_lines(|g| g.run_function(is_wide));
+    [generator.items, run].concat()
 }
 
 /// What a program may do beyond computing values.
@@ -101,6 +106,7 @@ struct Generator {
     scope: Scope,
     flow: Flow,
     definitions: item::Definitions,
+    trait_methods: Vec<clash::TraitMethod>,
     items: Vec<String>,
     lines: Vec<String>,
 }
@@ -118,12 +124,13 @@ impl Generator {
             scope: Scope::default(),
             flow: Flow { exits: Vec::new(), returns: Some(Returns::Trace) },
             definitions: item::Definitions::default(),
+            trait_methods: Vec::new(),
             items: Vec::new(),
             lines: Vec::new(),
         }
     }
 
-    fn run_function(&mut self) {
+    fn run_function(&mut self, is_wide: bool) {
         for (name, kind) in inputs() {
             self.declare(name, kind, Access::Read);
         }
@@ -133,7 +140,9 @@ impl Generator {
             g.line("let mut trace = 0u64;".to_owned());
             for output in 0..OUTPUTS {
                 g.budget = BUDGET;
-                if output == 0 {
+                if is_wide && g.chance(80) {
+                    g.topic_block()
+                } else if output == 0 {
                     g.binding_statement()
                 } else {
                     g.statement()

@@ -9,5 +9,8 @@ mod batch {
         for case in cases() {
             assert_eq!(case.difference(cfg!(debug_assertions)), None, "seed {}", case.seed);
         }
+        for case in grid_cases() {
+            assert_eq!(case.difference(), None, "seed {}", case.seed);
+        }
     }
 }
