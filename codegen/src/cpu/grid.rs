@@ -22,13 +22,13 @@ const MOST_COPIED_SCALARS: u32 = 16;
 
 /// The statements of a routine that works through `workgroups`.
 pub fn routine(kernel: &Kernel<'_>, functions: &mut Functions, target: Target) -> (Out, Cost) {
-    let scopes = &kernel.scopes[kernel.entry().index()];
+    let scopes = &kernel.scopes[kernel.program.entry_id().index()];
     let phases = &Phases::of(&kernel.program.entry().body, scopes);
     let liveness = &Liveness::of(phases, scopes);
     let count = phases.list.len();
     let mut schedule = Schedule { kernel, target, scopes, phases, liveness, saved: Vec::new() };
     let mut writer =
-        Writer::new(kernel, functions, kernel.entry(), target, Enclosure::Phase(phases));
+        Writer::new(kernel, functions, kernel.program.entry_id(), target, Enclosure::Phase(phases));
 
     // The shapes of what a gang saves are known only once the phases are written.
     let (body, ()) = writer.capture(|writer| schedule.sequence(writer, 0..count));
@@ -47,7 +47,7 @@ pub fn routine(kernel: &Kernel<'_>, functions: &mut Functions, target: Target) -
 pub fn write_properties(out: &mut Out, kernel: &Kernel<'_>) {
     let add_only: Vec<_> = add_only_memories(kernel.program).map(|memory| memory.0).collect();
     let properties = out.block_expression("GridProperties", |out| {
-        writeln!(out, "is_padded: {},", kernel.is_padded);
+        writeln!(out, "is_padded: {},", kernel.program.is_padded);
         writeln!(out, "observes_workgroup: {},", observes_workgroup(kernel.program));
         writeln!(out, "add_only_memories: &{add_only:?},");
     });
@@ -84,7 +84,7 @@ impl Schedule<'_> {
                 self.phase(writer, head);
                 self.sequence(writer, head + 1..end);
             });
-            writer.jump_if(format_args!("!is_pending[{head}] || !group.may_repeat()"), "break");
+            writer.jump_if(format_args!("!is_pending[{head}] || group.is_cancelled()"), "break");
         });
     }
 

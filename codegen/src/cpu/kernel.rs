@@ -33,12 +33,10 @@ pub struct Kernel<'a> {
     uniformity: Uniformity,
     /// The struct of all uniforms.
     pub uniforms: Type,
-    /// Whole workgroups run, also past the edge of the grid.
-    pub is_padded: bool,
 }
 
 impl<'a> Kernel<'a> {
-    pub fn new(program: &'a Program, is_padded: bool) -> Self {
+    pub fn new(program: &'a Program) -> Self {
         Self {
             program,
             names: Names::of(program),
@@ -47,12 +45,7 @@ impl<'a> Kernel<'a> {
             call_counts: call_counts(program),
             uniformity: Uniformity::of(program),
             uniforms: program.uniforms_type(),
-            is_padded,
         }
-    }
-
-    pub fn entry(&self) -> FunctionId {
-        FunctionId::new(self.program.functions.len() - 1)
     }
 
     /// `Varying` if the lanes may disagree on what `divergence` looks up, and else `Uniform`.

@@ -17,7 +17,8 @@ pub fn routine(
     items: &[Item],
     output: &Type,
 ) -> (Out, Cost) {
-    let mut writer = Writer::new(kernel, functions, kernel.entry(), target, Enclosure::ItemLoop);
+    let mut writer =
+        Writer::new(kernel, functions, kernel.program.entry_id(), target, Enclosure::ItemLoop);
     let (shape, step) = match target {
         Target::Scalar => (Shape::Uniform, 1),
         Target::Lanes => (Shape::Consecutive, LANES),
@@ -47,7 +48,7 @@ pub fn routine(
             let item = writer.load(column, ty);
             arguments.push(writer.bind(format!("item_{name}"), item));
         }
-        let result = writer.call(kernel.entry(), &arguments);
+        let result = writer.call(kernel.program.entry_id(), &arguments);
         let result = writer.bind("result".to_owned(), result);
         writer.store(&output, &result);
         writeln!(writer, "index += {step};");

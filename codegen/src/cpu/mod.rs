@@ -6,7 +6,6 @@
 mod address;
 mod args;
 mod cost;
-mod flatten;
 mod functions;
 mod grid;
 mod kernel;
@@ -27,6 +26,7 @@ use quote::quote;
 use routines::LanePolicy;
 use std::env;
 use twinkernel_ir::Program;
+use twinkernel_middle::{InternalError, passes::Pipeline};
 
 /// A package whose build script sets this gets lanes for every kernel, in debug builds too.
 const TEST_LANES: &str = "TWINKERNEL_TEST_LANES";
@@ -35,15 +35,16 @@ const TEST_LANES: &str = "TWINKERNEL_TEST_LANES";
 const PRINT: &str = "TWINKERNEL_PRINT_CPU";
 
 /// A constant expression of type `CpuCode`.
-pub fn generate(program: &Program, krate: &syn::Path) -> TokenStream {
+pub fn generate(optimised: Program, krate: &syn::Path) -> Result<TokenStream, InternalError> {
+    let program = &Pipeline::new(optimised).lower_for_cpu()?;
     if env::var(PRINT).is_ok_and(|name| name == program.name) {
         eprintln!("{}", cpu_source(program));
     }
     let code = lex(&routines::write(Out::default(), program, lane_policy()).into_text());
-    quote!(#krate::__private::cpu_code!({ #code }))
+    Ok(quote!(#krate::__private::cpu_code!({ #code })))
 }
 
-/// The code that is generated for an optimised program, with indentation and comments.
+/// The code that is generated for what `Pipeline::lower_for_cpu` gave, with indentation and comments.
 pub fn cpu_source(program: &Program) -> String {
     routines::write(Out::with_comments(), program, lane_policy()).indented()
 }

@@ -4,7 +4,6 @@
 
 use super::args::{write_args, write_constants};
 use super::cost::Cost;
-use super::flatten::flatten;
 use super::functions::Functions;
 use super::kernel::{Kernel, Target};
 use super::out::{Emit, Out};
@@ -23,8 +22,7 @@ pub enum LanePolicy {
 
 /// Adds the body of a `const fn` that gives the `CpuCode`.
 pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
-    let flattened = flatten(program);
-    let kernel = Kernel::new(flattened.as_ref().unwrap_or(program), program.is_padded);
+    let kernel = Kernel::new(program);
     let mut functions = Functions::new(&out);
     let mut routine = |target| match &program.form {
         KernelForm::Map { items, output } => {

@@ -34,7 +34,8 @@ pub fn kernel_code(signature: &Signature, programs: Vec<Program>) -> syn::Result
             syn::Error::new(signature.name.span(), format!("cannot compile `{name}`: {error}"))
         })?;
         let interface = Literal::byte_string(&interface.to_bytes());
-        let cpu = cpu::generate(&optimised, krate);
+        let cpu = cpu::generate(optimised, krate)
+            .map_err(|error| syn::Error::new(signature.name.span(), bug(error)))?;
         Ok(quote! {
             impl #ty {
                 fn __twinkernel_code() -> ::core::option::Option<&'static #krate::__private::KernelCode> {

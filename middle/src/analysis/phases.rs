@@ -32,6 +32,7 @@ pub struct Phases<'a> {
 }
 
 impl<'a> Phases<'a> {
+    /// `body` is the entry's, after `Pipeline::lower_for_cpu`.
     pub fn of(body: &'a [Statement], scopes: &Scopes) -> Self {
         let mut phases = Self { list: vec![Phase::default()], ..Self::default() };
         phases.cut(body, scopes);
@@ -83,7 +84,7 @@ impl<'a> Phases<'a> {
             let before = self.last();
             match statement {
                 _ if !synchronises(statement) => self.list[before].statements.push(statement),
-                Statement::Run(Operation::Subgroup(op, Operand::Literal(zero), site)) => {
+                Statement::Let(_, Operation::Subgroup(op, Operand::Literal(zero), site)) => {
                     let phase = self.start();
                     self.list[phase].barrier = Some(*site);
                     self.list[phase].subgroup_operation = Some((*op, zero.scalar()));
@@ -122,6 +123,5 @@ impl<'a> Phases<'a> {
 }
 
 fn synchronises(statement: &Statement) -> bool {
-    matches!(statement, Statement::Barrier(_) | Statement::Run(Operation::Subgroup(..)))
-        || statement.blocks().flatten().any(synchronises)
+    statement.collective_site().is_some() || statement.blocks().flatten().any(synchronises)
 }

@@ -18,8 +18,8 @@ pub fn call_counts(program: &Program) -> Vec<usize> {
 
 /// Whether a grid kernel can tell the shape of its workgroup. If not, a target may choose another.
 pub fn observes_workgroup(program: &Program) -> bool {
-    let mut observes =
-        program.memories.iter().any(|memory| matches!(memory.space, MemorySpace::Shared { .. }));
+    let mut observes = program.is_padded
+        || program.memories.iter().any(|memory| matches!(memory.space, MemorySpace::Shared { .. }));
     each_operation(program, |operation, _| {
         use ThreadQuery::{GlobalId, GlobalSize, InGrid, Index};
         if let Operation::Thread(query) = operation {

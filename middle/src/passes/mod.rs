@@ -8,6 +8,7 @@ mod nesting;
 mod optimise;
 mod pipeline;
 mod reconverge;
+mod serialise;
 mod wrap;
 
 pub use faults::Faults;

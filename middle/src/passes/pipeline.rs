@@ -1,7 +1,7 @@
 //! The order of the passes.
 
 use super::optimise::{self, Context};
-use super::{Faults, approximate, endless, faults, inline, nesting, reconverge};
+use super::{Faults, approximate, endless, faults, inline, nesting, reconverge, serialise};
 use crate::InternalError;
 use crate::analysis::{Effects, divergent_barriers};
 use twinkernel_ir::{Function, Program, validate};
@@ -24,6 +24,8 @@ pub enum Pass {
     RecordFaults,
     Reconverge,
     LimitNesting,
+    OpenSharedLoops,
+    EmulateCollectives,
 }
 
 /// A program that a printer for a GPU can write statement by statement.
@@ -77,6 +79,17 @@ impl<'a> Pipeline<'a> {
         self.run(Pass::Reconverge, reconverge::reconverge)?;
         let nesting = self.run(Pass::LimitNesting, nesting::limit_nesting);
         Ok(GpuProgram { program: self.finish()?, faults, nesting })
+    }
+
+    /// The passes that follow [`optimise`](Self::optimise) for a target that runs the threads of a
+    /// workgroup in turn. One that faults simply stops, so there are no survivors.
+    pub fn lower_for_cpu(mut self) -> Result<Program, InternalError> {
+        if !self.program.is_padded {
+            return Ok(self.program);
+        }
+        self.run(Pass::OpenSharedLoops, serialise::open_shared_loops);
+        self.run(Pass::EmulateCollectives, serialise::emulate_collectives);
+        self.finish()
     }
 
     fn simplify(&mut self) {

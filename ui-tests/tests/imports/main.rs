@@ -14,8 +14,6 @@ use tree::{ModulePath, Tree};
 const NOT_YET_CLEAN: &[&str] = &[
     "benches/src",
     // Lines apart, so that removals merge.
-    "codegen/src/cpu",
-    //
     "middle/src",
     //
     "runtime/src",

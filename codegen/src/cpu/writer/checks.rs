@@ -37,6 +37,13 @@ impl Writer<'_> {
         });
     }
 
+    /// The running lanes entered the loop together, so they agree on when to give it up.
+    pub(super) fn abandon(&mut self, condition: Operand, site: SiteId) {
+        self.comment_on(site, "the loop may be waiting for a thread that has faulted");
+        let gives_up = self.operand(condition).in_lane("mask.first()");
+        self.block(format_args!("if {gives_up}"), |writer| writer.fail("ABANDONED"));
+    }
+
     /// All running threads fail the check whose number `site` gives.
     pub(super) fn fail(&mut self, site: impl Display) {
         match self.enclosure {

@@ -5,16 +5,9 @@ use crate::cpu::cost::time;
 use crate::cpu::out::Emit;
 use crate::cpu::syntax::{Shape, Value};
 use crate::cpu::{scalar, vector};
-use twinkernel_ir::{
-    BinaryOp, Comparison, Label, Literal, Operand, Scalar, SiteId, Statement, ValueId,
-};
+use twinkernel_ir::{BinaryOp, Comparison, Label, Literal, Operand, Scalar, Statement, ValueId};
 
 impl Writer<'_> {
-    pub(super) fn open_loop(&mut self, label: Label, body: &[Statement], site: SiteId) {
-        self.comment_on(site, "a loop");
-        self.repeat(label, "loop", |_| {}, body);
-    }
-
     /// The counter steps before the body, so that `continue` has nothing left to do.
     pub(super) fn counted_loop(
         &mut self,
@@ -63,7 +56,7 @@ impl Writer<'_> {
     }
 
     /// `head` writes what starts each iteration.
-    fn repeat(
+    pub(super) fn repeat(
         &mut self,
         label: Label,
         header: &str,

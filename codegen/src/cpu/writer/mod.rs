@@ -189,7 +189,7 @@ impl<'a> Writer<'a> {
 
     /// A value has the number that it has in the printed IR, unless it is a map's item.
     pub fn value(&self, id: ValueId) -> Value {
-        let item = match self.id == self.kernel.entry() {
+        let item = match self.id == self.kernel.program.entry_id() {
             true => self.function.parameters.iter().position(|&parameter| parameter == id),
             false => None,
         };

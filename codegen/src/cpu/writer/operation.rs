@@ -99,7 +99,7 @@ impl Writer<'_> {
             }
             Operation::Atomic(op, place) => self.atomic(*op, place),
             Operation::UniformLoad(..) | Operation::Subgroup(..) => {
-                unreachable!("these become accesses and barriers before phases are cut")
+                unreachable!("`emulate_collectives` and the phases leave none of these")
             }
             _ => self.arithmetic(operation, &self.operands(operation), ty),
         }

@@ -3,6 +3,7 @@
 use super::{Construct, ConstructKind, Writer};
 use crate::cpu::out::Emit;
 use twinkernel_ir::{Label, Operand, Place, Statement};
+use twinkernel_middle::edit::is_panic;
 
 impl Writer<'_> {
     /// Gives `false` if it stopped at a panic, after which nothing runs.
@@ -12,8 +13,7 @@ impl Writer<'_> {
         }
         for statement in block {
             self.statement(statement);
-            if matches!(statement, Statement::Check { condition, .. } if *condition == false.into())
-            {
+            if is_panic(statement) {
                 return false;
             }
         }
@@ -29,7 +29,10 @@ impl Writer<'_> {
                 self.conditional(*condition, then, otherwise);
             }
             Statement::Block { label, body } => self.labelled_block(*label, body),
-            Statement::Loop { label, body, site } => self.open_loop(*label, body, *site),
+            Statement::Loop { label, body, site } => {
+                self.comment_on(*site, "a loop");
+                self.repeat(*label, "loop", |_| {}, body);
+            }
             Statement::For { label, counter, start, end, inclusive, body, site } => {
                 self.comment_on(*site, "a counted loop");
                 self.counted_loop(*label, *counter, [*start, *end], *inclusive, body);
@@ -42,10 +45,7 @@ impl Writer<'_> {
                 self.jump(statement);
             }
             Statement::Check { condition, site } => self.check(*condition, *site),
-            Statement::Abandon { condition, .. } => {
-                let gives_up = self.operand(*condition).in_lane("mask.first()");
-                self.block(format_args!("if {gives_up}"), |writer| writer.fail("ABANDONED"));
-            }
+            Statement::Abandon { condition, site } => self.abandon(*condition, *site),
             Statement::Barrier(_) => unreachable!("barriers lie between phases"),
         }
     }

@@ -8,7 +8,7 @@ use twinkernel_ir::{Axis, KernelForm, Scalar, ThreadQuery};
 impl Writer<'_> {
     pub(super) fn thread_query(&self, query: ThreadQuery) -> Value {
         let has_lanes = self.target == Target::Lanes;
-        let is_padded = self.kernel.is_padded;
+        let is_padded = self.kernel.program.is_padded;
         let fixed = |axis: Axis| match self.kernel.program.form {
             KernelForm::Grid { workgroup_size } => workgroup_size.map(|size| size[axis as usize]),
             KernelForm::Map { .. } => None,

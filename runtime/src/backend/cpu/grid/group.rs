@@ -66,10 +66,10 @@ impl<'a> Group<'a> {
         running.to_set()
     }
 
-    /// Whether a loop with a barrier may start another round.
+    /// A loop with a barrier asks this before each further round.
     #[inline]
-    pub fn may_repeat(&self) -> bool {
-        !self.plan.is_cancelled()
+    pub fn is_cancelled(&self) -> bool {
+        self.plan.is_cancelled()
     }
 
     /// Whether one of its threads has failed a check.
