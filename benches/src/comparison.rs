@@ -19,6 +19,19 @@ pub trait Launch<T>: FnMut(&mut Buffer<T>) -> twinkernel::Result<()> {}
 
 impl<T, F: FnMut(&mut Buffer<T>) -> twinkernel::Result<()>> Launch<T> for F {}
 
+pub struct Extent {
+    /// For the table.
+    pub size: String,
+    pub output_len: usize,
+}
+
+impl Extent {
+    /// One result for each of so many things.
+    pub fn of(count: usize, things: &str) -> Self {
+        Self { size: format!("{count} {things}"), output_len: count }
+    }
+}
+
 /// The inputs of a job, and three ways to do it.
 pub trait Workload {
     type Output: Output;
@@ -32,10 +45,7 @@ pub trait Workload {
 
     fn new(scale: Scale) -> Self;
 
-    /// For the table.
-    fn size(&self) -> String;
-
-    fn output_len(&self) -> usize;
+    fn extent(&self) -> Extent;
 
     /// What a Rust programmer would write without twinkernel. The others must agree with it.
     fn rayon(&self, output: &mut [Self::Output]);
@@ -50,7 +60,8 @@ pub trait Workload {
 
 pub fn compare<W: Workload>(bench: &mut Bench) -> Result<()> {
     let workload = W::new(bench.scale);
-    let mut expected = vec![W::Output::zeroed(); workload.output_len()];
+    let Extent { size, output_len } = workload.extent();
+    let mut expected = vec![W::Output::zeroed(); output_len];
     workload.rayon(&mut expected);
     if let Some(folder) = &bench.export {
         let folder = folder.join(bench.report.benchmark());
@@ -66,7 +77,7 @@ pub fn compare<W: Workload>(bench: &mut Bench) -> Result<()> {
         });
         let [ours, time] = bench.timer.medians([&mut ours, &mut rayon])?;
         let baseline = Some(Baseline { name: "rayon", time, target: W::CPU_TARGET });
-        bench.report.add(Row { size: workload.size(), device: context.device(), ours, baseline });
+        bench.report.add(Row { size: size.clone(), device: context.device(), ours, baseline });
     }
     if let Some(gpu) = &bench.gpu {
         let mut ours = checked_job(&workload, &gpu.context, &expected, W::GPU_STRAYS)?;
@@ -76,7 +87,7 @@ pub fn compare<W: Workload>(bench: &mut Bench) -> Result<()> {
         let [ours, time] = bench.timer.medians([&mut ours, &mut |repeats| raw.run(repeats)])?;
         let baseline = Some(Baseline { name: "WGSL by hand", time, target: GPU_TARGET });
         let device = gpu.context.device();
-        bench.report.add(Row { size: workload.size(), device, ours, baseline });
+        bench.report.add(Row { size, device, ours, baseline });
     }
     Ok(())
 }

@@ -32,12 +32,8 @@ impl Workload for Data {
         Self { keys: random(1, scale.items(1 << 22), |r| r.random()), run: RUN, distance: DISTANCE }
     }
 
-    fn size(&self) -> String {
-        format!("{} items", self.keys.len())
-    }
-
-    fn output_len(&self) -> usize {
-        self.keys.len()
+    fn extent(&self) -> Extent {
+        Extent::of(self.keys.len(), "items")
     }
 
     fn rayon(&self, output: &mut [u32]) {

@@ -51,12 +51,8 @@ impl Workload for Data {
         }
     }
 
-    fn size(&self) -> String {
-        format!("{} items", self.spot.len())
-    }
-
-    fn output_len(&self) -> usize {
-        self.spot.len()
+    fn extent(&self) -> Extent {
+        Extent::of(self.spot.len(), "items")
     }
 
     fn rayon(&self, output: &mut [f32]) {

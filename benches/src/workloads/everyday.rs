@@ -61,12 +61,8 @@ impl Workload for Data {
         Self { dx, dy, scene: packed.iter().map(obstacle).collect(), packed }
     }
 
-    fn size(&self) -> String {
-        format!("{} rays", self.dx.len())
-    }
-
-    fn output_len(&self) -> usize {
-        self.dx.len()
+    fn extent(&self) -> Extent {
+        Extent::of(self.dx.len(), "rays")
     }
 
     fn rayon(&self, output: &mut [f32]) {

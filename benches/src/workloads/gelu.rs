@@ -21,12 +21,8 @@ impl Workload for Data {
         Self { x: random(1, scale.items(1 << 21), |r| r.random_range(-4.0..4.0)) }
     }
 
-    fn size(&self) -> String {
-        format!("{} items", self.x.len())
-    }
-
-    fn output_len(&self) -> usize {
-        self.x.len()
+    fn extent(&self) -> Extent {
+        Extent::of(self.x.len(), "items")
     }
 
     fn rayon(&self, output: &mut [f32]) {

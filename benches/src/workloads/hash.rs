@@ -23,12 +23,8 @@ impl Workload for Data {
         Self { keys: random(1, scale.items(1 << 23), |r| r.random()) }
     }
 
-    fn size(&self) -> String {
-        format!("{} items", self.keys.len())
-    }
-
-    fn output_len(&self) -> usize {
-        self.keys.len()
+    fn extent(&self) -> Extent {
+        Extent::of(self.keys.len(), "items")
     }
 
     fn rayon(&self, output: &mut [u32]) {

@@ -35,12 +35,8 @@ impl Workload for Data {
         Self { bytes: random(1, len, |r| r.random()), threads }
     }
 
-    fn size(&self) -> String {
-        format!("{} bytes", self.bytes.len())
-    }
-
-    fn output_len(&self) -> usize {
-        256
+    fn extent(&self) -> Extent {
+        Extent { size: format!("{} bytes", self.bytes.len()), output_len: 256 }
     }
 
     fn rayon(&self, output: &mut [u32]) {

@@ -31,12 +31,11 @@ impl Workload for Data {
         Self { side: scale.side(768, 2) as u32, limit: STEPS }
     }
 
-    fn size(&self) -> String {
-        format!("{}², {} steps", self.side, self.limit)
-    }
-
-    fn output_len(&self) -> usize {
-        (self.side * self.side) as usize
+    fn extent(&self) -> Extent {
+        Extent {
+            size: format!("{}², {} steps", self.side, self.limit),
+            output_len: (self.side * self.side) as usize,
+        }
     }
 
     fn rayon(&self, output: &mut [u32]) {
@@ -55,7 +54,7 @@ impl Workload for Data {
             code: include_str!("mandelbrot.wgsl"),
             size: [self.side * self.side, self.side, self.limit, 0],
             inputs: Vec::new(),
-            dispatch: map(self.output_len()),
+            dispatch: map(self.extent().output_len),
         }
     }
 }

@@ -20,7 +20,7 @@ pub mod transpose;
 mod prelude {
     pub use super::squares::Squares;
     pub use crate::bench::{Scale, random};
-    pub use crate::comparison::{Launch, Workload};
+    pub use crate::comparison::{Extent, Launch, Workload};
     pub use crate::raw_gpu::{Shader, linear, map};
     pub use crate::report::Target;
     pub use bytemuck::cast_slice;

@@ -54,12 +54,8 @@ impl Workload for Data {
         Self { bodies }
     }
 
-    fn size(&self) -> String {
-        format!("{} bodies", self.bodies.len())
-    }
-
-    fn output_len(&self) -> usize {
-        self.bodies.len()
+    fn extent(&self) -> Extent {
+        Extent::of(self.bodies.len(), "bodies")
     }
 
     fn rayon(&self, output: &mut [[f32; 4]]) {

@@ -25,12 +25,8 @@ impl Workload for Data {
         Self { x: column(1), y: column(2) }
     }
 
-    fn size(&self) -> String {
-        format!("{} items", self.x.len())
-    }
-
-    fn output_len(&self) -> usize {
-        self.x.len()
+    fn extent(&self) -> Extent {
+        Extent::of(self.x.len(), "items")
     }
 
     fn rayon(&self, output: &mut [f32]) {

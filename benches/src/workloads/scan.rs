@@ -35,12 +35,8 @@ impl Workload for Data {
         Self { values: random(1, scale.items(1 << 22), |r| r.random_range(0..1000)) }
     }
 
-    fn size(&self) -> String {
-        format!("{} items", self.values.len())
-    }
-
-    fn output_len(&self) -> usize {
-        self.values.len()
+    fn extent(&self) -> Extent {
+        Extent::of(self.values.len(), "items")
     }
 
     fn rayon(&self, output: &mut [u32]) {

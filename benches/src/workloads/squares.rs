@@ -1,6 +1,7 @@
 //! The inputs of the workloads that run on a square grid.
 
 use crate::bench::{Scale, random};
+use crate::comparison::Extent;
 use crate::raw_gpu::{Shader, tiles};
 use rand::Rng as _;
 
@@ -26,6 +27,10 @@ impl Squares<2> {
 }
 
 impl<const N: usize> Squares<N> {
+    pub fn extent(&self) -> Extent {
+        Extent { size: format!("{}²", self.side), output_len: self.side * self.side }
+    }
+
     /// One thread for each element, with the squares as its inputs.
     pub fn shader(&self, code: &'static str) -> Shader<'_> {
         Shader {

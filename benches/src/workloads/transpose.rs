@@ -31,12 +31,8 @@ impl Workload for Data {
         Self(Squares::image(scale))
     }
 
-    fn size(&self) -> String {
-        format!("{}²", self.0.side)
-    }
-
-    fn output_len(&self) -> usize {
-        self.0.side.pow(2)
+    fn extent(&self) -> Extent {
+        self.0.extent()
     }
 
     fn rayon(&self, output: &mut [f32]) {
