@@ -35,6 +35,22 @@ fn a_grid_kernel_with_a_barrier() {
 }
 
 #[test]
+fn a_loop_with_a_barrier_is_watched_once_for_the_workgroup() {
+    let code = generated(
+        "fn k(t: Thread, out: &mut [u32]) {
+            let mut reach = 1;
+            while reach < out.len() {
+                out[reach + t.index()] = 1;
+                t.barrier();
+                reach *= 2;
+            }
+        }",
+        "k",
+    );
+    assert!(code.contains("= group.has_faulted();") && !code.contains("ABANDONED"), "{code}");
+}
+
+#[test]
 fn a_panic_message_stays_inside_its_comment() {
     let code = generated(r#"fn k(x: u32) -> u32 { assert!(x > 1, "one\n}} two {{"); x }"#, "k");
     let mentions: Vec<_> = code.lines().filter(|line| line.contains("two")).collect();

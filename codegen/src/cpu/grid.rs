@@ -35,7 +35,7 @@ pub fn routine(kernel: &Kernel<'_>, functions: &mut Functions, target: Target) -
     let saved = tuple(schedule.saved.iter().map(|value| zero(&value.ty, value.shape)));
     writer.comment("A gang is the threads that run at once. Between phases it saves this tuple.");
     writeln!(writer, "let mut gangs = workgroups.gangs::<_, {count}>(&{saved});");
-    writer.block("while let Some(group) = workgroups.start(&mut gangs)", |writer| {
+    writer.block("'groups: while let Some(group) = workgroups.start(&mut gangs)", |writer| {
         writeln!(writer, "let mut is_pending = [false; {count}];");
         writeln!(writer, "is_pending[0] = true;");
         writer.append(body);
@@ -79,8 +79,15 @@ impl Schedule<'_> {
 
     /// A loop around a barrier repeats its phases for the whole workgroup.
     fn phase_loop(&mut self, writer: &mut Writer<'_>, head: usize, end: usize) {
+        let watch = self.phases.list[head].watch.as_ref();
+        writer.blank_line();
+        if let Some(watch) = watch {
+            writer.declare(watch.counter);
+        }
         writer.block("loop", |writer| {
             writer.weighted(time::ITERATIONS, |writer| {
+                let statements = watch.iter().flat_map(|watch| watch.statements);
+                statements.for_each(|statement| writer.statement(statement));
                 self.phase(writer, head);
                 self.sequence(writer, head + 1..end);
             });

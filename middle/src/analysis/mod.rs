@@ -15,7 +15,7 @@ mod usage;
 pub use effects::Effects;
 pub use fences::buffer_fences;
 pub use phase_inputs::{Liveness, PhaseInputs, is_rematerialised};
-pub use phases::{Phase, Phases};
+pub use phases::{Phase, Phases, Watch};
 pub use scopes::Scopes;
 pub use uniformity::{Divergence, Uniformity, divergent_barriers};
 pub use usage::{add_only_memories, call_counts, observes_workgroup};

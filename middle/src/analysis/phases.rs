@@ -5,7 +5,9 @@
 
 use super::scopes::Scopes;
 use std::collections::HashMap;
-use twinkernel_ir::{Label, LocalId, Operand, Operation, Scalar, SiteId, Statement, SubgroupOp};
+use twinkernel_ir::{
+    Label, LocalId, Operand, Operation, Place, Root, Scalar, SiteId, Statement, SubgroupOp,
+};
 
 #[derive(Default)]
 pub struct Phase<'a> {
@@ -20,6 +22,32 @@ pub struct Phase<'a> {
     pub next: Option<usize>,
     /// If a loop starts with this phase, the first phase after that loop.
     pub loop_end: Option<usize>,
+    /// What starts each round of that loop, if `watch_loops` watches it.
+    pub watch: Option<Watch<'a>>,
+}
+
+/// The statements that count a loop's rounds, poll for a fault and may abandon the loop. All
+/// threads would do the same in them, so they are in no phase, and run once for the workgroup.
+pub struct Watch<'a> {
+    /// The only variable that they use. It is zero when the loop is entered.
+    pub counter: LocalId,
+    pub statements: &'a [Statement],
+}
+
+impl<'a> Watch<'a> {
+    /// They run from the load of the counter to the `If` that polls.
+    fn at_start_of(body: &'a [Statement]) -> Option<Self> {
+        let polls = |statement: &Statement| {
+            matches!(statement, Statement::If { then, .. }
+                if matches!(then[..], [Statement::Let(_, Operation::GroupFaulted(_)), ..]))
+        };
+        let statements = &body[..=body.iter().position(polls)?];
+        let Statement::Let(_, Operation::Load(Place { root: Root::Local(counter), .. })) = body[0]
+        else {
+            unreachable!("a watched loop starts with its counter")
+        };
+        Some(Self { counter, statements })
+    }
 }
 
 #[derive(Default)]
@@ -80,7 +108,11 @@ impl<'a> Phases<'a> {
 
     fn cut(&mut self, block: &'a [Statement], scopes: &Scopes) {
         self.locals.extend(scopes.declared_in(block));
-        for statement in block {
+        self.cut_statements(block, scopes);
+    }
+
+    fn cut_statements(&mut self, statements: &'a [Statement], scopes: &Scopes) {
+        for statement in statements {
             let before = self.last();
             match statement {
                 _ if !synchronises(statement) => self.list[before].statements.push(statement),
@@ -108,8 +140,11 @@ impl<'a> Phases<'a> {
                     self.breaks.insert(*label, end);
                 }
                 Statement::Loop { label, body, .. } => {
-                    let head = self.start();
-                    self.cut(body, scopes);
+                    let (head, watch) = (self.start(), Watch::at_start_of(body));
+                    let watched = watch.as_ref().map_or(0, |watch| watch.statements.len());
+                    self.list[head].watch = watch;
+                    self.locals.extend(scopes.declared_in(body));
+                    self.cut_statements(&body[watched..], scopes);
                     let end = self.start();
                     self.list[end - 1].next = Some(head);
                     self.list[head].loop_end = Some(end);

@@ -41,6 +41,9 @@ impl Writer<'_> {
     pub(super) fn abandon(&mut self, condition: Operand, site: SiteId) {
         self.comment_on(site, "the loop may be waiting for a thread that has faulted");
         let gives_up = self.operand(condition).in_lane("mask.first()");
+        if self.is_between_phases() {
+            return self.jump_if(gives_up, "continue 'groups");
+        }
         self.block(format_args!("if {gives_up}"), |writer| writer.fail("ABANDONED"));
     }
 

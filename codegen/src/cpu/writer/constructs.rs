@@ -91,6 +91,11 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether the code runs once for the workgroup, where there is a `group` but no `thread`.
+    pub(super) fn is_between_phases(&self) -> bool {
+        matches!(self.enclosure, Enclosure::Phase(_)) && self.constructs.is_empty()
+    }
+
     /// Whether any lanes that entered the function or the phase may be waiting now.
     pub(super) fn has_waiting_lanes(&self) -> bool {
         self.constructs.iter().any(|construct| construct.has_waiting)

@@ -95,7 +95,8 @@ impl Writer<'_> {
             Operation::Call(callee, _) => self.call(*callee, &self.operands(operation)),
             Operation::Thread(query) => self.thread_query(*query),
             Operation::GroupFaulted(_) => {
-                Value::new("thread.group.has_faulted()", Shape::Uniform, Scalar::Bool)
+                let group = if self.is_between_phases() { "group" } else { "thread.group" };
+                Value::new(format!("{group}.has_faulted()"), Shape::Uniform, Scalar::Bool)
             }
             Operation::Atomic(op, place) => self.atomic(*op, place),
             Operation::UniformLoad(..) | Operation::Subgroup(..) => {

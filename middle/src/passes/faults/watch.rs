@@ -35,6 +35,7 @@ pub fn watch_loops(program: &mut Program) {
     }
 }
 
+/// `analysis::Watch` finds these statements again, by the first and the last of them.
 fn watched(b: &mut Builder, body: Block, site: SiteId) -> Block {
     let is_shared = contains(&body, &|statement| statement.collective_site().is_some());
     let grace = if is_shared { SHARED_GRACE_ROUNDS } else { OWN_GRACE_ROUNDS };
