@@ -1,5 +1,7 @@
 //! Switches on the CPU's lane code, which a debug build otherwise leaves out, and writes the
-//! fuzzer's fixed batch.
+//! fuzzer's fixed batch and some very long kernels.
+
+mod long_kernels;
 
 use std::{env, fs, path::Path};
 
@@ -10,5 +12,6 @@ fn main() -> std::io::Result<()> {
     let seeds = Vec::from_iter((0..15).chain([340, 676, 862, 988, 1318]));
     let batch = twinkernel_fuzz::Batch::new(&seeds, 5);
     let folder = env::var_os("OUT_DIR").expect("cargo sets it");
+    fs::write(Path::new(&folder).join("long_kernels.rs"), long_kernels::source())?;
     fs::write(Path::new(&folder).join("generated.rs"), batch.source())
 }

@@ -5,7 +5,8 @@
 
 use crate::{
     AtomicOp, BinaryOp, Comparison, Function, KernelForm, Literal, MemorySpace, Operand, Operation,
-    Place, Program, Root, Scalar, SiteId, Statement, Step, SubgroupOp, Type, UnaryOp, ValueId,
+    Place, Private, Program, Root, Scalar, SiteId, Statement, Step, SubgroupOp, Type, UnaryOp,
+    ValueId,
 };
 use std::fmt::{Debug, Display, Formatter, Result};
 
@@ -70,7 +71,9 @@ impl Display for Program {
             writeln!(f, "{space} {}: [{atomic}{}{len}]", memory.name, memory.element)?;
         }
         for private in &self.privates {
-            writeln!(f, "private {}: {}", private.name, private.ty)?;
+            let Private { name, ty, initial, is_output } = private;
+            let output = if *is_output { ", the output" } else { "" };
+            writeln!(f, "private {name}: {ty} = {initial:?}{output}")?;
         }
         for (index, constant) in self.constants.iter().enumerate() {
             let scalars = list(constant.scalars.iter().take(SHOWN_SCALARS));

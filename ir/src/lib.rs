@@ -32,7 +32,7 @@ pub use operation::{
     ThreadQuery, UnaryOp,
 };
 pub use program::{
-    Constant, Item, KernelForm, Memory, MemorySpace, Private, Program, Site, Uniform,
+    Constant, Initial, Item, KernelForm, Memory, MemorySpace, Private, Program, Site, Uniform,
 };
 pub use types::{Scalar, Type};
 pub use validate::{Invalid, validate};

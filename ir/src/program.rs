@@ -1,6 +1,6 @@
 //! A whole kernel: its interface, its functions and their tables.
 
-use crate::{Function, FunctionId, Literal, Operand, Place, Root, Type};
+use crate::{Function, FunctionId, Literal, Operand, Place, PrivateId, Root, Type};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -50,11 +50,24 @@ pub struct Uniform {
     pub ty: Type,
 }
 
-/// A variable of each thread that all functions reach. It starts as zeros.
+/// A variable of each thread that all functions reach.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Private {
     pub name: String,
     pub ty: Type,
+    pub initial: Initial,
+    /// It ends as a map's output, which the entry then does not return.
+    pub is_output: bool,
+}
+
+/// What a private variable holds when the entry starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Initial {
+    Zeros,
+    /// It is written before it is read.
+    Any,
+    /// One of a map's items, which the entry then does not take as a parameter.
+    Item(u32),
 }
 
 /// An array outside the thread.
@@ -101,6 +114,16 @@ impl Program {
 
     pub fn entry_id(&self) -> FunctionId {
         FunctionId::new(self.functions.len() - 1)
+    }
+
+    /// The private variable that starts as one of a map's items, if there is one.
+    pub fn item_variable(&self, item: u32) -> Option<PrivateId> {
+        self.privates.iter().position(|it| it.initial == Initial::Item(item)).map(PrivateId::new)
+    }
+
+    /// The private variable that ends as a map's output, if there is one.
+    pub fn output_variable(&self) -> Option<PrivateId> {
+        self.privates.iter().position(|it| it.is_output).map(PrivateId::new)
     }
 
     /// All uniforms as one struct, which is how a backend is given them.

@@ -25,6 +25,8 @@ pub struct Interface {
     pub items_per_thread: u32,
     /// The bytes in each variable of workgroup memory, but for the one that a launch sizes.
     pub shared_sizes: Vec<u32>,
+    /// What each thread of a dispatch needs of [`Binding::Scratch`].
+    pub scratch_bytes: u32,
     /// How deeply a driver may have to nest the control flow.
     pub nesting: u32,
     pub needs: Needs,
@@ -36,6 +38,8 @@ pub enum Binding {
     Launch,
     Faults,
     Constants,
+    /// Room for the large variables of all threads of a dispatch, with any contents.
+    Scratch,
     /// `index` counts a map kernel's items, then its output, then any kernel's slices.
     Buffer {
         index: u32,
@@ -51,11 +55,13 @@ impl Binding {
             Self::Faults => 1,
             Self::Constants => 2,
             Self::Buffer { index, .. } => 3 + index,
+            // The highest that WebGPU's default limits allow.
+            Self::Scratch => 999,
         }
     }
 
     pub fn is_writable(self) -> bool {
-        matches!(self, Self::Faults | Self::Buffer { writable: true, .. })
+        matches!(self, Self::Faults | Self::Scratch | Self::Buffer { writable: true, .. })
     }
 }
 
@@ -83,6 +89,8 @@ pub enum LaunchWord {
     GroupCount(Axis),
     /// Where this dispatch starts in a grid that is split.
     FirstGroup(Axis),
+    /// The workgroups of this dispatch alone.
+    DispatchGroups(Axis),
 }
 
 /// A value that is fixed in each pipeline.

@@ -40,6 +40,17 @@ pub fn whole_local(place: &Place) -> Option<LocalId> {
     }
 }
 
+/// The local that a statement loads from or stores to.
+pub fn accessed_local(statement: &Statement) -> Option<LocalId> {
+    match statement {
+        Statement::Store(Place { root: Root::Local(local), .. }, _)
+        | Statement::Let(_, Operation::Load(Place { root: Root::Local(local), .. })) => {
+            Some(*local)
+        }
+        _ => None,
+    }
+}
+
 /// Whether a place can be read anywhere, with no check before it.
 pub fn is_static(place: &Place) -> bool {
     let mut literal = !matches!(place.root, Root::Element { .. });

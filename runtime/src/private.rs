@@ -13,6 +13,8 @@ pub use std::vec::Vec;
 pub use twinkernel_ir::Type;
 pub use twinkernel_macros::link;
 
+#[cfg(feature = "gpu")]
+pub use crate::backend::gpu::hook::{ShaderHook, install_shader_hook};
 #[cfg(feature = "glam-034")]
 pub use glam;
 #[cfg(feature = "half")]

@@ -12,6 +12,8 @@ const NO_GPU: &str =
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
     Reference,
+    /// The optimised IR in the interpreter, which tests each index that the optimiser proved.
+    Optimised,
     Scalar,
     Lanes,
     Gpu,
@@ -19,6 +21,9 @@ pub enum Backend {
 
 impl Backend {
     pub const ALL: &[Self] = &[Self::Reference, Self::Scalar, Self::Lanes, Self::Gpu];
+    /// For comparing results with the plain function's.
+    pub const WITH_OPTIMISED: &[Self] =
+        &[Self::Reference, Self::Optimised, Self::Scalar, Self::Lanes, Self::Gpu];
     /// For large inputs, and for kernels that overflow or race on purpose.
     pub const COMPILED: &[Self] = &[Self::Scalar, Self::Lanes, Self::Gpu];
 
@@ -26,6 +31,7 @@ impl Backend {
     pub fn context(self) -> ComputeContext {
         match self {
             Self::Reference => ComputeContext::reference(),
+            Self::Optimised => cpu_context(CpuMode::Interpreted),
             Self::Scalar => cpu_context(CpuMode::Scalar),
             Self::Lanes => cpu_context(CpuMode::Lanes),
             Self::Gpu => {
@@ -42,7 +48,16 @@ impl Backend {
         Self::ALL.iter().copied().filter(|backend| backend.is_selected())
     }
 
+    /// The same with [`Optimised`](Self::Optimised), for a generated program.
+    pub fn selected_with_optimised() -> impl Iterator<Item = Self> {
+        Self::WITH_OPTIMISED.iter().copied().filter(|backend| backend.is_selected())
+    }
+
     pub fn is_selected(self) -> bool {
+        crate::compilers::install();
+        if self == Self::Optimised {
+            return Self::Reference.is_selected();
+        }
         let Ok(names) = std::env::var(FILTER) else { return self != Self::Gpu || has_gpu() };
         let find = |name: &str| {
             let is_named = |backend: &&Self| format!("{backend:?}").eq_ignore_ascii_case(name);

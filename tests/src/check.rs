@@ -41,7 +41,7 @@ impl Check {
 
     /// Each finite float in a result may be this many steps from the plain function's.
     pub fn ulps(ulps: u64) -> Self {
-        Self { tolerance: Tolerance { ulps, absolute: 0.0 }, backends: Backend::ALL }
+        Self { tolerance: Tolerance { ulps, absolute: 0.0 }, backends: Backend::WITH_OPTIMISED }
     }
 
     /// Also accepts a float that is off by no more than `absolute`, for results that cancel.

@@ -53,7 +53,7 @@ impl Case {
         };
         let mut expected: Vec<_> = inputs.items.iter().map(plain).collect();
         let mut wrapped = vec![None; ITEMS];
-        for backend in Backend::selected() {
+        for backend in Backend::selected_with_optimised() {
             let (name, context) = (format!("{backend:?}"), backend.context());
             let results = match (self.kernel)(&context, &inputs).execute_each(&inputs.items).wait()
             {

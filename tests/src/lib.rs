@@ -15,6 +15,7 @@ mod backends;
 mod check;
 mod child;
 mod compare;
+mod compilers;
 pub mod differential;
 mod faults;
 mod inputs;

@@ -2,8 +2,8 @@
 
 use super::instruction::{Code, Collective, Frame, Instruction, Mark, Register, Span};
 use crate::{
-    AtomicOp, BinaryOp, Comparison, ConstantId, Function, FunctionId, Label, Literal, Operand,
-    Operation, Program, Scalar, Statement, SubgroupOp, Type, ValueId,
+    AtomicOp, BinaryOp, Comparison, ConstantId, Function, FunctionId, Initial, KernelForm, Label,
+    Literal, Operand, Operation, Private, Program, Scalar, Statement, SubgroupOp, Type, ValueId,
 };
 use std::collections::BTreeMap;
 
@@ -22,11 +22,9 @@ pub(super) fn flatten(program: &Program, entry: FunctionId, uniforms: Vec<Litera
         privates: Vec::new(),
         exits: Vec::new(),
     };
-    let privates: Vec<_> = program.privates.iter().map(|private| private.ty.clone()).collect();
-    if !privates.is_empty() {
-        flattener.privates = flattener.variables(&privates);
-    }
     flattener.code.entry = flattener.frame(entry);
+    program.privates.iter().for_each(|private| flattener.private(private));
+    flattener.pass_items_in_privates();
     while let Some(id) = flattener.pending.pop() {
         flattener.function(id);
     }
@@ -44,7 +42,7 @@ pub(super) struct Flattener<'a> {
     result: Span,
     values: Vec<Span>,
     pub locals: Vec<Register>,
-    pub privates: Vec<Register>,
+    pub privates: Vec<Span>,
     exits: Vec<Exits>,
 }
 
@@ -83,17 +81,32 @@ impl Flattener<'_> {
             self.values[parameter.index()] = span;
         }
         self.place_mark(frame.start);
-        self.locals = self.variables(&function.locals);
+        let start = self.code.registers.len();
+        self.locals = function.locals.iter().map(|ty| self.allocate(ty).start).collect();
+        self.zero(Span { start, len: self.code.registers.len() - start }, &function.locals);
         self.block(&function.body);
         self.emit(Instruction::Return);
     }
 
-    /// Makes room for variables, and clears them.
-    fn variables(&mut self, types: &[Type]) -> Vec<Register> {
-        let start = self.code.registers.len();
-        let variables = types.iter().map(|ty| self.allocate(ty).start).collect();
-        self.zero(Span { start, len: self.code.registers.len() - start }, types);
-        variables
+    fn private(&mut self, private: &Private) {
+        let span = self.allocate(&private.ty);
+        self.privates.push(span);
+        if private.initial == Initial::Zeros {
+            self.zero(span, std::slice::from_ref(&private.ty));
+        }
+    }
+
+    /// Makes the entry look to its caller as if it took every item, and returned the output.
+    fn pass_items_in_privates(&mut self) {
+        let KernelForm::Map { items, .. } = &self.program.form else { return };
+        for item in 0..items.len() {
+            if let Some(id) = self.program.item_variable(item as u32) {
+                self.code.entry.parameters.insert(item, self.privates[id.index()]);
+            }
+        }
+        if let Some(id) = self.program.output_variable() {
+            self.code.entry.result = self.privates[id.index()];
+        }
     }
 
     fn block(&mut self, block: &[Statement]) {

@@ -6,7 +6,7 @@ use super::instruction::Code;
 use super::memory::{Buffer, Surroundings, read_uniforms};
 use super::thread::{Pause, Thread};
 use super::{Cancelled, TIME_SLICE};
-use crate::{Leaf, Program, Type};
+use crate::{KernelForm, Leaf, Program};
 
 /// A map kernel with its uniforms and tables. All bytes are in device layout.
 pub struct Mapper<'a> {
@@ -21,14 +21,16 @@ pub struct Mapper<'a> {
 impl<'a> Mapper<'a> {
     /// `uniforms` are laid out as one struct.
     pub fn new(program: &Program, uniforms: &[u8], tables: Vec<Buffer<'a>>) -> Self {
-        let entry = program.entry();
+        let KernelForm::Map { items, output } = &program.form else {
+            unreachable!("only a map kernel is given items");
+        };
         let code = flatten(program, program.entry_id(), read_uniforms(program, uniforms));
         Self {
             thread: Thread::new(&code),
             code,
             outside: Surroundings::new(program, tables, 0),
-            items: entry.parameters.iter().map(|it| entry.values[it.index()].leaves()).collect(),
-            output: entry.result.as_ref().map(Type::leaves).unwrap_or_default(),
+            items: items.iter().map(|item| item.ty.leaves()).collect(),
+            output: output.leaves(),
             steps: TIME_SLICE,
         }
     }

@@ -43,7 +43,7 @@ impl Flattener<'_> {
     fn variable(&mut self, place: &Place) -> Address {
         let start = match place.root {
             Root::Local(local) => self.locals[local.index()],
-            Root::Private(private) => self.privates[private.index()],
+            Root::Private(private) => self.privates[private.index()].start,
             _ => unreachable!("only variables are in registers"),
         };
         self.address(place, start, scalars_before)

@@ -52,9 +52,12 @@ fn interface(program: &Program, entry: &Function) -> Checked {
     match &program.form {
         KernelForm::Map { items, output } => {
             let parameters = entry.parameters.iter().map(|value| entry.values.get(value.index()));
-            let takes_items = parameters.eq(items.iter().map(|item| Some(&item.ty)));
+            let passed = (0..).zip(items).filter(|(id, _)| program.item_variable(*id).is_none());
+            let takes_items = parameters.eq(passed.map(|(_, item)| Some(&item.ty)));
             require!(takes_items, "the entry's parameters are not the kernel's items");
-            require!(entry.result.as_ref() == Some(output), "the entry must return {output}");
+            let variable = program.output_variable().map(|id| &program.privates[id.index()].ty);
+            let gives_output = entry.result.as_ref().xor(variable) == Some(output);
+            require!(gives_output, "the entry must return {output}");
         }
         KernelForm::Grid { workgroup_size } => {
             let bare = entry.parameters.is_empty() && entry.result.is_none();

@@ -4,6 +4,7 @@ mod approximate;
 mod endless;
 mod faults;
 mod inline;
+mod large;
 mod nesting;
 mod optimise;
 mod pipeline;
@@ -12,5 +13,6 @@ mod serialise;
 mod wrap;
 
 pub use faults::Faults;
+pub use large::{MOST_SMALL_SCALARS, is_large};
 pub use pipeline::{GpuProgram, Pass, Pipeline};
 pub use wrap::wrap_overflow;

@@ -1,7 +1,7 @@
 //! The order of the passes.
 
 use super::optimise::{self, Context};
-use super::{Faults, approximate, endless, faults, inline, nesting, reconverge, serialise};
+use super::{Faults, approximate, endless, faults, inline, large, nesting, reconverge, serialise};
 use crate::InternalError;
 use crate::analysis::{Effects, divergent_barriers};
 use twinkernel_ir::{Function, Program, validate};
@@ -20,6 +20,7 @@ pub enum Pass {
     WatchLoops,
     UseApproximations,
     InlineSteering,
+    PinLargeValues,
     GuardEndlessLoops,
     RecordFaults,
     Reconverge,
@@ -36,6 +37,9 @@ pub struct GpuProgram {
     pub program: Program,
     /// `None` if no thread can stop.
     pub faults: Option<Faults>,
+    /// Each large value is a `Load` or a `Zero` that one `Store` uses, with no store between them.
+    /// It holds unless a large array steers a barrier.
+    pub has_pinned_values: bool,
     /// How deeply a driver may have to nest its control flow.
     pub nesting: u32,
 }
@@ -70,15 +74,18 @@ impl<'a> Pipeline<'a> {
 
     /// The passes that follow [`optimise`](Self::optimise) for a target whose threads can neither
     /// leave a workgroup early nor be trusted with an endless loop.
-    pub fn lower_for_gpu(mut self) -> Result<GpuProgram, InternalError> {
+    /// It tries to nest no deeper than `most_levels`.
+    pub fn lower_for_gpu(mut self, most_levels: u32) -> Result<GpuProgram, InternalError> {
         self.run(Pass::UseApproximations, approximate::use_approximations);
         self.run(Pass::InlineSteering, inline::inline_steering)?;
         self.run(Pass::RemoveUncalled, optimise::remove_uncalled_functions);
+        let has_pinned_values =
+            self.unless_divergent(|this| this.run(Pass::PinLargeValues, large::pin_large_values));
         self.run(Pass::GuardEndlessLoops, endless::guard_endless_loops);
         let faults = self.run(Pass::RecordFaults, faults::record_faults);
         self.run(Pass::Reconverge, reconverge::reconverge)?;
-        let nesting = self.run(Pass::LimitNesting, nesting::limit_nesting);
-        Ok(GpuProgram { program: self.finish()?, faults, nesting })
+        let nesting = self.run(Pass::LimitNesting, |it| nesting::limit_nesting(it, most_levels));
+        Ok(GpuProgram { program: self.finish()?, faults, has_pinned_values, nesting })
     }
 
     /// The passes that follow [`optimise`](Self::optimise) for a target that runs the threads of a
@@ -116,7 +123,8 @@ impl<'a> Pipeline<'a> {
 
     /// Undoes passes that hide why all threads reach a barrier. After `lift_checks`, for one,
     /// threads may choose different copies of a loop, which then must not steer a barrier.
-    fn unless_divergent(&mut self, passes: fn(&mut Self)) {
+    /// Gives whether it kept them.
+    fn unless_divergent(&mut self, passes: fn(&mut Self)) -> bool {
         let before = Effects::of_entry(&self.program).synchronises.then(|| self.program.clone());
         passes(self);
         if let Some(before) = before
@@ -124,7 +132,9 @@ impl<'a> Pipeline<'a> {
             && !divergent_barriers(&self.program).is_empty()
         {
             self.program = before;
+            return false;
         }
+        true
     }
 
     fn all_functions(&self) -> Vec<usize> {

@@ -4,8 +4,11 @@
 //! functions with it, and adds the entry point.
 
 mod build;
+mod dialect;
 mod print;
 mod text;
+
+pub use dialect::Dialect;
 
 use crate::InternalError;
 use crate::passes::Pipeline;
@@ -13,23 +16,8 @@ use std::fmt;
 use twinkernel_ir::Program;
 use twinkernel_ir::shader::Interface;
 
-/// Which drivers a shader is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Dialect {
-    /// Valid WGSL, which the attribute embeds.
-    #[default]
-    Portable,
-    /// Old lavapipe fills up each row of a workgroup with false lanes, which put barriers out of
-    /// step. This keeps them out of the kernel, by a test that WGSL forbids around a barrier.
-    OldLavapipe,
-}
-
-impl Dialect {
-    /// Whether a program's shader can differ from its portable one.
-    pub fn affects(self, program: &Program) -> bool {
-        self == Self::OldLavapipe && print::can_have_false_lanes(program)
-    }
-}
+/// FXC takes 64 levels of control flow, and the printer adds a few of its own.
+const MOST_LEVELS: u32 = 56;
 
 /// Why a program has no shader.
 #[derive(Debug)]
@@ -58,7 +46,7 @@ impl std::error::Error for Error {}
 
 /// An optimised program's WGSL, and what it takes to run it.
 pub fn compile(optimised: &Program, dialect: Dialect) -> Result<(String, Interface), Error> {
-    let lowered = Pipeline::new(optimised.clone()).lower_for_gpu()?;
+    let lowered = Pipeline::new(optimised.clone()).lower_for_gpu(MOST_LEVELS)?;
     let (module, interface) = print::module(&lowered, dialect);
     let wgsl = text::write(&module, &lowered.program, &interface).map_err(|error| match error {
         text::Error::Naga(why) => Error::Refused(why),

@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use twinkernel_ir::{Program, shader};
 use twinkernel_middle::passes::{Pipeline, wrap_overflow};
+#[cfg(feature = "gpu")]
+use twinkernel_middle::wgsl::{self, Dialect};
 
 /// The passes and naga recurse as deeply as the kernel's code nests.
 const COMPILER_STACK_BYTES: usize = 256 << 20;
@@ -70,10 +72,10 @@ struct Artefacts {
     pace: Pace,
     /// Only a kernel that rustc has compiled has this.
     cpu: Option<&'static CpuCode>,
-    shader: GpuCode,
+    shader: Arc<GpuCode>,
     interpreted: OnceLock<Result<Program>>,
     #[cfg(feature = "gpu")]
-    old_lavapipe_shader: OnceLock<Result<GpuCode>>,
+    other_shaders: std::sync::Mutex<std::collections::HashMap<Dialect, Arc<GpuCode>>>,
 }
 
 impl KernelCode {
@@ -84,10 +86,10 @@ impl KernelCode {
             program,
             pace: Pace::new(),
             cpu,
-            shader,
+            shader: Arc::new(shader),
             interpreted: OnceLock::new(),
             #[cfg(feature = "gpu")]
-            old_lavapipe_shader: OnceLock::new(),
+            other_shaders: Default::default(),
         }))
     }
 
@@ -126,41 +128,39 @@ impl KernelCode {
 
     /// The optimised program with wrapping arithmetic, for the CPU to interpret.
     pub(crate) fn interpreted(&self) -> Result<&Program> {
-        self.made(&self.0.interpreted, |mut optimised| {
+        let wrapping = |mut optimised| {
             wrap_overflow(&mut optimised);
             Ok(optimised)
-        })
+        };
+        self.0.interpreted.get_or_init(|| self.make(wrapping)).as_ref().map_err(Error::clone)
     }
 
     #[cfg(feature = "gpu")]
-    pub(crate) fn shader(&self, dialect: twinkernel_middle::wgsl::Dialect) -> Result<&GpuCode> {
-        if !dialect.affects(self.program()) {
-            return Ok(self.portable_shader());
+    pub(crate) fn shader(&self, dialect: Dialect) -> Result<Arc<GpuCode>> {
+        let dialect = dialect.for_program(self.program());
+        if dialect == Dialect::PORTABLE {
+            return Ok(self.0.shader.clone());
         }
-        self.made(&self.0.old_lavapipe_shader, |optimised| {
-            let (wgsl, interface) =
-                twinkernel_middle::wgsl::compile(&optimised, dialect).map_err(Error::internal)?;
-            Ok(GpuCode::new(wgsl.into(), interface))
-        })
+        let mut shaders = crate::lock(&self.0.other_shaders);
+        if let Some(known) = shaders.get(&dialect) {
+            return Ok(known.clone());
+        }
+        let print = |optimised| wgsl::compile(&optimised, dialect).map_err(Error::internal);
+        let (wgsl, interface) = self.make(print)?;
+        let shader = Arc::new(GpuCode::new(wgsl.into(), interface));
+        shaders.insert(dialect, shader.clone());
+        Ok(shader)
     }
 
-    /// What `make` makes of the optimised program, on the first call.
-    fn made<'a, T: Send>(
-        &self,
-        cache: &'a OnceLock<Result<T>>,
-        make: impl FnOnce(Program) -> Result<T> + Send,
-    ) -> Result<&'a T> {
-        let program = self.program();
-        let compile = || make(Pipeline::new(program.clone()).optimise().map_err(Error::internal)?);
-        let on_own_thread = || {
-            std::thread::scope(|scope| {
-                let builder = std::thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
-                let thread =
-                    builder.spawn_scoped(scope, compile).map_err(|_| Error::OutOfMemory)?;
-                thread.join().unwrap_or_else(|_| Err(Error::internal("the compiler panicked")))
-            })
-        };
-        cache.get_or_init(on_own_thread).as_ref().map_err(Error::clone)
+    /// Optimises the program, and has `finish` make an artefact of it.
+    fn make<T: Send>(&self, finish: impl FnOnce(Program) -> Result<T> + Send) -> Result<T> {
+        let program = self.program().clone();
+        let compile = || finish(Pipeline::new(program).optimise().map_err(Error::internal)?);
+        std::thread::scope(|scope| {
+            let builder = std::thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
+            let thread = builder.spawn_scoped(scope, compile).map_err(|_| Error::OutOfMemory)?;
+            thread.join().unwrap_or_else(|_| Err(Error::internal("the compiler panicked")))
+        })
     }
 }
 

@@ -57,7 +57,7 @@ impl GridCase {
             words: (0..random.random_range(0..7)).map(|_| random.random()).collect(),
         };
         let expected = self.expected(&inputs);
-        Backend::selected().find_map(|backend| {
+        Backend::selected_with_optimised().find_map(|backend| {
             let actual = match self.run(&backend.context(), &inputs) {
                 Ok(results) => Ok(results),
                 Err(Error::Fault(fault)) => {

@@ -13,6 +13,7 @@ mod language;
 mod linking;
 mod numbers;
 mod pipelines;
+mod platforms;
 mod realistic;
 mod runtime;
 mod source;

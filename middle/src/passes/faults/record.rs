@@ -6,8 +6,8 @@ use crate::edit::contains;
 use std::collections::HashMap;
 use twinkernel_ir::shader::Stop;
 use twinkernel_ir::{
-    AtomicOp, Block, Comparison, Label, Memory, MemoryId, MemorySpace, Operand, Operation, Place,
-    Private, PrivateId, Program, Root, Scalar, SiteId, Statement,
+    AtomicOp, Block, Comparison, Initial, Label, Memory, MemoryId, MemorySpace, Operand, Operation,
+    Place, Private, PrivateId, Program, Root, Scalar, SiteId, Statement,
 };
 
 /// How a thread tells why it stopped.
@@ -35,7 +35,8 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub fn new(program: &mut Program, effects: &'a [Effects]) -> Self {
         let variable = PrivateId::new(program.privates.len());
-        program.privates.push(Private { name: "fault".into(), ty: Scalar::U32.into() });
+        let (name, ty) = ("fault".into(), Scalar::U32.into());
+        program.privates.push(Private { name, ty, initial: Initial::Zeros, is_output: false });
         let polls = |s: &Statement| matches!(s, Statement::Let(_, Operation::GroupFaulted(_)));
         let is_watched = program.functions.iter().any(|function| contains(&function.body, &polls));
         let group_flag = is_watched.then(|| {

@@ -11,16 +11,13 @@ mod spill;
 use depth::Depths;
 use twinkernel_ir::Program;
 
-/// It leaves room for the few levels that a printer adds around the entry and inside operations.
-const MOST_LEVELS: u32 = 56;
-
 /// How deep the code that is left whole may be. Each call and loop on the way adds to that.
 const SEGMENT_LEVELS: [u32; 3] = [24, 8, 2];
 
 /// Gives the depth that is left, which only dozens of nested loops or calls keep above the limit.
-pub fn limit_nesting(program: &mut Program) -> u32 {
+pub fn limit_nesting(program: &mut Program, most_levels: u32) -> u32 {
     let mut levels = Depths::of_program(program).of_entry();
-    if levels <= MOST_LEVELS {
+    if levels <= most_levels {
         return levels;
     }
     let original = program.functions.clone();
@@ -34,7 +31,7 @@ pub fn limit_nesting(program: &mut Program) -> u32 {
         if depths.of_entry() < levels {
             (levels, program.functions) = (depths.of_entry(), functions);
         }
-        if levels <= MOST_LEVELS {
+        if levels <= most_levels {
             break;
         }
     }

@@ -43,6 +43,8 @@ pub(super) enum Invariant {
     MagnitudeMask,
     NanMask,
     Table(ConstantId),
+    ScratchColumn,
+    ScratchStride,
     Thread { query: ThreadQuery, is_padded: bool },
 }
 

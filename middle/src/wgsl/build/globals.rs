@@ -1,6 +1,7 @@
 //! The module that is being built. Everything in it is declared on first use.
 
 use super::{Array, Builder, Callee, NOWHERE, Value};
+use crate::wgsl::Dialect;
 use naga::{AddressSpace, Expression, GlobalVariable, Handle, StorageAccess};
 use std::collections::HashMap;
 use twinkernel_ir::shader::{Binding, Interface, Stop};
@@ -10,6 +11,7 @@ pub type Global = Handle<GlobalVariable>;
 
 pub struct Shader<'p> {
     pub program: &'p Program,
+    pub dialect: Dialect,
     pub module: naga::Module,
     pub interface: Interface,
     /// Some function has a loop, be it the user's or ours.
@@ -21,7 +23,9 @@ pub struct Shader<'p> {
     pub(super) arrays: HashMap<Array, super::memories::Declared>,
     pub(super) constants: HashMap<ConstantId, super::constants::Stored>,
     pub(super) float_comparisons: HashMap<(naga::BinaryOperator, Scalar), Callee>,
-    variables: HashMap<Variable, Global>,
+    /// Where each private variable in the scratch buffer starts, in bytes for one thread.
+    pub(super) scratch: HashMap<PrivateId, u32>,
+    pub(super) variables: HashMap<Variable, Global>,
 }
 
 /// The state that generated functions share.
@@ -32,12 +36,14 @@ pub enum Variable {
     Cut,
     FaultSlots,
     Constants,
+    Scratch,
 }
 
 impl<'p> Shader<'p> {
-    pub fn new(program: &'p Program) -> Self {
+    pub fn new(program: &'p Program, dialect: Dialect) -> Self {
         Self {
             program,
+            dialect,
             module: naga::Module::default(),
             interface: Interface { items_per_thread: 1, ..Interface::default() },
             has_loops: false,
@@ -48,6 +54,7 @@ impl<'p> Shader<'p> {
             arrays: HashMap::new(),
             constants: HashMap::new(),
             float_comparisons: HashMap::new(),
+            scratch: HashMap::new(),
             variables: HashMap::new(),
         }
     }
@@ -106,6 +113,10 @@ impl<'p> Shader<'p> {
                 let atomic = self.atomic_type(Scalar::U32);
                 let ty = self.array_type(atomic, naga::ArraySize::Dynamic);
                 return self.bind("faults", Binding::Faults, ty);
+            }
+            Variable::Scratch => {
+                let ty = self.array_type(word, naga::ArraySize::Dynamic);
+                return self.bind("scratch", Binding::Scratch, ty);
             }
             Variable::Constants => {
                 let ty = self.array_type(word, naga::ArraySize::Dynamic);

@@ -86,6 +86,7 @@ impl Shader<'_> {
             LaunchWord::GlobalSize(axis) => along("global_size", axis),
             LaunchWord::GroupCount(axis) => along("group_count", axis),
             LaunchWord::FirstGroup(axis) => along("first_group", axis),
+            LaunchWord::DispatchGroups(axis) => along("dispatch_groups", axis),
         }
     }
 }

@@ -6,9 +6,7 @@ use super::types::{fixed_size, is_native};
 use super::{Address, Builder, Shader, Value, Words};
 use naga::{AddressSpace, ArraySize, BinaryOperator as Op, Expression};
 use twinkernel_ir::shader::{Binding, LaunchWord, Setting};
-use twinkernel_ir::{
-    KernelForm, Literal, MemoryId, MemorySpace, Root, Scalar, Statement, Step, Type, walk,
-};
+use twinkernel_ir::{KernelForm, MemoryId, MemorySpace, Root, Scalar, Statement, Step, Type, walk};
 
 /// The array that a launch sizes. It is declared with one element, and resized in the text.
 pub const DYNAMIC_SHARED_NAME: &str = "DYNAMIC_SHARED";
@@ -106,9 +104,7 @@ impl<'p> Shader<'p> {
                 (Packing::Native, self.atomic_type(held))
             }
             _ if is_native(element) => (Packing::Native, self.ty(element)),
-            _ if memory.is_some_and(|id| self.stores_part_of_a_word(id)) => {
-                (Packing::AtomicWords, self.atomic_type(Scalar::U32))
-            }
+            _ if self.shares_words(array) => (Packing::AtomicWords, self.atomic_type(Scalar::U32)),
             _ => (Packing::Words, self.word_type()),
         };
         let element_size = element.size();
@@ -144,6 +140,19 @@ impl<'p> Shader<'p> {
         let declared = Declared { global, packing, slot_size };
         self.arrays.insert(array, declared);
         declared
+    }
+
+    /// Whether two threads may store to different parts of one word.
+    fn shares_words(&self, array: Array) -> bool {
+        match array {
+            Array::Item(_) => false,
+            // A thread takes several small items, to own whole words, but only one that is large.
+            Array::Output => {
+                let is_large = self.program.output_variable().is_some();
+                is_large && !self.element_type(array).size().is_multiple_of(4)
+            }
+            Array::Memory(id) => self.stores_part_of_a_word(id),
+        }
     }
 
     fn stores_part_of_a_word(&self, id: MemoryId) -> bool {
@@ -280,15 +289,12 @@ impl Builder<'_, '_> {
         let is_atomic =
             matches!(array, Array::Memory(id) if self.shader.program.memories[id.index()].atomic);
         self.step_through([thread, slots, threads], |b, slot| {
-            let element = b.shader.element_type(array);
+            let (element, word) = (b.shader.element_type(array), &Scalar::U32.into());
             let holds_bits = is_atomic && *element == Scalar::F32.into();
-            let zero = match packing {
-                Packing::Native if !holds_bits => b.zero(element),
-                _ => b.literal(Literal::zero(Scalar::U32)),
-            };
+            let ty = if packing == Packing::Native && !holds_bits { element } else { word };
             let whole = b.whole(array);
             let pointer = b.element(whole, slot);
-            b.store(pointer, zero);
+            b.copy(None, Location::Pointer(pointer), ty);
         });
     }
 }

@@ -17,6 +17,8 @@ pub enum Words {
     Atomic(Value),
     /// A pointer to words of workgroup memory, each of which is read between barriers.
     UniformLoads(Value),
+    /// The thread's own words in the scratch buffer.
+    Scratch,
     Uniforms,
     Constant(ConstantId),
 }
@@ -32,6 +34,11 @@ pub struct Address {
 impl Address {
     pub fn plus(self, bytes: u32) -> Self {
         Self { offset: self.offset.wrapping_add(bytes), ..self }
+    }
+
+    /// Whether it is known to be at the start of a word.
+    pub fn is_on_word(self) -> bool {
+        self.bytes.is_none() && self.offset.is_multiple_of(4)
     }
 
     fn is_static(self) -> bool {
@@ -144,6 +151,7 @@ impl Builder<'_, '_> {
         };
         let array = match words {
             Words::Plain(array) | Words::Atomic(array) | Words::UniformLoads(array) => array,
+            Words::Scratch => return (self.scratch_word(index), shift),
             Words::Uniforms => self.uniform_words(),
             Words::Constant(constant) => return (self.constant_word(constant, index), shift),
         };

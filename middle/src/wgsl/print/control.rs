@@ -11,10 +11,7 @@ impl Printer<'_, '_> {
 
     fn statement(&mut self, statement: &Statement) {
         match statement {
-            Statement::Let(value, operation) => {
-                let ty = &self.function.values[value.index()];
-                self.values[value.index()] = Some(self.operation(operation, ty));
-            }
+            Statement::Let(value, operation) => self.define(*value, operation),
             Statement::Run(operation) => self.run(operation),
             Statement::Store(place, value) => self.store(place, *value),
             Statement::If { condition, then, otherwise, .. } => {

@@ -1,8 +1,9 @@
 //! One function on its way to naga.
 
 use super::kernel::Kernel;
-use crate::wgsl::build::{Builder, Callee, Shader, Value};
-use twinkernel_ir::{Function, Label, Operand};
+use crate::wgsl::build::{Builder, Callee, Location, Shader, Value};
+use std::collections::HashMap;
+use twinkernel_ir::{Function, Label, Operand, ValueId};
 
 pub struct Printer<'a, 'p> {
     pub b: Builder<'a, 'p>,
@@ -10,6 +11,8 @@ pub struct Printer<'a, 'p> {
     pub function: &'p Function,
     pub values: Vec<Option<Value>>,
     pub locals: Vec<Option<Value>>,
+    /// The large values, each of which is only stored: where it is, or `None` for zeros.
+    pub large: HashMap<ValueId, Option<Location>>,
     /// The blocks and loops around this point, outermost first.
     pub constructs: Vec<Construct>,
 }
@@ -45,6 +48,7 @@ impl<'a, 'p> Printer<'a, 'p> {
             function,
             values: vec![None; function.values.len()],
             locals: vec![None; function.locals.len()],
+            large: HashMap::new(),
             constructs: Vec::new(),
         }
     }

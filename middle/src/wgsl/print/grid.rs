@@ -4,17 +4,7 @@ use super::kernel::Kernel;
 use crate::wgsl::build::{Array, Builder, Shader, Value};
 use naga::BinaryOperator as Op;
 use twinkernel_ir::shader::LaunchWord;
-use twinkernel_ir::{Axis, KernelForm, MemoryId, MemorySpace, Program, ThreadQuery};
-
-const WIDEST_SOFTWARE_VECTOR: u32 = 16;
-
-/// Whether old lavapipe may fill up a row of a workgroup whose barriers that would upset.
-pub fn can_have_false_lanes(program: &Program) -> bool {
-    let KernelForm::Grid { workgroup_size } = program.form else { return false };
-    let is_shared = |space| matches!(space, MemorySpace::Shared { .. });
-    let has_barrier = program.is_padded || program.memories.iter().any(|m| is_shared(m.space));
-    has_barrier && !workgroup_size.is_some_and(|[x, ..]| x.is_multiple_of(WIDEST_SOFTWARE_VECTOR))
-}
+use twinkernel_ir::{Axis, MemoryId, MemorySpace, ThreadQuery};
 
 pub fn entry_point(shader: &mut Shader, kernel: &mut Kernel, guards_lanes: bool) -> naga::Function {
     let mut b = Builder::entry_point(shader);

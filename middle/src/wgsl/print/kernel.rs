@@ -1,12 +1,12 @@
 //! What the printing of all functions shares, and how a thread tells the host why it stopped.
 
 use crate::analysis::buffer_fences;
-use crate::passes::GpuProgram;
+use crate::passes::{GpuProgram, is_large};
 use crate::wgsl::build::{Builder, Callee, Shader, Value, Variable};
 use naga::{AtomicFunction, BinaryOperator as Op, MathFunction};
 use std::collections::HashSet;
 use twinkernel_ir::shader::{LaunchWord, Setting, Stop};
-use twinkernel_ir::{Program, Scalar, SiteId};
+use twinkernel_ir::{Program, Scalar, SiteId, Type};
 
 pub struct Kernel<'p> {
     pub program: &'p Program,
@@ -17,12 +17,13 @@ pub struct Kernel<'p> {
     /// Where a cut is reported that no loop of the entry explains.
     pub first_loop: Option<SiteId>,
     fault: Option<Variable>,
+    has_pinned_values: bool,
     cut_detector: Option<Callee>,
 }
 
 impl<'p> Kernel<'p> {
     pub fn new(lowered: &'p GpuProgram, shader: &mut Shader) -> Self {
-        let GpuProgram { program, faults, nesting } = lowered;
+        let GpuProgram { program, faults, nesting, has_pinned_values } = lowered;
         shader.interface.stops = faults.iter().flat_map(|faults| faults.stops.clone()).collect();
         shader.interface.nesting = *nesting;
         Self {
@@ -31,8 +32,14 @@ impl<'p> Kernel<'p> {
             fences: if program.is_padded { buffer_fences(program) } else { HashSet::new() },
             first_loop: None,
             fault: faults.as_ref().map(|faults| Variable::Private(faults.variable)),
+            has_pinned_values: *has_pinned_values,
             cut_detector: None,
         }
+    }
+
+    /// Whether values of this type are only ever copied from one place to another.
+    pub fn is_pinned(&self, ty: &Type) -> bool {
+        self.has_pinned_values && is_large(ty)
     }
 
     /// Runs the entry for the item or the thread that `index` gives, and reports its fault.

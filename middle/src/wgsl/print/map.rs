@@ -1,7 +1,7 @@
 //! The entry point of a map kernel.
 
 use super::kernel::Kernel;
-use crate::wgsl::build::{Address, Array, Builder, Shader, Value, Words};
+use crate::wgsl::build::{Address, Array, Builder, Location, Shader, Value, Words};
 use naga::{BinaryOperator as Op, BuiltIn};
 use twinkernel_ir::shader::{LaunchWord, MAP_GROUP_SIZE, Setting};
 use twinkernel_ir::{Item, Operand, Program, Scalar, Statement, Type, walk};
@@ -16,7 +16,9 @@ pub fn entry_point(
     items: &[Item],
 ) -> (naga::Function, [u32; 3]) {
     let output = shader.element_type(Array::Output);
-    let per_thread = 4 >> output.size().trailing_zeros().min(2);
+    let output_variable = shader.program.output_variable();
+    let fills_words = output_variable.is_none();
+    let per_thread = if fills_words { 4 >> output.size().trailing_zeros().min(2) } else { 1 };
     shader.interface.items_per_thread = per_thread;
     let vector = shader.words_type(naga::VectorSize::Tri);
 
@@ -27,15 +29,18 @@ pub fn entry_point(
     let earlier = b.apply(Op::Multiply, row, row_threads);
     let thread = b.apply(Op::Add, earlier, column);
 
-    let load = |b: &mut Builder, index: Value| -> Vec<Value> {
-        (0..).zip(items).map(|(id, item)| argument(b, id, &item.ty, index)).collect()
-    };
+    let load = |b: &mut Builder, index: Value| arguments(b, items, index);
     let call = |b: &mut Builder, kernel: &Kernel, index: Value, arguments| {
-        kernel.run(b, arguments, |b| in_whole_map(b, index)).expect("a map has a result")
+        kernel.run(b, arguments, |b| in_whole_map(b, index))
     };
     let store = |b: &mut Builder, index: Value, result| {
         let location = b.locate(Array::Output, index);
-        b.write(location, output, result);
+        if let Some(result) = result {
+            b.write(location, output, result);
+        } else {
+            let variable = b.private(output_variable.expect("what is not returned is there"));
+            b.copy(Some(variable), location, output);
+        }
     };
     let map_one = |b: &mut Builder, kernel: &mut Kernel, index: Value| {
         let count = b.len(Array::Output);
@@ -50,7 +55,7 @@ pub fn entry_point(
     if per_thread > 1 {
         fill_words(&mut b, kernel, thread, |b, kernel, index| {
             let arguments = load(b, index);
-            call(b, kernel, index, arguments)
+            call(b, kernel, index, arguments).expect("a small output is returned")
         });
     } else if is_light(b.shader.program, items, output) {
         b.shader.interface.items_per_thread = LIGHT_ITEMS as u32;
@@ -86,6 +91,7 @@ fn is_light(program: &Program, items: &[Item], output: &Type) -> bool {
         && statements <= MOST_LIGHT_STATEMENTS
         // Anything larger is copied by a loop.
         && program.constants.is_empty()
+        && program.privates.iter().all(|private| private.ty.as_scalar().is_some())
         && program.memories.iter().all(|table| table.element.scalar_count() <= 4)
         && program.uniforms.iter().all(|uniform| uniform.ty.scalar_count() <= 4)
         && items.iter().map(|item| &item.ty).chain([output]).all(is_small)
@@ -170,40 +176,61 @@ fn transfer(b: &mut Builder, from: Value, to: Value) {
     b.store(to, value);
 }
 
-/// An item, from whichever source the pipeline is set to.
-fn argument(b: &mut Builder, item: u32, ty: &Type, index: Value) -> Value {
-    let entry = b.shader.program.entry();
-    let parameter = Operand::Value(entry.parameters[item as usize]);
-    let mut is_used = false;
-    walk(&entry.body, &mut |statement| statement.operands(&mut |o| is_used |= *o == parameter));
-    if !is_used {
-        return b.zero(ty);
+/// The entry's arguments. The items that it takes in variables are put there.
+fn arguments(b: &mut Builder, items: &[Item], index: Value) -> Vec<Value> {
+    let program = b.shader.program;
+    let (mut parameters, mut arguments) = (program.entry().parameters.iter(), Vec::new());
+    for (item, Item { ty, .. }) in (0..).zip(items) {
+        if let Some(variable) = program.item_variable(item) {
+            if b.shader.uses_private(variable) || program.output_variable() == Some(variable) {
+                let variable = b.private(variable);
+                fetch(b, item, index, &|b, from| b.copy(Some(from), variable, ty));
+            }
+            continue;
+        }
+        let parameter = Operand::Value(*parameters.next().expect("each other item is a parameter"));
+        let mut is_used = false;
+        walk(&program.entry().body, &mut |s| s.operands(&mut |o| is_used |= *o == parameter));
+        arguments.push(if is_used { argument(b, item, ty, index) } else { b.zero(ty) });
     }
+    arguments
+}
 
+fn argument(b: &mut Builder, item: u32, ty: &Type, index: Value) -> Value {
     let variable = b.local("item", ty);
-    let from_buffer = |b: &mut Builder, array| {
-        let location = b.locate(array, index);
-        let value = b.read(location, ty);
-        b.store(variable, value);
-    };
-    let mut choice = b.nested(|b| from_buffer(b, Array::Item(item)));
-    let mut prefer = |b: &mut Builder, setting, accept| {
-        let (condition, reject) = (b.setting(setting), std::mem::take(&mut choice));
-        choice = b.nested(|b| b.push(naga::Statement::If { condition, accept, reject }));
-    };
-    if ty == b.shader.element_type(Array::Output) {
-        let in_place = b.nested(|b| from_buffer(b, Array::Output));
-        prefer(b, Setting::IsInPlace(item), in_place);
-    }
+    let from_buffer = b.nested(|b| {
+        fetch(b, item, index, &|b, from| {
+            let value = b.read(from, ty);
+            b.store(variable, value);
+        });
+    });
     if let Some(scalar) = ty.as_scalar().filter(|scalar| scalar.is_integer()) {
-        let from_range = b.nested(|b| {
+        let condition = b.setting(Setting::IsRange(item));
+        let accept = b.nested(|b| {
             let value = range_value(b, item, scalar, index);
             b.store(variable, value);
         });
-        prefer(b, Setting::IsRange(item), from_range);
+        b.push(naga::Statement::If { condition, accept, reject: from_buffer });
+    } else {
+        b.extend(from_buffer);
     }
-    b.extend(choice);
     b.load(variable)
+}
+
+/// Has `take` read an item from its buffer, or from the output if the pipeline works in place.
+fn fetch(b: &mut Builder, item: u32, index: Value, take: &dyn Fn(&mut Builder, Location)) {
+    let from = |b: &mut Builder, array| {
+        b.nested(|b| {
+            let location = b.locate(array, index);
+            take(b, location);
+        })
+    };
+    let reject = from(b, Array::Item(item));
+    if b.shader.element_type(Array::Item(item)) != b.shader.element_type(Array::Output) {
+        return b.extend(reject);
+    }
+    let (condition, accept) = (b.setting(Setting::IsInPlace(item)), from(b, Array::Output));
+    b.push(naga::Statement::If { condition, accept, reject });
 }
 
 fn range_value(b: &mut Builder, item: u32, scalar: Scalar, index: Value) -> Value {

@@ -11,8 +11,6 @@ mod kernel;
 mod map;
 mod operations;
 
-pub use grid::can_have_false_lanes;
-
 use super::Dialect;
 use super::build::Shader;
 use crate::passes::GpuProgram;
@@ -22,7 +20,7 @@ use twinkernel_ir::shader::Interface;
 
 pub fn module(lowered: &GpuProgram, dialect: Dialect) -> (naga::Module, Interface) {
     let program = &lowered.program;
-    let mut shader = Shader::new(program);
+    let mut shader = Shader::new(program, dialect);
     let mut kernel = Kernel::new(lowered, &mut shader);
     for function in &program.functions {
         let printed = function::Printer::new(&mut shader, &mut kernel, function).finish();
@@ -31,8 +29,7 @@ pub fn module(lowered: &GpuProgram, dialect: Dialect) -> (naga::Module, Interfac
     let (function, workgroup_size) = match &program.form {
         KernelForm::Map { items, .. } => map::entry_point(&mut shader, &mut kernel, items),
         KernelForm::Grid { workgroup_size } => {
-            let guards_lanes = dialect.affects(program);
-            let function = grid::entry_point(&mut shader, &mut kernel, guards_lanes);
+            let function = grid::entry_point(&mut shader, &mut kernel, dialect.guards_lanes);
             (function, workgroup_size.unwrap_or([1; 3]))
         }
     };

@@ -1,14 +1,26 @@
 //! Operations, places and calls.
 
 use super::function::Printer;
-use crate::wgsl::build::{Address, Array, Location, Update, Value, Variable, Words};
+use crate::wgsl::build::{Address, Array, Location, Update, Value, Words};
 use twinkernel_ir::{
-    AtomicOp, FunctionId, Operand, Operation, Place, Root, Scalar, Step, SubgroupOp, Type,
+    AtomicOp, FunctionId, Operand, Operation, Place, Root, Scalar, Step, SubgroupOp, Type, ValueId,
 };
 
 impl<'p> Printer<'_, 'p> {
+    pub fn define(&mut self, value: ValueId, operation: &Operation) {
+        let ty = &self.function.values[value.index()];
+        match operation {
+            Operation::Zero if self.kernel.is_pinned(ty) => _ = self.large.insert(value, None),
+            Operation::Load(place) if self.kernel.is_pinned(ty) => {
+                let (location, _) = self.locate(place);
+                self.large.insert(value, Some(location));
+            }
+            _ => self.values[value.index()] = Some(self.operation(operation, ty)),
+        }
+    }
+
     /// An operation that gives a `ty`.
-    pub fn operation(&mut self, operation: &Operation, ty: &Type) -> Value {
+    fn operation(&mut self, operation: &Operation, ty: &Type) -> Value {
         match *operation {
             Operation::Unary(op, operand) => {
                 let (scalar, operand) = self.scalar(operand);
@@ -123,7 +135,13 @@ impl<'p> Printer<'_, 'p> {
     }
 
     pub fn store(&mut self, place: &Place, value: Operand) {
-        let (value, (location, ty)) = (self.operand(value), self.locate(place));
+        let (location, ty) = self.locate(place);
+        if let Operand::Value(id) = value
+            && let Some(source) = self.large.get(&id)
+        {
+            return self.b.copy(*source, location, ty);
+        }
+        let value = self.operand(value);
         self.b.write(location, ty, value);
     }
 
@@ -133,7 +151,7 @@ impl<'p> Printer<'_, 'p> {
             Root::Local(local) => Location::Pointer(
                 *self.locals[local.index()].get_or_insert_with(|| self.b.local("local", ty)),
             ),
-            Root::Private(id) => Location::Pointer(self.b.variable(Variable::Private(id))),
+            Root::Private(id) => self.b.private(id),
             Root::Constant(id) => Location::Packed(Words::Constant(id), Address::default()),
             Root::Uniform(uniform) => {
                 let offset = self.kernel.program.uniforms_type().offset_of(uniform.0);

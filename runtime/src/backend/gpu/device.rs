@@ -34,6 +34,8 @@ pub struct Gpu {
     pub staging: Arc<StagingPool>,
     /// Those whose code lasts as long as the process.
     pub shaders: Mutex<HashMap<CodeId, Arc<Shader>>>,
+    /// Made when a kernel first needs it.
+    pub scratch: Mutex<Option<wgpu::Buffer>>,
     pub failure: Arc<Failure>,
     pub poller: Poller,
     pub serial: wgpu::ComputePipeline,
@@ -57,9 +59,10 @@ impl Gpu {
         validates: bool,
         listed: &SharedStatus,
     ) -> Result<Arc<Self>> {
+        let wanted = super::hook::installed().map_or(FEATURES, |hook| hook.features(FEATURES));
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             label: Some("twinkernel"),
-            required_features: FEATURES & adapter.features(),
+            required_features: wanted & adapter.features(),
             required_limits: adapter.limits(),
             ..Default::default()
         });
@@ -96,6 +99,7 @@ impl Gpu {
             validates,
             staging: Arc::new(StagingPool::new(device.clone())),
             shaders: Mutex::default(),
+            scratch: Mutex::default(),
             serial,
             transfer_costs: TransferCosts::default(),
             poller: Poller::start(device.clone(), queue.clone(), failure.clone(), takes_turns)?,

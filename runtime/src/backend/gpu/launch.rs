@@ -2,6 +2,7 @@
 
 use super::buffer::{Window, elements_per_step};
 use super::recorder::{Dispatch, Recorder};
+use super::scratch;
 use super::{cost::Cost, device::Gpu, job::Job, quirks::Quirks, shader::Shader};
 use crate::Result;
 use crate::backend::{Arguments, Grid, GridDispatch, MapDispatch, Source, View, Workgroup};
@@ -69,6 +70,7 @@ impl Call {
                 LaunchWord::Uniform(word) => uniform_word(word as usize),
                 LaunchWord::Len(buffer) => buffers[buffer as usize].len.to_le_bytes(),
                 LaunchWord::Offset(buffer) => buffers[buffer as usize].offset.to_le_bytes(),
+                LaunchWord::DispatchGroups(axis) => groups[axis as usize].to_le_bytes(),
                 _ => own(word).to_le_bytes(),
             });
         }
@@ -123,7 +125,9 @@ impl Variant<'_> {
 
 pub fn map_job(gpu: &Gpu, shader: &Arc<Shader>, map: &MapDispatch) -> Result<Job> {
     let (sources, output) = (map.sources.to_vec(), map.output.clone());
-    let step = items_per_dispatch(gpu, map);
+    let most_groups = scratch::most_groups(&shader.interface, MAP_GROUP_SIZE);
+    let step =
+        items_per_dispatch(gpu, map).min(most_groups.saturating_mul(MAP_GROUP_SIZE as usize));
     let has_offset = |view: &View| {
         let alignment = elements_per_step(gpu, view.element_size);
         let later_ones_have = step < view.len && !step.is_multiple_of(alignment);
@@ -216,7 +220,8 @@ pub fn grid_job(gpu: &Gpu, shader: &Arc<Shader>, launch: &GridDispatch) -> Resul
     let seen = grid.size.into_iter().chain([grid.workgroup.dynamic_shared_len]).map(u64::from);
     let cost = cost(shader, arguments, seen, (groups, threads));
     let record = move |recorder: &mut Recorder, groups: Range<usize>| {
-        let (first, size) = first_box(grid.group_count(), groups.clone());
+        let room = groups.len().min(scratch::most_groups(&call.shader.interface, threads));
+        let (first, size) = first_box(grid.group_count(), groups.start..groups.start + room);
         let most = recorder.gpu().limits.max_compute_workgroups_per_dimension;
         recorder.launch(&call.shader, box_dispatches(&call, grid, first, size, most))?;
         Ok(groups.start + size.iter().product::<u32>() as usize)

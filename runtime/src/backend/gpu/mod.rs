@@ -13,6 +13,7 @@ mod exit;
 mod failure;
 mod foreign;
 mod handover;
+pub(crate) mod hook;
 #[cfg(feature = "wgpu-31")]
 mod interop;
 mod job;
@@ -22,6 +23,7 @@ mod progress;
 mod quirks;
 mod recorder;
 mod schedule;
+mod scratch;
 mod serial;
 mod shader;
 mod slicer;

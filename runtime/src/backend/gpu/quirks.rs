@@ -1,7 +1,10 @@
 //! What a generated shader must allow for on each driver.
 
 use crate::{ComputeDevice, DeviceKind};
-use twinkernel_middle::wgsl::Dialect;
+use twinkernel_middle::{passes::MOST_SMALL_SCALARS, wgsl::Dialect};
+
+/// FXC has 4,096 registers for a whole thread, and slows down long before they run out.
+const DIRECTX_PRIVATE_SCALARS: u32 = 1024;
 
 /// lavapipe computes wrong results past 80 levels, of which an entry point takes a few.
 const LAVAPIPE_NESTING: u32 = 72;
@@ -19,8 +22,13 @@ impl Quirks {
     pub fn of(device: &ComputeDevice) -> Self {
         let is_lavapipe = device.name.starts_with("llvmpipe");
         let is_software = is_lavapipe || device.kind == DeviceKind::Software;
+        let most_private_scalars = match device.backend {
+            _ if is_lavapipe => MOST_SMALL_SCALARS,
+            "DirectX 12" => DIRECTX_PRIVATE_SCALARS,
+            _ => u32::MAX,
+        };
         Self {
-            dialect: if is_lavapipe { Dialect::OldLavapipe } else { Dialect::Portable },
+            dialect: Dialect { guards_lanes: is_lavapipe, most_private_scalars },
             cuts_loops: is_software,
             copies_indices: is_software,
             // On Apple's systems, Vulkan is a layer over Metal.

@@ -1,15 +1,18 @@
 //! A compiled shader, and its pipeline for each combination of settings.
 
 use super::buffer::STORAGE;
-use super::support::{bound, check_shared_memory, fits_immediates};
+use super::support::{bound, check_shared_memory, check_support, fits_immediates};
 use super::{cost::KernelCosts, progress::Reporter};
 use super::{device::Gpu, quirks::Quirks, unchecked};
+use super::{hook, scratch};
 use crate::backend::code::{GpuCode, KernelCode};
 use crate::{Error, Result, lock};
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use twinkernel_ir::Site;
 use twinkernel_ir::shader::{Binding, Interface, Setting};
+use twinkernel_middle::wgsl::Dialect;
 
 pub struct Shader {
     pub reporter: Arc<Reporter>,
@@ -21,6 +24,7 @@ pub struct Shader {
     pub bindings: Vec<(Binding, Option<wgpu::Buffer>)>,
     pub layout: wgpu::BindGroupLayout,
     pipeline_layout: wgpu::PipelineLayout,
+    wgsl: Cow<'static, str>,
     module: wgpu::ShaderModule,
     pipelines: Mutex<HashMap<Vec<u32>, wgpu::ComputePipeline>>,
 }
@@ -28,11 +32,19 @@ pub struct Shader {
 impl Shader {
     pub fn of_kernel(gpu: &Gpu, kernel: &KernelCode) -> Result<Arc<Self>> {
         let (name, sites) = (&kernel.program().name, &kernel.program().sites);
-        let code = kernel.shader(Quirks::of(&gpu.description).dialect)?;
+        hook::installed().inspect(|hook| hook.see(name, &kernel.portable_shader().wgsl));
+        let dialect = Quirks::of(&gpu.description).dialect;
+        let mut code = kernel.shader(dialect)?;
+        if !scratch::fits(gpu, kernel.program(), &code.interface)
+            || check_support(gpu, name, &code.interface).is_err()
+        {
+            // The scratch buffer only saves the driver time, so it must not cost a refusal.
+            code = kernel.shader(Dialect { most_private_scalars: u32::MAX, ..dialect })?;
+        }
         match kernel.cpu() {
-            Some(_) => Self::get(gpu, name, sites, code),
+            Some(_) => Self::get(gpu, name, sites, &code),
             // Kernels from text come and go, so the device does not keep them.
-            None => Self::compile(gpu, name, sites, code, false).map(Arc::new),
+            None => Self::compile(gpu, name, sites, &code, false).map(Arc::new),
         }
     }
 
@@ -87,6 +99,7 @@ impl Shader {
                 bindings,
                 layout,
                 pipeline_layout,
+                wgsl: code.wgsl.clone(),
                 module: unchecked::module(gpu, name, module, is_embedded),
                 pipelines: Mutex::default(),
             }
@@ -110,14 +123,17 @@ impl Shader {
         }
         let ids: Vec<_> = (0..values.len()).map(|id| id.to_string()).collect();
         let constants: Vec<_> = ids.iter().zip(&values).map(|(id, &v)| (&**id, v.into())).collect();
-        let pipeline = gpu.compile(&self.reporter.name, |device| {
+        let name = &self.reporter.name;
+        let other =
+            hook::installed().and_then(|it| it.replace(&gpu.device, name, &self.wgsl, &constants));
+        let pipeline = gpu.compile(name, |device| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(&self.reporter.name),
                 layout: Some(&self.pipeline_layout),
-                module: &self.module,
-                entry_point: None,
+                module: other.as_ref().unwrap_or(&self.module),
+                entry_point: Some("main"),
                 compilation_options: wgpu::PipelineCompilationOptions {
-                    constants: &constants,
+                    constants: if other.is_some() { &[] } else { &constants },
                     // The shader does it, with all of its threads.
                     zero_initialize_workgroup_memory: false,
                 },
@@ -150,7 +166,7 @@ fn layout_entry(binding: Binding) -> wgpu::BindGroupLayoutEntry {
     }
 }
 
-/// The constants, or a stand-in for an empty view: no binding can be empty, and a thread that has
+/// The constants, the scratch buffer, or a stand-in for an empty view: no binding can be empty, and a thread that has
 /// faulted may still read element 0.
 fn default_buffer(
     gpu: &Gpu,
@@ -162,6 +178,7 @@ fn default_buffer(
         Binding::Buffer { element_size, .. } => {
             Some(gpu.create_buffer(element_size.max(1).next_multiple_of(4).into(), STORAGE)?)
         }
+        Binding::Scratch => Some(scratch::buffer(gpu)?),
         Binding::Constants => {
             let buffer = gpu.create_buffer(interface.constants.len() as u64, STORAGE)?;
             gpu.capture(|_| gpu.queue.write_buffer(&buffer, 0, &interface.constants))?;

@@ -1,0 +1,9 @@
+//! Tests of the passes. Their kernels are Rust text, or IR from a seeded generator.
+
+mod generate;
+mod large;
+mod random;
+mod shader_shape;
+mod snapshots;
+mod stages;
+mod survival;
