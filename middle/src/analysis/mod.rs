@@ -1,5 +1,6 @@
 //! Facts about a program that the passes, the printers and the diagnostics use.
 
+mod divergence;
 mod effects;
 mod fences;
 mod flow;
@@ -12,10 +13,11 @@ mod tests;
 mod uniformity;
 mod usage;
 
+pub use divergence::Divergence;
 pub use effects::Effects;
 pub use fences::buffer_fences;
 pub use phase_inputs::{Liveness, PhaseInputs, is_rematerialised};
 pub use phases::{Phase, Phases, Watch};
 pub use scopes::Scopes;
-pub use uniformity::{Divergence, Uniformity, divergent_barriers};
+pub use uniformity::{Uniformity, divergent_barriers};
 pub use usage::{add_only_memories, call_counts, observes_workgroup};

@@ -13,8 +13,6 @@ use tree::{ModulePath, Tree};
 /// The folders that still have cycles. Remove one from here to see them.
 const NOT_YET_CLEAN: &[&str] = &[
     "benches/src",
-    // Lines apart, so that removals merge.
-    "middle/src",
     //
     "runtime/src",
 ];

@@ -3,27 +3,10 @@
 //! A built-in travels as an argument, since WGSL takes all that is read from a private variable to
 //! differ between threads. A function gains such an argument when it first needs the value.
 
-use super::{Builder, NOWHERE, Value};
+use super::declarations::Builtin;
+use super::{Builder, Callee, NOWHERE, Value};
 use naga::{BuiltIn, Expression, Handle, Statement};
 use twinkernel_ir::{Scalar, SubgroupOp};
-
-/// What only the entry point is told.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Builtin {
-    LocalId,
-    LocalIndex,
-    GroupId,
-    SubgroupSize,
-    SubgroupLane,
-}
-
-/// A function of the module.
-#[derive(Clone)]
-pub struct Callee {
-    handle: Handle<naga::Function>,
-    /// Its last arguments.
-    builtins: Vec<Builtin>,
-}
 
 impl Builder<'_, '_> {
     /// Adds the finished function to the module.

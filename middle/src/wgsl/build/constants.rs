@@ -1,26 +1,14 @@
 //! Constant aggregates. What is read at a known position becomes a literal. Small ones that are
 //! indexed go in the text, and large ones in a buffer, so that no thread has to copy them.
 
+use super::declarations::{Global, Home, Stored};
 use super::expressions::Invariant;
-use super::globals::Global;
 use super::types::fixed_size;
 use super::{Builder, NOWHERE, Shader, Value, Variable};
 use naga::{AddressSpace, BinaryOperator, Expression};
 use twinkernel_ir::{ConstantId, Literal, Scalar, Type};
 
 const MOST_BYTES_IN_TEXT: usize = 256;
-
-pub struct Stored {
-    /// The device layout, padded to whole words.
-    bytes: Vec<u8>,
-    home: Option<Home>,
-}
-
-#[derive(Clone, Copy)]
-enum Home {
-    Text(Global),
-    Buffer { first_word: u32 },
-}
 
 impl Shader<'_> {
     fn stored(&mut self, id: ConstantId) -> &mut Stored {

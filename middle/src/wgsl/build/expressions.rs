@@ -3,7 +3,7 @@
 //! naga evaluates an expression of constants when it parses the shader, and refuses much that Rust
 //! allows, such as an overflow or an infinity. So no such expression is ever built here.
 
-use super::calls::Builtin;
+use super::declarations::Builtin;
 use super::types::widened;
 use super::{Array, NOWHERE, Shader, Value};
 use naga::{BinaryOperator, Expression, MathFunction, UnaryOperator};

@@ -1,13 +1,12 @@
 //! The module that is being built. Everything in it is declared on first use.
 
-use super::{Array, Builder, Callee, NOWHERE, Value};
+use super::declarations::{Declared, Global, Stored};
+use super::{Array, Callee, NOWHERE};
 use crate::wgsl::Dialect;
-use naga::{AddressSpace, Expression, GlobalVariable, Handle, StorageAccess};
+use naga::{AddressSpace, GlobalVariable, Handle, StorageAccess};
 use std::collections::HashMap;
 use twinkernel_ir::shader::{Binding, Interface, Stop};
 use twinkernel_ir::{ConstantId, PrivateId, Program, Scalar, Type};
-
-pub type Global = Handle<GlobalVariable>;
 
 pub struct Shader<'p> {
     pub program: &'p Program,
@@ -20,8 +19,8 @@ pub struct Shader<'p> {
     pub(super) layouter: naga::proc::Layouter,
     pub(super) launch: Option<Global>,
     pub(super) overrides: Vec<Handle<naga::Override>>,
-    pub(super) arrays: HashMap<Array, super::memories::Declared>,
-    pub(super) constants: HashMap<ConstantId, super::constants::Stored>,
+    pub(super) arrays: HashMap<Array, Declared>,
+    pub(super) constants: HashMap<ConstantId, Stored>,
     pub(super) float_comparisons: HashMap<(naga::BinaryOperator, Scalar), Callee>,
     /// Where each private variable in the scratch buffer starts, in bytes for one thread.
     pub(super) scratch: HashMap<PrivateId, u32>,
@@ -101,6 +100,13 @@ impl<'p> Shader<'p> {
         global
     }
 
+    pub(super) fn variable(&mut self, variable: Variable) -> Global {
+        let known = self.variables.get(&variable).copied();
+        let global = known.unwrap_or_else(|| self.declare_variable(variable));
+        self.variables.insert(variable, global);
+        global
+    }
+
     fn declare_variable(&mut self, variable: Variable) -> Global {
         let word = self.word_type();
         let (name, ty) = match variable {
@@ -124,25 +130,5 @@ impl<'p> Shader<'p> {
             }
         };
         self.declare(name, AddressSpace::Private, ty)
-    }
-}
-
-impl Builder<'_, '_> {
-    /// A pointer to a variable.
-    pub fn variable(&mut self, variable: Variable) -> Value {
-        let known = self.shader.variables.get(&variable).copied();
-        let global = known.unwrap_or_else(|| self.shader.declare_variable(variable));
-        self.shader.variables.insert(variable, global);
-        self.leaf(Expression::GlobalVariable(global))
-    }
-
-    pub fn get(&mut self, variable: Variable) -> Value {
-        let pointer = self.variable(variable);
-        self.load(pointer)
-    }
-
-    pub fn set(&mut self, variable: Variable, value: Value) {
-        let pointer = self.variable(variable);
-        self.store(pointer, value);
     }
 }

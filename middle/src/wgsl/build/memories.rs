@@ -1,48 +1,15 @@
 //! Buffers and workgroup memory, and the places inside any variable.
 
+use super::declarations::{Declared, Packing};
 use super::expressions::Invariant;
-use super::globals::Global;
 use super::types::{fixed_size, is_native};
-use super::{Address, Builder, Shader, Value, Words};
+use super::{Address, Array, Builder, Location, Shader, Value, Words};
 use naga::{AddressSpace, ArraySize, BinaryOperator as Op, Expression};
 use twinkernel_ir::shader::{Binding, LaunchWord, Setting};
 use twinkernel_ir::{KernelForm, MemoryId, MemorySpace, Root, Scalar, Statement, Step, Type, walk};
 
 /// The array that a launch sizes. It is declared with one element, and resized in the text.
 pub const DYNAMIC_SHARED_NAME: &str = "DYNAMIC_SHARED";
-
-/// An array outside the thread.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Array {
-    Item(u32),
-    Output,
-    Memory(MemoryId),
-}
-
-#[derive(Clone, Copy)]
-pub struct Declared {
-    global: Global,
-    packing: Packing,
-    /// The bytes in each element of the variable.
-    slot_size: u32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Packing {
-    /// An array of the element's own type.
-    Native,
-    Words,
-    AtomicWords,
-}
-
-/// Where a value is. Its type is known to the caller.
-#[derive(Clone, Copy)]
-pub enum Location {
-    Pointer(Value),
-    Packed(Words, Address),
-    /// In something of no size.
-    Nowhere,
-}
 
 impl<'p> Shader<'p> {
     pub fn element_type(&self, array: Array) -> &'p Type {

@@ -7,10 +7,12 @@ mod calls;
 mod casts;
 mod constants;
 mod copy;
+mod declarations;
 mod expressions;
 mod floats;
 mod globals;
 mod launch;
+mod location;
 mod memories;
 mod privates;
 mod rounding;
@@ -20,12 +22,12 @@ mod types;
 mod words;
 
 pub use atomics::Update;
-pub use calls::Callee;
+pub use declarations::Callee;
 pub use expressions::Builder;
 pub use globals::{Shader, Variable};
 pub use launch::{GROUP_SIZE_NAMES, SHARED_SLOTS_NAME};
-pub use memories::{Array, DYNAMIC_SHARED_NAME, Location};
-pub use words::{Address, Words};
+pub use location::{Address, Array, Location, Words};
+pub use memories::DYNAMIC_SHARED_NAME;
 
 /// An expression of the function that is being built.
 pub type Value = naga::Handle<naga::Expression>;

@@ -3,7 +3,7 @@
 //! The buffer has a row for each word of those variables, and a column for each thread of the
 //! dispatch, so that neighbours touch neighbouring words.
 
-use super::calls::Builtin;
+use super::declarations::Builtin;
 use super::expressions::Invariant;
 use super::{Address, Builder, Location, Shader, Value, Variable, Words};
 use naga::BinaryOperator as Op;

@@ -1,6 +1,6 @@
 //! Appends statements and blocks to a function.
 
-use super::{Builder, NOWHERE, Value};
+use super::{Builder, NOWHERE, Value, Variable};
 use naga::{BinaryOperator, Block, Expression, Handle, Statement};
 use twinkernel_ir::{Scalar, Type};
 
@@ -25,6 +25,22 @@ impl Builder<'_, '_> {
         let variable = naga::LocalVariable { name: Some(name.into()), ty, init: None };
         let handle = self.function.local_variables.append(variable, NOWHERE);
         self.leaf(Expression::LocalVariable(handle))
+    }
+
+    /// A pointer to a variable.
+    pub fn variable(&mut self, variable: Variable) -> Value {
+        let global = self.shader.variable(variable);
+        self.leaf(Expression::GlobalVariable(global))
+    }
+
+    pub fn get(&mut self, variable: Variable) -> Value {
+        let pointer = self.variable(variable);
+        self.load(pointer)
+    }
+
+    pub fn set(&mut self, variable: Variable, value: Value) {
+        let pointer = self.variable(variable);
+        self.store(pointer, value);
     }
 
     pub fn store(&mut self, pointer: Value, value: Value) {

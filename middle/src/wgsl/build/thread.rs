@@ -1,6 +1,6 @@
 //! A thread's position in the grid, and operations across its subgroup.
 
-use super::calls::Builtin;
+use super::declarations::Builtin;
 use super::expressions::Invariant;
 use super::{Builder, Value};
 use naga::{

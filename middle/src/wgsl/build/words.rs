@@ -1,50 +1,13 @@
 //! Values of any device layout in an array of `u32`s.
 
 use super::casts::mask;
-use super::{Builder, Value};
+use super::{Address, Builder, Value, Words};
 use naga::{AtomicFunction, BinaryOperator as Op, UnaryOperator};
 use twinkernel_ir::shader::LaunchWord;
-use twinkernel_ir::{ConstantId, Scalar, Type};
+use twinkernel_ir::{Scalar, Type};
 
 /// An array with more scalars is moved by a loop.
 const MOST_UNROLLED: u32 = 32;
-
-#[derive(Clone, Copy)]
-pub enum Words {
-    /// A pointer to words that no other thread writes a part of.
-    Plain(Value),
-    /// A pointer to atomic words, whose other bytes other threads may be writing.
-    Atomic(Value),
-    /// A pointer to words of workgroup memory, each of which is read between barriers.
-    UniformLoads(Value),
-    /// The thread's own words in the scratch buffer.
-    Scratch,
-    Uniforms,
-    Constant(ConstantId),
-}
-
-/// A byte position: the sum of three parts, so that most shifts are known at build time.
-#[derive(Clone, Copy, Default)]
-pub struct Address {
-    pub words: Option<Value>,
-    pub bytes: Option<Value>,
-    pub offset: u32,
-}
-
-impl Address {
-    pub fn plus(self, bytes: u32) -> Self {
-        Self { offset: self.offset.wrapping_add(bytes), ..self }
-    }
-
-    /// Whether it is known to be at the start of a word.
-    pub fn is_on_word(self) -> bool {
-        self.bytes.is_none() && self.offset.is_multiple_of(4)
-    }
-
-    fn is_static(self) -> bool {
-        self.words.is_none() && self.bytes.is_none()
-    }
-}
 
 /// The word that was last loaded at a known shift, by its part of the address's offset.
 type LastWord = Option<(u32, Value)>;
