@@ -10,11 +10,11 @@ impl<I, F> Iterator for Filter<I, F> {
     type Item = I::Item;
 
     fn next(&mut self) -> Option<I::Item> {
-        (&mut self.inner).find(self.keep)
+        (&mut self.inner).find(&self.keep)
     }
 
     fn next_back(&mut self) -> Option<I::Item> {
-        (&mut self.inner).rfind(self.keep)
+        (&mut self.inner).rfind(&self.keep)
     }
 
     fn drive<G: FnMut(I::Item)>(self, each: G) {
@@ -40,11 +40,11 @@ impl<I, F, B> Iterator for FilterMap<I, F, B> {
     type Item = B;
 
     fn next(&mut self) -> Option<B> {
-        (&mut self.inner).find_map(self.convert)
+        (&mut self.inner).find_map(&self.convert)
     }
 
     fn next_back(&mut self) -> Option<B> {
-        Rev(&mut self.inner).find_map(self.convert)
+        Rev(&mut self.inner).find_map(&self.convert)
     }
 
     fn drive<G: FnMut(B)>(self, each: G) {

@@ -96,7 +96,7 @@ impl<T, F> Iterator for SplitInclusive<T, F> {
 
     fn next(&mut self) -> Option<&[T]> {
         let last = self.rest.len().checked_sub(1)?;
-        let end = self.rest.iter().position(self.is_last).unwrap_or(last) + 1;
+        let end = self.rest.iter().position(&self.is_last).unwrap_or(last) + 1;
         Some(cut_off(&mut self.rest, end))
     }
 }

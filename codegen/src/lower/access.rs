@@ -2,7 +2,7 @@
 
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
-use crate::typeck::ty::{Kind, Ty};
+use crate::typeck::ty::{Kind, Ty, holds};
 use std::rc::Rc;
 use twinkernel_ir::{
     BinaryOp, MemorySpace, Operand, Operation, Place, Root, Scalar, SiteId, Step, Type,
@@ -188,10 +188,16 @@ impl Lowering<'_> {
         self.read(&location.field(0)?, &ty)?.scalar(&ty)
     }
 
+    /// A copy of what is in `location`, which later changes there leave alone.
     pub(super) fn read(&mut self, location: &Location, ty: &Ty) -> Flow<Value> {
         match location {
+            Location::Value(value) if ty.holds(holds::CLOSURE) => {
+                return self.with_own_state(value);
+            }
             Location::Value(value) => return Ok(value.clone()),
-            Location::Slot(slot) => return self.read_slot(*slot),
+            Location::Slot(slot) => {
+                return self.read_slot(*slot).and_then(|value| self.with_own_state(&value));
+            }
             Location::Choice { tag, options } => {
                 return self.dispatch(*tag, options, ty, &|this, option| this.read(option, ty));
             }

@@ -3,7 +3,7 @@
 use super::frame::InlineFrame;
 use super::instance::{Instance, NumericRules};
 use super::session::Key;
-use super::value::Value;
+use super::value::{Location, Value};
 use super::{Flow, Lowering, Session, Stop};
 use crate::library::{LangItem, Marker};
 use crate::limits::{INSTANTIATIONS, TYPE_SIZE};
@@ -11,7 +11,7 @@ use crate::problem::{self, Problem};
 use crate::typeck::definitions::{Definition, Definitions, Origin, Syntax};
 use crate::typeck::solve::{Selection, Solver};
 use crate::typeck::ty::{Bound, Kind, Mutability, Primitive, Ty, holds};
-use crate::typeck::typed::{Code, Expr};
+use crate::typeck::typed::{Code, Expr, VariableId};
 use proc_macro2::Span;
 use std::rc::Rc;
 
@@ -72,16 +72,23 @@ impl Lowering<'_> {
         arguments: &[Expr],
         result: &Ty,
     ) -> Flow<Value> {
-        let (ty, location) =
+        let (ty, mut location) =
             (self.concrete(&callee.ty), self.location(callee, Mutability::Shared)?);
-        let callee = self.read(&location, &ty)?;
+        // Rust calls what it cannot change as `Fn`, or else a copy of it as `FnOnce`.
+        let instance = &self.frame.instance;
+        let is_fixed =
+            |id: VariableId| instance.body.variables[id.0 as usize].0 == Mutability::Shared;
+        if ty.is_reference() || (instance.blame.is_none() && callee.owner().is_some_and(is_fixed)) {
+            location = Location::Value(self.read(&location, &ty)?);
+        }
         let arguments = self.values(arguments)?;
-        self.call(&callee, &ty, arguments, result)
+        self.call(&location, &ty, arguments, result)
     }
 
+    /// A closure is called where it is, so that it keeps what it changes of its state.
     pub(super) fn call(
         &mut self,
-        callee: &Value,
+        callee: &Location,
         ty: &Ty,
         arguments: Vec<Value>,
         result: &Ty,
@@ -94,16 +101,21 @@ impl Lowering<'_> {
                 self.variant(result, variant, (0..).zip(arguments))
             }
             (Kind::Reference(_), _) => {
-                let callee = self.read(&callee.referent()?, &ty.referent())?;
-                self.call(&callee, &ty.referent(), arguments, result)
+                let referent = self.read(callee, ty)?.referent()?;
+                self.call(&referent, &ty.referent(), arguments, result)
             }
-            (_, Value::Closure(closure)) => {
-                let frame = InlineFrame::new(closure.instance.clone());
-                closure.captures.iter().for_each(|(id, location)| frame.set(*id, location.clone()));
-                self.run(frame, &closure.code, arguments)
+            (_, Location::Choice { tag, options }) => {
+                self.dispatch(*tag, options, result, &|this, option| {
+                    this.call(option, ty, arguments.clone(), result)
+                })
             }
-            (_, Value::ForBody(index)) => self.for_round(*index, arguments),
-            (_, Value::Undefined) => self.unreachable(),
+            (_, Location::Slot(slot)) => {
+                let closure = Location::Value(self.read_slot(*slot)?);
+                self.call(&closure, ty, arguments, result)
+            }
+            (_, Location::Value(Value::Closure(closure))) => self.run_closure(closure, arguments),
+            (_, Location::Value(Value::ForBody(index))) => self.for_round(*index, arguments),
+            (_, Location::Value(Value::Undefined)) => self.unreachable(),
             _ => Err(Stop::Bug("a call of what is no function")),
         }
     }

@@ -5,9 +5,7 @@ use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
 use crate::library::LangItem;
 use crate::typeck::ty::{Kind, Mutability, Ty};
-use crate::typeck::typed::{
-    Arm, Condition, Expr, ExprKind, ForBody, Pattern, PatternKind, Statement, TargetId,
-};
+use crate::typeck::typed::{Arm, Condition, Expr, ExprKind, ForBody, Pattern, Statement, TargetId};
 use std::rc::Rc;
 use twinkernel_ir::Operand;
 
@@ -56,6 +54,9 @@ impl Lowering<'_> {
         value: &Expr,
         otherwise: Option<&Expr>,
     ) -> Flow<()> {
+        if pattern.as_variable().is_some() {
+            return self.value(value).and_then(|value| self.bind_value(pattern, value));
+        }
         let location = self.scrutinee(value, [pattern].into_iter())?;
         if let Some(otherwise) = otherwise {
             let matches = self.test(pattern, &location)?;
@@ -69,10 +70,7 @@ impl Lowering<'_> {
         value: &Expr,
         mut patterns: impl Iterator<Item = &'p Pattern> + Clone,
     ) -> Flow<Location> {
-        let takes_whole = |pattern: &Pattern| {
-            matches!(pattern.kind, PatternKind::Bind { borrow: None, also: None, .. })
-        };
-        if patterns.clone().all(takes_whole) {
+        if patterns.clone().all(|pattern| pattern.as_variable().is_some()) {
             return self.value(value).map(Location::Value);
         }
         let writes = patterns.any(Pattern::borrows_mutably);

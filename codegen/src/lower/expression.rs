@@ -1,12 +1,12 @@
 //! Lowers an expression to its value, or to the location that it names.
 
-use super::value::{Closure, Location, Value};
+use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
 use crate::library::LangItem;
 use crate::limits::{CALL_DEPTH, KERNEL_SIZE};
 use crate::typeck::ty::{Kind, Mutability, Primitive, Ty, holds};
-use crate::typeck::typed::{self, Code, Expr, ExprKind, VariableId};
-use std::rc::Rc;
+use crate::typeck::typed::{self, Expr, ExprKind};
+
 use twinkernel_ir::{Comparison, Literal, Operand, Scalar};
 
 impl Lowering<'_> {
@@ -58,7 +58,7 @@ impl Lowering<'_> {
                 _ => self.doubt("a kernel needs the value of this const generic; write it out"),
             },
             ExprKind::Function => Ok(Value::unit()),
-            ExprKind::Closure { code, captures, is_move } => self.closure(code, captures, *is_move),
+            ExprKind::Closure(closure) => self.closure(closure),
             ExprKind::Construct { variant, fields, base } => {
                 self.construct(*variant, fields, base.as_deref(), ty)
             }
@@ -115,17 +115,14 @@ impl Lowering<'_> {
     }
 
     fn copy_of(&mut self, place: &Expr, ty: &Ty) -> Flow<Value> {
-        let location = self.location_here(place, Mutability::Shared)?;
-        match self.read(&location, ty)? {
-            // A copy of a `move` closure counts on by itself. The library copies only to clone.
-            Value::Closure(closure)
-                if closure.owns_state
-                    && (self.frame.instance.blame.is_none()
-                        || self.definitions.get(self.frame.instance.id).name == "clone") =>
+        match (&place.kind, self.location_here(place, Mutability::Shared)?) {
+            // The library only hands its variables on, so the closures in them keep their state.
+            (ExprKind::Variable(_), Location::Value(value))
+                if self.frame.instance.blame.is_some() =>
             {
-                self.with_own_state(Closure::clone(&closure))
+                Ok(value)
             }
-            value => Ok(value),
+            (_, location) => self.read(&location, ty),
         }
     }
 
@@ -232,31 +229,5 @@ impl Lowering<'_> {
             parts[layout.position(variant, field)? as usize] = value;
         }
         Ok(Value::Parts(parts.into()))
-    }
-
-    fn closure(&mut self, code: &Rc<Code>, captures: &[VariableId], is_move: bool) -> Flow<Value> {
-        let captures =
-            captures.iter().map(|id| Ok((*id, self.frame.variable(*id)?))).collect::<Flow<_>>()?;
-        let closure = Closure {
-            code: code.clone(),
-            instance: self.frame.instance.clone(),
-            captures,
-            owns_state: is_move,
-        };
-        if is_move { self.with_own_state(closure) } else { Ok(Value::Closure(Rc::new(closure))) }
-    }
-
-    fn with_own_state(&mut self, mut closure: Closure) -> Flow<Value> {
-        for (id, location) in &mut closure.captures {
-            if !matches!(location, Location::Value(_)) {
-                let declared = &closure.instance.body.variables[id.0 as usize].1;
-                let ty = self.in_frame(super::InlineFrame::new(closure.instance.clone()), |this| {
-                    this.concrete(declared)
-                });
-                let value = self.read(location, &ty)?;
-                *location = self.variable_with(&value, &ty)?;
-            }
-        }
-        Ok(Value::Closure(Rc::new(closure)))
     }
 }

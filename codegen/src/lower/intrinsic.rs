@@ -45,7 +45,7 @@ impl Lowering<'_> {
             (Intrinsic::Rank, []) => self.rank(&referent()?, &types[0])?.into(),
             (Intrinsic::SizeOf, []) => self.size_of(&types[0])?.into(),
             (Intrinsic::Counted, &[start, end, Operand::Literal(is_inclusive)]) => {
-                let each = arguments.last().ok_or(MISUSED)?;
+                let each = &Location::Value(arguments.last().ok_or(MISUSED)?.clone());
                 let round = |this: &mut Self, counter: Operand| {
                     this.call(each, &types[1], vec![counter.into()], result).map(drop)
                 };

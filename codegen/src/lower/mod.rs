@@ -7,6 +7,7 @@
 mod access;
 mod call;
 mod cast;
+mod closure;
 mod constant;
 mod control;
 mod expression;
@@ -32,6 +33,7 @@ use crate::problem::Problem;
 use crate::typeck::definitions::Definitions;
 use crate::typeck::solve::Solver;
 use crate::typeck::ty::{Ty, holds};
+use crate::typeck::typed::VariableId;
 use frame::InlineFrame;
 use proc_macro2::Span;
 use std::collections::HashMap;
@@ -130,6 +132,10 @@ impl<'a> Lowering<'a> {
         } else {
             ty
         }
+    }
+
+    fn variable_type(&self, id: VariableId) -> Ty {
+        self.concrete(&self.frame.instance.body.variables[id.0 as usize].1)
     }
 
     fn in_frame<T>(&mut self, frame: InlineFrame, inside: impl FnOnce(&mut Self) -> T) -> T {

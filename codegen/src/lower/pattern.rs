@@ -104,26 +104,33 @@ impl Lowering<'_> {
     pub(super) fn bind(&mut self, pattern: &Pattern, location: &Location) -> Flow<()> {
         let mut bound = Vec::new();
         self.bindings(pattern, location, &mut bound)?;
-        for (variable, value) in bound {
-            let location = match &self.frame.instance.body.variables[variable.0 as usize] {
-                (Mutability::Shared, _) => Location::Value(value),
-                (Mutability::Mutable, ty) => {
-                    let ty = self.concrete(ty);
-                    self.at(pattern.span, |this| this.variable_with(&value, &ty))?
-                }
-            };
-            self.frame.set(variable, location);
-        }
-        Ok(())
+        bound.into_iter().try_for_each(|(variable, value)| self.set(variable, value, pattern))
     }
 
     pub(super) fn bind_value(&mut self, pattern: &Pattern, value: Value) -> Flow<()> {
+        // Nobody else has the value, so a plain variable needs no copy of it.
+        if let Some(variable) = pattern.as_variable() {
+            return self.set(variable, value, pattern);
+        }
         let location = if pattern.borrows_mutably() {
             self.variable_with(&value, &self.concrete(&pattern.ty))?
         } else {
             Location::Value(value)
         };
         self.bind(pattern, &location)
+    }
+
+    /// Only a variable that can change gets storage.
+    fn set(&mut self, variable: VariableId, value: Value, pattern: &Pattern) -> Flow<()> {
+        let location = match self.frame.instance.body.variables[variable.0 as usize].0 {
+            Mutability::Shared => Location::Value(value),
+            Mutability::Mutable => {
+                let ty = self.variable_type(variable);
+                self.blaming(pattern.span, |this| this.variable_with(&value, &ty))?
+            }
+        };
+        self.frame.set(variable, location);
+        Ok(())
     }
 
     fn bindings(
@@ -146,9 +153,7 @@ impl Lowering<'_> {
             _ if !binds(pattern) => Ok(()),
             PatternKind::Or(cases) => {
                 let variables = pattern.variables();
-                let types = variables
-                    .iter()
-                    .map(|id| self.concrete(&self.frame.instance.body.variables[id.0 as usize].1));
+                let types = variables.iter().map(|id| self.variable_type(*id));
                 let values = self.first_match(
                     cases,
                     location,
@@ -195,7 +200,7 @@ impl Lowering<'_> {
     /// Makes storage for the variables of a `let` without a value.
     pub(super) fn declare(&mut self, pattern: &Pattern) -> Flow<()> {
         for id in pattern.variables() {
-            let ty = self.concrete(&self.frame.instance.body.variables[id.0 as usize].1);
+            let ty = self.variable_type(id);
             let variable = self.blaming(pattern.span, |this| this.variable(&ty))?;
             self.frame.set(id, variable);
         }

@@ -1,22 +1,27 @@
-//! Variables that hold a reference.
+//! Variables that hold a reference or a closure.
 //!
 //! A reference is a shape that is known at build time, with run-time indices. A variable has a tag,
 //! and locals for the indices of each shape that was ever stored in it. A loop that stores a new
 //! shape after it has read the variable is written again.
+//!
+//! A closure is stored like a struct, with a variable for each capture.
 
-use super::value::{Location, Slot, Split, Value};
+use super::value::{Closure, Location, Slot, Split, Value};
 use super::{Flow, Lowering, Stop};
 use crate::problem::CHOICE_OF_FUNCTIONS;
-use crate::typeck::ty::Ty;
-use std::cell::{Cell, RefCell};
+use crate::typeck::ty::{Kind, Mutability, Ty};
+use crate::typeck::typed::CaptureKind;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use twinkernel_ir::{LocalId, Operand, Place, Root, Scalar, Type};
-use twinkernel_middle::builder::Time;
+use twinkernel_middle::builder::{OpenLoop, Time};
 
 pub(super) struct SlotState {
-    created: Time,
+    created: Cell<Time>,
     last_read: Cell<Time>,
     alternatives: RefCell<Vec<Alternative>>,
+    /// The closure, if it holds one, with the variables of its captures.
+    closure: OnceCell<(Rc<Closure>, Vec<Location>)>,
     /// The start and the length, if it holds a slice. They are the same locals for all shapes.
     bounds: Option<[Place; 2]>,
 }
@@ -24,6 +29,10 @@ pub(super) struct SlotState {
 struct Alternative {
     shape: Value,
     locals: Vec<(Place, Type)>,
+}
+
+fn reference_to(ty: &Ty) -> Ty {
+    Ty::reference(Mutability::Mutable, ty.clone())
 }
 
 fn tag_place(slot: Slot) -> Place {
@@ -34,20 +43,30 @@ impl Lowering<'_> {
     pub(super) fn new_slot(&mut self, ty: &Ty) -> Slot {
         let tag = LocalId::new(self.code.function.locals.len());
         self.code.local(Scalar::U32.into());
-        let is_slice = ty.referent().kind() == crate::typeck::ty::Kind::Slice;
+        let is_slice = ty.referent().kind() == Kind::Slice;
         let bounds = is_slice.then(|| [(); 2].map(|()| self.code.local(Scalar::U32.into())));
         self.slots.push(Rc::new(SlotState {
-            created: self.code.tick(),
+            created: Cell::new(self.code.tick()),
             last_read: Cell::default(),
             alternatives: RefCell::default(),
+            closure: OnceCell::new(),
             bounds,
         }));
         Slot { index: self.slots.len() - 1, tag }
     }
 
+    /// A closure still has its state in the slot.
     pub(super) fn read_slot(&mut self, slot: Slot) -> Flow<Value> {
         let state = self.slots[slot.index].clone();
         state.last_read.set(self.code.tick());
+        if let Some((closure, variables)) = state.closure.get() {
+            let captures = closure.captures().iter().zip(variables).zip(&*closure.types);
+            let locations = captures.map(|((capture, variable), ty)| match capture.kind {
+                CaptureKind::Borrowed => self.read(variable, &reference_to(ty))?.referent(),
+                CaptureKind::Copied | CaptureKind::State => Ok(variable.clone()),
+            });
+            return Ok(closure.with(locations.collect::<Flow<_>>()?));
+        }
         let alternatives = state.alternatives.borrow();
         let tag = if alternatives.len() > 1 {
             self.code.load(&tag_place(slot), Scalar::U32.into())
@@ -81,6 +100,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn write_slot(&mut self, slot: Slot, value: &Value) -> Flow<()> {
+        if let Value::Closure(closure) = value {
+            return self.write_closure(slot, closure);
+        }
         let Some([start_local, len_local]) = &self.slots[slot.index].clone().bounds else {
             return self.write_alternative(slot, value);
         };
@@ -88,6 +110,51 @@ impl Lowering<'_> {
         self.code.store(start_local, start);
         self.code.store(len_local, len);
         self.write_alternative(slot, &base.borrow())
+    }
+
+    fn write_closure(&mut self, slot: Slot, closure: &Rc<Closure>) -> Flow<()> {
+        let state = self.slots[slot.index].clone();
+        let is_borrowed =
+            closure.captures().iter().map(|capture| capture.kind == CaptureKind::Borrowed);
+        let stored = |(is_borrowed, ty): (bool, &Ty)| {
+            if is_borrowed { reference_to(ty) } else { ty.clone() }
+        };
+        let types: Vec<_> = is_borrowed.clone().zip(&*closure.types).map(stored).collect();
+        if state.closure.get().is_none() {
+            let first_inner = self.slots.len();
+            let variables = types.iter().map(|ty| self.variable(ty)).collect::<Flow<_>>()?;
+            // They are parts of this slot, and so live through the same loops.
+            self.slots[first_inner..]
+                .iter()
+                .for_each(|inner| inner.created.set(state.created.get()));
+            state.closure.get_or_init(|| (closure.clone(), variables));
+            self.revisit_loops(&state, None);
+        }
+        let Some((_, variables)) =
+            state.closure.get().filter(|(held, _)| held.has_code_of(closure))
+        else {
+            return self.refuse(CHOICE_OF_FUNCTIONS);
+        };
+        for (((is_borrowed, location), variable), ty) in
+            is_borrowed.zip(&closure.locations).zip(variables).zip(&types)
+        {
+            let value =
+                if is_borrowed { location.clone().borrow() } else { self.read(location, ty)? };
+            self.write(variable, &value, ty)?;
+        }
+        Ok(())
+    }
+
+    /// Has a loop written again if it read the slot before this new shape was known.
+    fn revisit_loops(&mut self, state: &SlotState, newest_local: Option<LocalId>) {
+        // The borrow checker keeps a reference to a loop's own variable from reaching its next round.
+        let reaches_next_round = |open: &&mut OpenLoop| {
+            (state.created.get()..state.last_read.get()).contains(&open.start)
+                && newest_local < Some(open.first_local)
+        };
+        if let Some(outermost) = self.code.open_loops().iter_mut().find(reaches_next_round) {
+            outermost.is_stale = true;
+        }
     }
 
     fn write_alternative(&mut self, slot: Slot, value: &Value) -> Flow<()> {
@@ -116,14 +183,7 @@ impl Lowering<'_> {
         if index == alternatives.len() {
             let locals = types.into_iter().map(|ty| (self.code.local(ty.clone()), ty)).collect();
             alternatives.push(Alternative { shape, locals });
-            // The borrow checker keeps a reference to a loop's own variable from reaching its next round.
-            let reaches_next_round = |open: &&mut twinkernel_middle::builder::OpenLoop| {
-                (state.created..state.last_read.get()).contains(&open.start)
-                    && newest_local < Some(open.first_local)
-            };
-            if let Some(outermost) = self.code.open_loops().iter_mut().find(reaches_next_round) {
-                outermost.is_stale = true;
-            }
+            self.revisit_loops(&state, newest_local);
         }
         self.code.store(&tag_place(slot), (index as u32).into());
         for ((local, _), operand) in alternatives[index].locals.iter().zip(operands) {

@@ -3,7 +3,8 @@
 
 use super::instance::Instance;
 use super::{Flow, Stop};
-use crate::typeck::typed::{Code, VariableId};
+use crate::typeck::ty::Ty;
+use crate::typeck::typed::{self, Capture};
 use std::rc::Rc;
 use twinkernel_ir::{LocalId, MemoryId, Operand, Place, Root};
 
@@ -57,18 +58,37 @@ pub(super) struct Slot {
 
 #[derive(Clone)]
 pub(super) struct Closure {
-    pub(super) code: Rc<Code>,
+    pub(super) source: Rc<typed::Closure>,
+    /// Of the function that made it.
     pub(super) instance: Rc<Instance>,
-    pub(super) captures: Vec<(VariableId, Location)>,
-    /// Whether the captures are its own copies, which it may change.
-    pub(super) owns_state: bool,
+    /// One for each of [`Self::captures`]: the borrowed place, or the closure's own copy.
+    pub(super) locations: Vec<Location>,
+    /// The type of each location.
+    pub(super) types: Rc<[Ty]>,
+}
+
+impl Closure {
+    pub(super) fn captures(&self) -> &[Capture] {
+        &self.instance.body.captures[self.source.index]
+    }
+
+    /// Whether both have one type in Rust.
+    pub(super) fn has_code_of(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.source, &other.source)
+            && self.instance.arguments == other.instance.arguments
+    }
+
+    /// The same code with other captures.
+    pub(super) fn with(&self, locations: Vec<Location>) -> Value {
+        let Self { source, instance, types, .. } = self;
+        let (source, instance, types) = (source.clone(), instance.clone(), types.clone());
+        Value::Closure(Rc::new(Self { source, instance, locations, types }))
+    }
 }
 
 impl PartialEq for Closure {
     fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.code, &other.code)
-            && self.instance.arguments == other.instance.arguments
-            && self.captures == other.captures
+        self.has_code_of(other) && self.locations == other.locations
     }
 }
 
@@ -134,14 +154,8 @@ impl Value {
             Self::Array(place) => Self::Array(rewrite_place(place, rewrite)),
             Self::Repeat(element) => Self::Repeat(Rc::new(element.rewrite(rewrite))),
             Self::Reference(location) => location.rewrite(rewrite).borrow(),
-            Self::Closure(closure) => {
-                let mut closure = Closure::clone(closure);
-                closure
-                    .captures
-                    .iter_mut()
-                    .for_each(|(_, location)| *location = location.rewrite(rewrite));
-                Self::Closure(Rc::new(closure))
-            }
+            Self::Closure(closure) => closure
+                .with(closure.locations.iter().map(|location| location.rewrite(rewrite)).collect()),
             Self::ForBody(_) | Self::Text(_) | Self::Undefined => self.clone(),
         }
     }

@@ -56,3 +56,10 @@ fn the_unchecked_parts_of_the_library_are_out_of_reach() {
                    fn k(x: u32, table: &[u32]) -> u32 { first::<u8>(table) }";
     assert!(lower(generic, "k").unwrap_err().to_string().contains("not available"));
 }
+
+#[test]
+fn a_capture_that_only_rustc_can_tell_is_refused() {
+    let body =
+        "let mut r = 0..x; let f = || { r.next(); r.count() }; if x > 1 { r = 0..1; } f() as u32";
+    assert_error("", body, "write `move`");
+}

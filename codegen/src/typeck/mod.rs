@@ -2,7 +2,9 @@
 //!
 //! Each module builds on those before it: [`ty`] has types, [`definitions`] the items and their
 //! types, [`solve`] unification and traits, and [`infer`] makes the tree of [`typed`].
+//! In that tree, [`capture`] finds what each closure takes from around it.
 
+mod capture;
 pub(crate) mod definitions;
 pub(crate) mod infer;
 pub(crate) mod solve;

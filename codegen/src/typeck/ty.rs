@@ -122,6 +122,7 @@ pub(crate) mod holds {
     /// A projection, an opaque type or a hole.
     pub(crate) const PENDING: u8 = 4;
     pub(crate) const ERROR: u8 = 8;
+    pub(crate) const CLOSURE: u8 = 16;
 }
 
 #[derive(Clone, Debug)]
@@ -143,6 +144,7 @@ impl Ty {
             Kind::Variable(_) => holds::VARIABLE,
             Kind::Projection(_) | Kind::Opaque(_) | Kind::Hole => holds::PENDING,
             Kind::Error => holds::ERROR,
+            Kind::Closure => holds::CLOSURE,
             _ => 0,
         };
         let mut size = 1u32;

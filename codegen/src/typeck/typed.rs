@@ -17,6 +17,8 @@ pub(crate) struct TargetId(pub(crate) u32);
 pub(crate) struct Body {
     pub(crate) code: Rc<Code>,
     pub(crate) variables: Vec<(Mutability, Ty)>,
+    /// What each closure captures, by [`Closure::index`].
+    pub(crate) captures: Vec<Vec<Capture>>,
     /// What each inference variable in the tree turned out to be.
     pub(crate) solution: Vec<Ty>,
     /// The user's functions and constants that it names, and where.
@@ -42,6 +44,37 @@ pub(crate) struct Code {
     pub(crate) output: Ty,
 }
 
+pub(crate) struct Closure {
+    /// Among the closures of its body.
+    pub(crate) index: usize,
+    pub(crate) code: Code,
+    pub(crate) is_move: bool,
+}
+
+/// A variable or a part of one, such as `*state.rest`, that a closure takes when it is made. No
+/// capture of a closure lies inside another.
+pub(crate) struct Capture {
+    pub(crate) variable: VariableId,
+    pub(crate) path: Vec<Projection>,
+    pub(crate) kind: CaptureKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Projection {
+    /// Of a tuple or a struct.
+    Field(u32),
+    Deref,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum CaptureKind {
+    Borrowed,
+    /// The closure has a copy, which it only reads.
+    Copied,
+    /// The closure has a copy, which it changes from call to call.
+    State,
+}
+
 pub(crate) struct Expr {
     pub(crate) kind: ExprKind,
     pub(crate) ty: Ty,
@@ -65,11 +98,7 @@ pub(crate) enum ExprKind {
     ConstGeneric(Ty),
     /// A function or a constructor. Its type says which.
     Function,
-    Closure {
-        code: Rc<Code>,
-        captures: Vec<VariableId>,
-        is_move: bool,
-    },
+    Closure(Rc<Closure>),
     /// A tuple, a struct or a variant. Fields are in the order of evaluation.
     Construct {
         variant: u32,
@@ -192,6 +221,14 @@ impl Pattern {
         }
     }
 
+    /// The variable that takes the whole value, if that is all that the pattern does.
+    pub(crate) fn as_variable(&self) -> Option<VariableId> {
+        match self.kind {
+            PatternKind::Bind { variable, borrow: None, also: None } => Some(variable),
+            _ => None,
+        }
+    }
+
     /// Whether it takes a `&mut` to the matched value itself, or to a part of that.
     pub(crate) fn borrows_mutably(&self) -> bool {
         match self.kind {
@@ -234,6 +271,15 @@ impl Pattern {
 }
 
 impl Expr {
+    /// The variable that it is, or is a part of.
+    pub(crate) fn owner(&self) -> Option<VariableId> {
+        match &self.kind {
+            ExprKind::Variable(id) => Some(*id),
+            ExprKind::Field(base, _) | ExprKind::Index(base, _) => base.owner(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_place(&self) -> bool {
         match &self.kind {
             ExprKind::Variable(_) | ExprKind::Deref(_) | ExprKind::Index(..) => true,

@@ -4,7 +4,7 @@ use super::Inference;
 use super::operator::without_parentheses;
 use crate::library::LangItem;
 use crate::typeck::ty::{DefId, Kind, Ty};
-use crate::typeck::typed::{Code, Expr, ExprKind};
+use crate::typeck::typed::{Closure, Code, Expr, ExprKind};
 use proc_macro2::Span;
 use std::rc::Rc;
 use syn::punctuated::Punctuated;
@@ -117,7 +117,7 @@ impl Inference<'_> {
             syn::ReturnType::Type(_, written) => self.read_type(written),
             syn::ReturnType::Default => required.map_or_else(unknown, |(_, output)| output),
         };
-        self.closures.push((self.variables.len() as u32, Vec::new()));
+
         let outer = (
             std::mem::replace(&mut self.output, output.clone()),
             std::mem::take(&mut self.targets),
@@ -132,11 +132,11 @@ impl Inference<'_> {
             Code { parameters, value: this.coerced(&syntax.body, &output), output: output.clone() }
         });
         (self.output, self.targets) = outer;
-        let captures = self.closures.pop().map(|(_, captures)| captures).unwrap_or_default();
-        let kind =
-            ExprKind::Closure { code: Rc::new(code), captures, is_move: syntax.capture.is_some() };
+        let closure =
+            Closure { index: self.closure_count, code, is_move: syntax.capture.is_some() };
+        self.closure_count += 1;
         Expr {
-            kind,
+            kind: ExprKind::Closure(Rc::new(closure)),
             ty: Ty::new(Kind::Closure, vec![inputs, output]),
             span: syntax.inputs_begin.span,
         }

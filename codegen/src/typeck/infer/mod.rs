@@ -18,6 +18,7 @@ mod structure;
 
 use crate::library::LangItem;
 use crate::problem::{Problem, bug};
+use crate::typeck::capture;
 use crate::typeck::definitions::{Definitions, Origin, Syntax, TypeReader, name_of};
 use crate::typeck::solve::{Solver, VariableKind};
 use crate::typeck::ty::{DefId, Kind, Mutability, Primitive, Ty, holds};
@@ -56,8 +57,7 @@ struct Inference<'a> {
     scope: Vec<(String, VariableId)>,
     targets: Vec<BreakScope>,
     target_count: u32,
-    /// For each closure around this point, its first own variable and what it captures.
-    closures: Vec<(u32, Vec<VariableId>)>,
+    closure_count: usize,
     /// What `return` gives here.
     output: Ty,
     /// Whether the code so far never gets to this point.
@@ -96,7 +96,7 @@ impl<'a> Inference<'a> {
             scope: Vec::new(),
             targets: Vec::new(),
             target_count: 0,
-            closures: Vec::new(),
+            closure_count: 0,
             output: Ty::unit(),
             diverges: false,
             bare_float_constant: None,
@@ -128,13 +128,20 @@ impl<'a> Inference<'a> {
         if self.reader.problems.is_empty() && !self.definitions.has_problems() {
             self.reader.problems.extend(unmet);
         }
-        let body = Body {
+        let mut body = Body {
             code: Rc::new(Code { parameters, value, output: self.output }),
             variables: self.variables,
+            captures: Vec::new(),
             solution: self.solver.solution(),
             mentions: self.mentions,
             problems: self.reader.problems,
         };
+        if self.closure_count > 0 && body.problems.is_empty() {
+            match capture::analyse(self.definitions, &body, self.template.is_some()) {
+                Ok(captures) => body.captures = captures,
+                Err(problem) => body.problems.push(problem),
+            }
+        }
         (body, self.bare_float_constant)
     }
 
@@ -230,12 +237,7 @@ impl<'a> Inference<'a> {
         VariableId(self.variables.len() as u32 - 1)
     }
 
-    fn use_variable(&mut self, id: VariableId, span: Span) -> Expr {
-        for (first_own, captures) in &mut self.closures {
-            if id.0 < *first_own && !captures.contains(&id) {
-                captures.push(id);
-            }
-        }
+    fn use_variable(&self, id: VariableId, span: Span) -> Expr {
         Expr { kind: ExprKind::Variable(id), ty: self.variables[id.0 as usize].1.clone(), span }
     }
 
