@@ -99,7 +99,7 @@ const CORE: &[Family] = &[
     qualified("core::sync::atomic", Kind::Type, "", "Ordering=AtomicOrdering"),
     family("core::sync::atomic::Ordering", Kind::Value, "", "Relaxed"),
     family("twinkernel", Kind::Type, "", "Thread Dim3 AtomicF32"),
-    qualified("twinkernel", Kind::Unproved, "", "Element=Any Plain=Any"),
+    qualified("twinkernel", Kind::Unproved, "", "Element=Copy Plain=Copy"),
     qualified("twinkernel::prelude", Kind::Unproved, "", "Thread"),
 ];
 
@@ -120,7 +120,7 @@ const GLAM: &[Family] = &[
     ),
     family("glam", Kind::Type, "", "DMat2 DMat3 DMat4 DQuat Affine2 Affine3A"),
     family("glam", Kind::Value, "", "dmat2 dmat3 dmat4 dquat"),
-    family("glam", Kind::Unproved, "", "Vec2Swizzles=Any Vec3Swizzles=Any Vec4Swizzles=Any"),
+    family("glam", Kind::Unproved, "", "Vec2Swizzles=Copy Vec3Swizzles=Copy Vec4Swizzles=Copy"),
 ];
 
 const HALF: &[Family] = &[family("half", Kind::Type, "", "f16")];

@@ -63,3 +63,19 @@ fn a_capture_that_only_rustc_can_tell_is_refused() {
         "let mut r = 0..x; let f = || { r.next(); r.count() }; if x > 1 { r = 0..1; } f() as u32";
     assert_error("", body, "write `move`");
 }
+
+#[test]
+fn a_reference_is_not_cloned_in_place_of_its_referent() {
+    let items = "struct Body(u32);";
+    for (value, name) in [
+        ("Body(x)", "`Body`"),
+        ("Some(Body(x))", "`Option<Body>`"),
+        ("(x, [Body(x)])", "`(u32, [Body; 1])`"),
+    ] {
+        assert_error(
+            items,
+            &format!("let _ = (&{value}).clone(); x"),
+            &format!("`impl Clone` for {name}"),
+        );
+    }
+}

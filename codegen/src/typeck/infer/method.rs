@@ -1,8 +1,8 @@
 //! Finds the member that `value.name(..)` or `Type::name` means, in rustc's order.
 
 use super::Inference;
-use crate::library::Marker;
-use crate::problem::Problem;
+use crate::library::{LangItem, Marker};
+use crate::problem::{Problem, missing_impl};
 use crate::typeck::definitions::{Origin, Syntax, name_of};
 use crate::typeck::solve::Solver;
 use crate::typeck::ty::{Bound, DefId, Head, Kind, Mutability, Predicate, Ty};
@@ -57,6 +57,10 @@ impl Inference<'_> {
                 else {
                     continue;
                 };
+                if borrow.is_some() && self.may_skip_unseen_clone(member, &ty) {
+                    let referent = self.describe(&ty.referent());
+                    self.doubt(receiver.span, missing_impl(LangItem::Clone.name(), &referent));
+                }
                 // `any`, `find` and the like take `&mut self` in `core`. The library takes `self`,
                 // so that an iterator which nobody can see afterwards runs as a counted loop.
                 if self.definitions.get(member).has(Marker::Resumable)
@@ -82,6 +86,26 @@ impl Inference<'_> {
                 _ => return None,
             };
         }
+    }
+
+    /// Whether `member` clones a reference only because kernels see no `Clone` for its referent.
+    /// Rust would clone the referent if there is one anywhere.
+    fn may_skip_unseen_clone(&self, member: DefId, subject: &Ty) -> bool {
+        let item = |id| self.definitions.get(id).lang_item;
+        let is_clone = self.definitions.get(member).parent.and_then(item) == Some(LangItem::Clone);
+        is_clone
+            && subject.is_reference()
+            && match self.solver.shallow(&subject.referent()).kind() {
+                // All of a parameter's bounds are in sight, and the others are never `Clone`.
+                Kind::Parameter(_)
+                | Kind::Projection(_)
+                | Kind::Slice
+                | Kind::Str
+                | Kind::Reference(_)
+                | Kind::Error => false,
+                Kind::Adt(id) => item(id) != Some(LangItem::Atomic),
+                _ => true,
+            }
     }
 
     /// The method whose `self` has exactly this type, and its `Self`.

@@ -162,3 +162,23 @@ fn containers(a: u32, b: u32) -> (u32, u32) {
 fn generic_types_and_index_impls() {
     check(Containers::new, containers, &small_pairs());
 }
+
+#[gpu]
+fn bumped<T: twinkernel::Element + std::ops::AddAssign>(value: &T) -> T {
+    let mut copy = value.clone();
+    copy += *value;
+    copy
+}
+
+#[gpu_kernel]
+#[allow(suspicious_double_ref_op, noop_method_call)]
+fn clones(a: u32, b: u32) -> [u32; 4] {
+    let values = [a, b];
+    let (twice, slice) = (&&a, &values[..]);
+    [bumped(&a), a, *twice.clone(), slice.clone()[1]]
+}
+
+#[test]
+fn clone_takes_the_referent_where_rust_does() {
+    check(Clones::new, clones, &super::small_pairs());
+}
