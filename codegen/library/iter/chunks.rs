@@ -79,6 +79,8 @@ impl<T, R> Iterator for Pieces<T, R> {
 
     const IS_INDEXED: bool = true;
     const IS_PURE: bool = true;
+    const HAS_TRUSTED_LEN: bool = true;
+    const IS_RANDOM_ACCESS: bool = true;
 
     fn next(&mut self) -> Option<R> {
         Some(self.piece(self.left.next()?))
@@ -94,6 +96,14 @@ impl<T, R> Iterator for Pieces<T, R> {
 
     fn at(&self, index: usize) -> R {
         self.piece(self.left.at(index))
+    }
+
+    fn advance(&mut self, count: usize) -> usize {
+        self.left.advance(count)
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        self.left.advance_back(count)
     }
 }
 
@@ -120,6 +130,8 @@ impl<T, R> Iterator for Chunks<T, R> {
 
     const IS_INDEXED: bool = true;
     const IS_PURE: bool = true;
+    const HAS_TRUSTED_LEN: bool = true;
+    const IS_RANDOM_ACCESS: bool = true;
 
     fn next(&mut self) -> Option<R> {
         Some(self.piece(self.left.next()?))
@@ -135,5 +147,13 @@ impl<T, R> Iterator for Chunks<T, R> {
 
     fn at(&self, index: usize) -> R {
         self.piece(self.left.at(index))
+    }
+
+    fn advance(&mut self, count: usize) -> usize {
+        self.left.advance(count)
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        self.left.advance_back(count)
     }
 }

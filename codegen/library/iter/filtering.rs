@@ -17,16 +17,16 @@ impl<I, F> Iterator for Filter<I, F> {
         (&mut self.inner).rfind(&self.keep)
     }
 
-    fn drive<G: FnMut(I::Item)>(self, each: G) {
-        for item in self.inner {
+    fn drive<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
+        I::drive(self.inner, is_fold, |item| {
             if (self.keep)(&item) {
                 each(item);
             }
-        }
+        });
     }
 
     fn drive_back<G: FnMut(I::Item)>(self, each: G) {
-        Rev(self.inner).filter(self.keep).drive(each);
+        Rev(self.inner).filter(self.keep).drive(false, each);
     }
 }
 
@@ -47,16 +47,16 @@ impl<I, F, B> Iterator for FilterMap<I, F, B> {
         Rev(&mut self.inner).find_map(&self.convert)
     }
 
-    fn drive<G: FnMut(B)>(self, each: G) {
-        for item in self.inner {
+    fn drive<G: FnMut(B)>(self, is_fold: bool, each: G) {
+        I::drive(self.inner, is_fold, |item| {
             if let Some(kept) = (self.convert)(item) {
                 each(kept);
             }
-        }
+        });
     }
 
     fn drive_back<G: FnMut(B)>(self, each: G) {
-        Rev(self.inner).filter_map(self.convert).drive(each);
+        Rev(self.inner).filter_map(self.convert).drive(false, each);
     }
 }
 
@@ -79,7 +79,7 @@ impl<I, F> Iterator for TakeWhile<I, F> {
         if self.is_done { None } else { Some(item) }
     }
 
-    fn drive<G: FnMut(I::Item)>(self, each: G) {
+    fn drive<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
         if self.is_done {
             return;
         }
@@ -109,7 +109,7 @@ impl<I, F> Iterator for SkipWhile<I, F> {
         })
     }
 
-    fn drive<G: FnMut(I::Item)>(self, each: G) {
+    fn drive<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
         let mut has_started = self.has_started;
         for item in self.inner {
             has_started = has_started || !(self.skip)(&item);
@@ -133,7 +133,7 @@ impl<I, F, B> Iterator for MapWhile<I, F, B> {
         (self.convert)(I::next(&mut self.inner)?)
     }
 
-    fn drive<G: FnMut(B)>(self, each: G) {
+    fn drive<G: FnMut(B)>(self, is_fold: bool, each: G) {
         for item in self.inner {
             let Some(kept) = (self.convert)(item) else { break };
             each(kept);

@@ -2,6 +2,10 @@
 //!
 //! A `for` loop calls `drive` with its body, which may jump out. So each iterator chooses the form
 //! of its own loop: a counted one wherever it can, and calls of `next` otherwise.
+//!
+//! What `core`'s adapters take from an iterator, and so how often they call a closure, depends on
+//! whether it has the traits `TrustedLen` and `TrustedRandomAccess`, and on whether they are folded
+//! or stepped. Two constants and an argument of `drive` tell the same here.
 
 #[assumed]
 trait DoubleEndedIterator: Iterator {}
@@ -27,12 +31,19 @@ impl<I: Iterator> IntoIterator for I {
 trait Iterator {
     type Item;
 
-    /// Whether `at` gives each of the `len` items that are left.
+    /// Whether `at` gives each of the `len` items that are left, and running past them does nothing.
     #[internal]
     const IS_INDEXED: bool = false;
-    /// Whether an item that is not asked for can be left out without anyone noticing.
+    /// Whether an item that is not asked for can be left out without anyone noticing. Such an
+    /// iterator also stays at its end.
     #[internal]
     const IS_PURE: bool = false;
+    /// As `core`'s `TrustedLen`. Then `len` is exact, or `ENDLESS` for that many items or more.
+    #[internal]
+    const HAS_TRUSTED_LEN: bool = false;
+    /// As `core`'s `TrustedRandomAccess`. Then `len` is zero just at the end.
+    #[internal]
+    const IS_RANDOM_ACCESS: bool = false;
 
     fn next(&mut self) -> Option<Self::Item>;
     fn next_back(&mut self) -> Option<Self::Item>;
@@ -41,27 +52,29 @@ trait Iterator {
     #[internal]
     fn at(&self, index: usize) -> Self::Item;
 
-    /// Drops up to `count` items.
+    /// Drops `count` items, and gives how many of them there were not.
     #[internal]
-    fn advance(&mut self, count: usize) {
-        for _ in 0..count {
-            if Self::next(self).is_none() {
-                break;
-            }
-        }
+    fn advance(&mut self, count: usize) -> usize {
+        drop_items(count, || Self::next(self))
     }
 
     #[internal]
-    fn drive<F: FnMut(Self::Item)>(self, each: F) {
+    fn advance_back(&mut self, count: usize) -> usize {
+        drop_items(count, || Self::next_back(self))
+    }
+
+    /// `is_fold` says that `core` would use `fold`, and not `next` or `try_fold`.
+    #[internal]
+    fn drive<F: FnMut(Self::Item)>(self, is_fold: bool, each: F) {
         if Self::IS_INDEXED {
             intrinsic::counted(0, Self::len(&self), false, |index| each(Self::at(&self, index)));
         } else {
-            Self::drive_in_turn(self, each);
+            Self::drive_in_turn(self, is_fold, each);
         }
     }
 
     #[internal]
-    fn drive_in_turn<F: FnMut(Self::Item)>(self, each: F) {
+    fn drive_in_turn<F: FnMut(Self::Item)>(self, is_fold: bool, each: F) {
         drive_by_next(self, each);
     }
 
@@ -78,6 +91,7 @@ trait Iterator {
         }
     }
 
+    /// Only for an iterator that is pure.
     #[internal]
     fn drive_stepped<F: FnMut(Self::Item)>(self, step: usize, each: F) {
         let mut rest = self;
@@ -92,16 +106,19 @@ trait Iterator {
     }
 
     fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
-        Self::advance(self, skipped);
-        Self::next(self)
+        if Self::advance(self, skipped) == 0 || Self::IS_PURE { Self::next(self) } else { None }
     }
 
     fn nth_back(&mut self, skipped: usize) -> Option<Self::Item> {
-        Rev(self).nth(skipped)
+        if Self::advance_back(self, skipped) == 0 || Self::IS_PURE {
+            Self::next_back(self)
+        } else {
+            None
+        }
     }
 
     fn fuse(self) -> Fuse<Self> {
-        Fuse(Some(self))
+        Fuse { inner: self, is_done: false }
     }
 
     fn map<B, F: FnMut(Self::Item) -> B>(self, convert: F) -> Map<Self, F, B> {
@@ -180,11 +197,16 @@ trait Iterator {
     }
 
     fn chain<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Chain<Self, U::IntoIter> {
-        Chain { first: self, second: U::into_iter(other), is_first_done: false }
+        Chain {
+            first: self,
+            second: U::into_iter(other),
+            is_first_done: false,
+            is_second_done: false,
+        }
     }
 
     fn flatten(self) -> Flatten<Self, <Self::Item as IntoIterator>::IntoIter> {
-        Flatten { outer: self, front: None, back: None }
+        Flatten { outer: Self::fuse(self), front: None, back: None }
     }
 
     fn flat_map<U: IntoIterator, F: FnMut(Self::Item) -> U>(
@@ -203,12 +225,12 @@ trait Iterator {
     }
 
     fn for_each<F: FnMut(Self::Item)>(self, each: F) {
-        Self::drive(self, each);
+        Self::drive(self, true, &each);
     }
 
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, initial: B, combine: F) -> B {
         let mut total = initial;
-        Self::drive(self, |item| total = combine(total, item));
+        Self::drive(self, true, |item| total = combine(total, item));
         total
     }
 
@@ -242,6 +264,11 @@ trait Iterator {
         self,
         combine: F,
     ) -> Option<Self::Item> {
+        // `core` takes the first item with `next`, which may have effects even if there is none.
+        if Self::HAS_TRUSTED_LEN && !Self::IS_PURE && !Self::IS_INDEXED && Self::len(&self) == 0 {
+            let mut rest = self;
+            return Self::next(&mut rest);
+        }
         Self::fold(self, None, |total, item| match total {
             None => Some(item),
             Some(total) => Some(combine(total, item)),
@@ -257,7 +284,14 @@ trait Iterator {
     }
 
     fn count(self) -> usize {
-        if Self::IS_INDEXED && Self::IS_PURE {
+        if Self::HAS_TRUSTED_LEN && Self::IS_PURE {
+            let len = Self::len(&self);
+            assert!(
+                Self::IS_INDEXED || len != ENDLESS,
+                "the count does not fit `usize`, which is 32 bits in a kernel"
+            );
+            len
+        } else if Self::IS_INDEXED && Self::IS_PURE {
             Self::len(&self)
         } else {
             Self::fold(self, 0, |count, _| count + 1)
@@ -265,7 +299,14 @@ trait Iterator {
     }
 
     fn last(self) -> Option<Self::Item> {
-        Self::fold(self, None, |_, item| Some(item))
+        if Self::IS_PURE
+            && (Self::IS_INDEXED || (Self::HAS_TRUSTED_LEN && Self::len(&self) != ENDLESS))
+        {
+            let mut rest = self;
+            Self::nth(&mut rest, Self::len(&self).saturating_sub(1))
+        } else {
+            Self::fold(self, None, |_, item| Some(item))
+        }
     }
 
     fn min(self) -> Option<Self::Item> {
@@ -368,13 +409,25 @@ trait Iterator {
         Self::map(self, key).is_sorted()
     }
 
-    fn eq<U: IntoIterator>(self, other: U) -> bool {
+    fn eq<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialEq<U::Item>,
+    {
         let mut rest = U::into_iter(other);
+        if Self::HAS_TRUSTED_LEN
+            && U::IntoIter::HAS_TRUSTED_LEN
+            && Self::len(&self) != U::IntoIter::len(&rest)
+        {
+            return false;
+        }
         Self::all(self, |left| rest.next().is_some_and(|right| left == right))
             && rest.next().is_none()
     }
 
-    fn ne<U: IntoIterator>(self, other: U) -> bool {
+    fn ne<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialEq<U::Item>,
+    {
         !<Self as Iterator>::eq(self, other)
     }
 
@@ -391,19 +444,10 @@ trait Iterator {
     }
 }
 
-fn drive_by_next<I: Iterator, F: FnMut(I::Item)>(mut iterator: I, each: F) {
-    while let Some(item) = <I as Iterator>::next(&mut iterator) {
-        each(item);
-    }
-}
-
-/// The index that is as far from the end as this one is from the start.
-fn mirrored(index: usize, len: usize) -> usize {
-    intrinsic::wrapping_sub(intrinsic::wrapping_sub(len, 1), index)
-}
-
 impl<I: Iterator> Iterator for &mut I {
     type Item = I::Item;
+
+    const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
 
     fn next(&mut self) -> Option<I::Item> {
         I::next(*self)
@@ -417,7 +461,19 @@ impl<I: Iterator> Iterator for &mut I {
         I::len(*self)
     }
 
-    fn advance(&mut self, count: usize) {
-        I::advance(*self, count);
+    fn advance(&mut self, count: usize) -> usize {
+        I::advance(*self, count)
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        I::advance_back(*self, count)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
+        I::nth(*self, skipped)
+    }
+
+    fn nth_back(&mut self, skipped: usize) -> Option<I::Item> {
+        I::nth_back(*self, skipped)
     }
 }

@@ -10,6 +10,8 @@ impl<I, F, B> Iterator for Map<I, F, B> {
     type Item = B;
 
     const IS_INDEXED: bool = I::IS_INDEXED;
+    const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
+    const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
 
     fn next(&mut self) -> Option<B> {
         Some((self.convert)(I::next(&mut self.inner)?))
@@ -27,8 +29,8 @@ impl<I, F, B> Iterator for Map<I, F, B> {
         (self.convert)(I::at(&self.inner, index))
     }
 
-    fn drive<G: FnMut(B)>(self, each: G) {
-        I::drive(self.inner, |item| each((self.convert)(item)));
+    fn drive<G: FnMut(B)>(self, is_fold: bool, each: G) {
+        I::drive(self.inner, is_fold, |item| each((self.convert)(item)));
     }
 
     fn drive_back<G: FnMut(B)>(self, each: G) {
@@ -44,6 +46,8 @@ impl<I, T> Iterator for Copied<I, T> {
 
     const IS_INDEXED: bool = I::IS_INDEXED;
     const IS_PURE: bool = I::IS_PURE;
+    const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
+    const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
 
     fn next(&mut self) -> Option<T> {
         Some(*I::next(&mut self.0)?)
@@ -61,12 +65,20 @@ impl<I, T> Iterator for Copied<I, T> {
         *I::at(&self.0, index)
     }
 
-    fn advance(&mut self, count: usize) {
-        I::advance(&mut self.0, count);
+    fn advance(&mut self, count: usize) -> usize {
+        I::advance(&mut self.0, count)
     }
 
-    fn drive<G: FnMut(T)>(self, each: G) {
-        I::drive(self.0, |item| each(*item));
+    fn advance_back(&mut self, count: usize) -> usize {
+        I::advance_back(&mut self.0, count)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<T> {
+        Some(*I::nth(&mut self.0, skipped)?)
+    }
+
+    fn drive<G: FnMut(T)>(self, is_fold: bool, each: G) {
+        I::drive(self.0, is_fold, |item| each(*item));
     }
 
     fn drive_back<G: FnMut(T)>(self, each: G) {
@@ -82,6 +94,8 @@ impl<I, T> Iterator for Cloned<I, T> {
 
     const IS_INDEXED: bool = I::IS_INDEXED;
     const IS_PURE: bool = I::IS_PURE;
+    const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
+    const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
 
     fn next(&mut self) -> Option<T> {
         Some(<T as Clone>::clone(I::next(&mut self.0)?))
@@ -99,12 +113,16 @@ impl<I, T> Iterator for Cloned<I, T> {
         <T as Clone>::clone(I::at(&self.0, index))
     }
 
-    fn advance(&mut self, count: usize) {
-        I::advance(&mut self.0, count);
+    fn advance(&mut self, count: usize) -> usize {
+        I::advance(&mut self.0, count)
     }
 
-    fn drive<G: FnMut(T)>(self, each: G) {
-        I::drive(self.0, |item| each(<T as Clone>::clone(item)));
+    fn advance_back(&mut self, count: usize) -> usize {
+        I::advance_back(&mut self.0, count)
+    }
+
+    fn drive<G: FnMut(T)>(self, is_fold: bool, each: G) {
+        I::drive(self.0, is_fold, |item| each(<T as Clone>::clone(item)));
     }
 
     fn drive_back<G: FnMut(T)>(self, each: G) {
@@ -139,8 +157,8 @@ impl<I, F> Iterator for Inspect<I, F> {
         self.seen(I::at(&self.inner, index))
     }
 
-    fn drive<G: FnMut(I::Item)>(self, each: G) {
-        I::drive(self.inner, |item| each(self.seen(item)));
+    fn drive<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
+        I::drive(self.inner, is_fold, |item| each(self.seen(item)));
     }
 
     fn drive_back<G: FnMut(I::Item)>(self, each: G) {
@@ -166,6 +184,8 @@ impl<I> Iterator for Enumerate<I> {
 
     const IS_INDEXED: bool = I::IS_INDEXED;
     const IS_PURE: bool = I::IS_PURE;
+    const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
+    const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
 
     fn next(&mut self) -> Option<(usize, I::Item)> {
         let item = I::next(&mut self.inner)?;
@@ -186,12 +206,33 @@ impl<I> Iterator for Enumerate<I> {
         (self.count + index, I::at(&self.inner, index))
     }
 
-    fn drive_in_turn<G: FnMut((usize, I::Item))>(self, each: G) {
+    fn advance(&mut self, count: usize) -> usize {
+        let missing = I::advance(&mut self.inner, count);
+        self.count += count - missing;
+        missing
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        I::advance_back(&mut self.inner, count)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<(usize, I::Item)> {
+        let item = I::nth(&mut self.inner, skipped)?;
+        self.count += skipped + 1;
+        Some((self.count - 1, item))
+    }
+
+    fn nth_back(&mut self, skipped: usize) -> Option<(usize, I::Item)> {
+        let item = I::nth_back(&mut self.inner, skipped)?;
+        Some((self.count + I::len(&self.inner), item))
+    }
+
+    fn drive_in_turn<G: FnMut((usize, I::Item))>(self, is_fold: bool, each: G) {
         let mut count = self.count;
-        for item in self.inner {
+        I::drive(self.inner, is_fold, |item| {
             each((count, item));
             count += 1;
-        }
+        });
     }
 }
 
@@ -210,8 +251,8 @@ impl<I, S, F, B> Iterator for Scan<I, S, F, B> {
         (self.step)(&mut self.state, item)
     }
 
-    fn drive<G: FnMut(B)>(self, each: G) {
+    fn drive<G: FnMut(B)>(self, is_fold: bool, each: G) {
         let mut state = self.state;
-        I::map_while(self.inner, |item| (self.step)(&mut state, item)).drive(each);
+        I::map_while(self.inner, |item| (self.step)(&mut state, item)).drive(false, each);
     }
 }

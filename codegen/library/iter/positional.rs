@@ -8,6 +8,7 @@ impl<I> Iterator for Rev<I> {
 
     const IS_INDEXED: bool = I::IS_INDEXED && I::IS_PURE;
     const IS_PURE: bool = I::IS_PURE;
+    const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
 
     fn next(&mut self) -> Option<I::Item> {
         I::next_back(&mut self.0)
@@ -25,12 +26,28 @@ impl<I> Iterator for Rev<I> {
         I::at(&self.0, mirrored(index, I::len(&self.0)))
     }
 
-    fn drive<G: FnMut(I::Item)>(self, each: G) {
+    fn advance(&mut self, count: usize) -> usize {
+        I::advance_back(&mut self.0, count)
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        I::advance(&mut self.0, count)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
+        I::nth_back(&mut self.0, skipped)
+    }
+
+    fn nth_back(&mut self, skipped: usize) -> Option<I::Item> {
+        I::nth(&mut self.0, skipped)
+    }
+
+    fn drive<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
         I::drive_back(self.0, each);
     }
 
     fn drive_back<G: FnMut(I::Item)>(self, each: G) {
-        I::drive(self.0, each);
+        I::drive(self.0, false, each);
     }
 }
 
@@ -45,6 +62,7 @@ impl<I> Iterator for Take<I> {
 
     const IS_INDEXED: bool = I::IS_INDEXED;
     const IS_PURE: bool = I::IS_PURE;
+    const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
 
     fn next(&mut self) -> Option<I::Item> {
         self.count = self.count.checked_sub(1)?;
@@ -65,8 +83,49 @@ impl<I> Iterator for Take<I> {
         I::at(&self.inner, index)
     }
 
-    fn drive_in_turn<G: FnMut(I::Item)>(self, each: G) {
-        if self.count == 0 {
+    fn advance(&mut self, count: usize) -> usize {
+        let wanted = intrinsic::min(count, self.count);
+        let dropped = wanted - I::advance(&mut self.inner, wanted);
+        self.count -= dropped;
+        count - dropped
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        let dropped = intrinsic::min(count, Self::len(self));
+        I::advance_back(
+            &mut self.inner,
+            len_of_both(I::len(&self.inner).saturating_sub(self.count), count),
+        );
+        self.count -= dropped;
+        count - dropped
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
+        let last = self.count.checked_sub(1)?;
+        let reached = intrinsic::min(skipped, last);
+        self.count = last - reached;
+        I::nth(&mut self.inner, reached).filter(|_| skipped <= last)
+    }
+
+    fn nth_back(&mut self, skipped: usize) -> Option<I::Item> {
+        let (len, is_inside) = (I::len(&self.inner), skipped < self.count);
+        if !is_inside {
+            // `core` empties the inner iterator here.
+            if len > 0 {
+                I::nth_back(&mut self.inner, len - 1);
+            }
+            return None;
+        }
+        let excess = len.saturating_sub(self.count);
+        self.count -= skipped + 1;
+        I::nth_back(&mut self.inner, len_of_both(excess, skipped))
+    }
+
+    fn drive_in_turn<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
+        // Even finding that there is no item could call a closure.
+        if self.count == 0
+            || (is_fold && I::IS_RANDOM_ACCESS && !I::IS_PURE && I::len(&self.inner) == 0)
+        {
             return;
         }
         let mut left = self.count;
@@ -91,6 +150,8 @@ impl<I> Iterator for Skip<I> {
 
     const IS_INDEXED: bool = I::IS_INDEXED && I::IS_PURE;
     const IS_PURE: bool = I::IS_PURE;
+    const HAS_TRUSTED_LEN: bool = I::IS_RANDOM_ACCESS && I::IS_INDEXED;
+    const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
 
     fn next(&mut self) -> Option<I::Item> {
         I::nth(&mut self.inner, mem_replace(&mut self.count, 0))
@@ -108,10 +169,35 @@ impl<I> Iterator for Skip<I> {
         I::at(&self.inner, intrinsic::wrapping_add(self.count, index))
     }
 
-    fn drive_in_turn<G: FnMut(I::Item)>(self, each: G) {
+    fn advance(&mut self, count: usize) -> usize {
+        let early = I::advance(&mut self.inner, self.count);
+        self.count = early;
+        if early > 0 { count } else { I::advance(&mut self.inner, count) }
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        let dropped = intrinsic::min(count, Self::len(self));
+        I::advance_back(&mut self.inner, dropped);
+        count - dropped
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
+        I::nth(&mut self.inner, far_position::<I>(mem_replace(&mut self.count, 0), skipped, 1))
+    }
+
+    fn nth_back(&mut self, skipped: usize) -> Option<I::Item> {
+        let last = Self::len(self).checked_sub(1)?;
+        I::nth_back(&mut self.inner, intrinsic::min(skipped, last)).filter(|_| skipped <= last)
+    }
+
+    fn drive_in_turn<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
         let mut rest = self.inner;
-        I::advance(&mut rest, self.count);
-        I::drive(rest, each);
+        if I::IS_PURE {
+            I::advance(&mut rest, self.count);
+        } else if self.count > 0 && I::nth(&mut rest, self.count - 1).is_none() {
+            return;
+        }
+        I::drive(rest, is_fold, each);
     }
 }
 
@@ -127,6 +213,7 @@ impl<I> Iterator for StepBy<I> {
 
     const IS_INDEXED: bool = I::IS_INDEXED && I::IS_PURE;
     const IS_PURE: bool = I::IS_PURE;
+    const HAS_TRUSTED_LEN: bool = I::IS_RANDOM_ACCESS && I::IS_INDEXED;
 
     fn next(&mut self) -> Option<I::Item> {
         let gap = self.gap();
@@ -135,8 +222,7 @@ impl<I> Iterator for StepBy<I> {
     }
 
     fn next_back(&mut self) -> Option<I::Item> {
-        let reach = I::len(&self.inner).checked_sub(self.gap() + 1)?;
-        I::nth_back(&mut self.inner, reach % self.step)
+        I::nth_back(&mut self.inner, self.gap_at_back())
     }
 
     fn len(&self) -> usize {
@@ -150,7 +236,47 @@ impl<I> Iterator for StepBy<I> {
         )
     }
 
-    fn drive_in_turn<G: FnMut(I::Item)>(self, each: G) {
+    fn advance(&mut self, count: usize) -> usize {
+        if !Self::IS_INDEXED {
+            return drop_items(count, || Self::next(self));
+        }
+        let missing = count.saturating_sub(Self::len(self));
+        if count > 0 {
+            Self::nth(self, count - 1);
+        }
+        missing
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        if !Self::IS_INDEXED {
+            return drop_items(count, || Self::next_back(self));
+        }
+        let missing = count.saturating_sub(Self::len(self));
+        if count > 0 {
+            Self::nth_back(self, count - 1);
+        }
+        missing
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
+        let mut position = far_position::<I>(self.gap(), skipped, self.step);
+        // `core` takes the first item by itself, and goes on even if there is none.
+        if !I::IS_PURE && !self.has_started && skipped > 0 {
+            I::next(&mut self.inner);
+            position -= 1;
+        }
+        self.has_started = true;
+        I::nth(&mut self.inner, position)
+    }
+
+    fn nth_back(&mut self, skipped: usize) -> Option<I::Item> {
+        I::nth_back(&mut self.inner, far_position::<I>(self.gap_at_back(), skipped, self.step))
+    }
+
+    fn drive_in_turn<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
+        if !I::IS_PURE {
+            return drive_by_next(self, each);
+        }
         let mut rest = self.inner;
         I::advance(&mut rest, self.gap());
         I::drive_stepped(rest, self.step, each);
@@ -162,50 +288,16 @@ impl<I> StepBy<I> {
     fn gap(&self) -> usize {
         if self.has_started { self.step - 1 } else { 0 }
     }
-}
 
-#[derive(Clone)]
-pub struct Fuse<I>(Option<I>);
-
-impl<I> Iterator for Fuse<I> {
-    type Item = I::Item;
-
-    fn next(&mut self) -> Option<I::Item> {
-        let item = I::next(self.0.as_mut()?);
-        if item.is_none() {
-            self.0 = None;
+    /// How many items lie behind the last one that it gives.
+    fn gap_at_back(&self) -> usize {
+        let rest = intrinsic::unchecked_rem(I::len(&self.inner), self.step);
+        if self.has_started {
+            rest
+        } else if rest == 0 {
+            self.step - 1
+        } else {
+            rest - 1
         }
-        item
-    }
-}
-
-#[derive(Clone)]
-pub struct Peekable<I> {
-    inner: I,
-    peeked: Option<Option<I::Item>>,
-}
-
-impl<I> Iterator for Peekable<I> {
-    type Item = I::Item;
-
-    fn next(&mut self) -> Option<I::Item> {
-        match self.peeked.take() {
-            Some(peeked) => peeked,
-            None => I::next(&mut self.inner),
-        }
-    }
-}
-
-impl<I> Peekable<I> {
-    pub fn peek(&mut self) -> Option<&I::Item> {
-        self.peeked.get_or_insert_with(|| I::next(&mut self.inner)).as_ref()
-    }
-
-    pub fn next_if<F: FnOnce(&I::Item) -> bool>(&mut self, test: F) -> Option<I::Item> {
-        if self.peek().is_some_and(test) { self.peeked.take().flatten() } else { None }
-    }
-
-    pub fn next_if_eq(&mut self, expected: &I::Item) -> Option<I::Item> {
-        self.next_if(|item| *item == *expected)
     }
 }

@@ -10,14 +10,14 @@ impl<T: Integer> T {
         intrinsic::wrapping_add(self, intrinsic::truncate(distance))
     }
 
-    /// Whether `count` steps from here stay below `end`, which is not behind.
-    fn has_room(self, count: usize, end: T) -> bool {
-        let room = self.distance_to(end);
-        if T::WIDTH > 32 {
-            intrinsic::truncate::<usize, T::Unsigned>(count) < room
+    /// The same distance as a `len`.
+    fn items_to(self, end: T) -> usize {
+        let distance = self.distance_to(end);
+        intrinsic::truncate(if T::WIDTH > 32 {
+            intrinsic::min(distance, intrinsic::truncate(ENDLESS))
         } else {
-            count < room as usize
-        }
+            distance
+        })
     }
 }
 
@@ -26,6 +26,8 @@ impl<T> Iterator for Range<T> {
 
     const IS_INDEXED: bool = T::WIDTH <= 32;
     const IS_PURE: bool = true;
+    const HAS_TRUSTED_LEN: bool = true;
+    const IS_RANDOM_ACCESS: bool = true;
 
     fn next(&mut self) -> Option<T> {
         let item = self.start;
@@ -43,25 +45,26 @@ impl<T> Iterator for Range<T> {
     }
 
     fn len(&self) -> usize {
-        self.start.distance_to(intrinsic::select(self.end < self.start, self.start, self.end))
-            as usize
+        self.start.items_to(intrinsic::select(self.end < self.start, self.start, self.end))
     }
 
     fn at(&self, index: usize) -> T {
         self.start.moved_by(index)
     }
 
-    fn advance(&mut self, count: usize) {
-        if self.start < self.end {
-            self.start = if self.start.has_room(count, self.end) {
-                self.start.moved_by(count)
-            } else {
-                self.end
-            };
-        }
+    fn advance(&mut self, count: usize) -> usize {
+        let dropped = intrinsic::min(count, Self::len(self));
+        self.start = self.start.moved_by(dropped);
+        intrinsic::wrapping_sub(count, dropped)
     }
 
-    fn drive<F: FnMut(T)>(self, each: F) {
+    fn advance_back(&mut self, count: usize) -> usize {
+        let dropped = intrinsic::min(count, Self::len(self));
+        self.end = intrinsic::wrapping_sub(self.end, intrinsic::truncate(dropped));
+        intrinsic::wrapping_sub(count, dropped)
+    }
+
+    fn drive<F: FnMut(T)>(self, is_fold: bool, each: F) {
         intrinsic::counted(self.start, self.end, false, each);
     }
 
@@ -76,6 +79,22 @@ impl<T> Iterator for Range<T> {
         if self.start < self.end {
             (self.start..=intrinsic::wrapping_sub(self.end, 1)).drive_stepped(step, each);
         }
+    }
+
+    fn last(mut self) -> Option<T> {
+        Self::next_back(&mut self)
+    }
+
+    fn min(mut self) -> Option<T> {
+        Self::next(&mut self)
+    }
+
+    fn max(mut self) -> Option<T> {
+        Self::next_back(&mut self)
+    }
+
+    fn is_sorted(self) -> bool {
+        true
     }
 }
 
@@ -101,6 +120,7 @@ impl<T> Iterator for RangeInclusive<T> {
     // A wider one can have more items than a `usize` counts.
     const IS_INDEXED: bool = T::WIDTH < 32;
     const IS_PURE: bool = true;
+    const HAS_TRUSTED_LEN: bool = true;
 
     fn next(&mut self) -> Option<T> {
         if self.is_empty() {
@@ -123,21 +143,36 @@ impl<T> Iterator for RangeInclusive<T> {
     }
 
     fn len(&self) -> usize {
-        if self.is_empty() { 0 } else { self.start.distance_to(self.end) as usize + 1 }
+        if self.is_empty() { 0 } else { len_of_both(self.start.items_to(self.end), 1) }
     }
 
     fn at(&self, index: usize) -> T {
         self.start.moved_by(index)
     }
 
-    fn advance(&mut self, count: usize) {
-        if !self.is_empty() && count > 0 {
-            self.is_exhausted = !self.start.has_room(count - 1, self.end);
-            self.start = if self.is_exhausted { self.end } else { self.start.moved_by(count) };
+    fn advance(&mut self, count: usize) -> usize {
+        if self.is_empty() {
+            return count;
         }
+        let moved = intrinsic::min(count, self.start.items_to(self.end));
+        self.start = self.start.moved_by(moved);
+        // The last item goes without a move.
+        self.is_exhausted = moved < count;
+        intrinsic::wrapping_sub(intrinsic::wrapping_sub(count, moved), self.is_exhausted as usize)
     }
 
-    fn drive<F: FnMut(T)>(self, each: F) {
+    fn advance_back(&mut self, count: usize) -> usize {
+        if self.is_empty() {
+            return count;
+        }
+        let moved = intrinsic::min(count, self.start.items_to(self.end));
+        self.end = intrinsic::wrapping_sub(self.end, intrinsic::truncate(moved));
+        // The last item goes without a move.
+        self.is_exhausted = moved < count;
+        intrinsic::wrapping_sub(intrinsic::wrapping_sub(count, moved), self.is_exhausted as usize)
+    }
+
+    fn drive<F: FnMut(T)>(self, is_fold: bool, each: F) {
         if !self.is_exhausted {
             intrinsic::counted(self.start, self.end, true, each);
         }
@@ -145,7 +180,7 @@ impl<T> Iterator for RangeInclusive<T> {
 
     fn drive_back<F: FnMut(T)>(self, each: F) {
         let ends = intrinsic::wrapping_add(self.start, self.end);
-        self.drive(|item| each(intrinsic::wrapping_sub(ends, item)));
+        self.drive(false, |item| each(intrinsic::wrapping_sub(ends, item)));
     }
 
     fn drive_stepped<F: FnMut(T)>(self, step: usize, each: F) {
@@ -163,10 +198,29 @@ impl<T> Iterator for RangeInclusive<T> {
             each(self.start.moved_by(intrinsic::wrapping_mul(done, stride)))
         });
     }
+
+    fn last(mut self) -> Option<T> {
+        Self::next_back(&mut self)
+    }
+
+    fn min(mut self) -> Option<T> {
+        Self::next(&mut self)
+    }
+
+    fn max(mut self) -> Option<T> {
+        Self::next_back(&mut self)
+    }
+
+    fn is_sorted(self) -> bool {
+        true
+    }
 }
 
 impl<T> Iterator for RangeFrom<T> {
     type Item = T;
+
+    const IS_PURE: bool = true;
+    const HAS_TRUSTED_LEN: bool = true;
 
     fn next(&mut self) -> Option<T> {
         let item = self.start;
@@ -174,7 +228,12 @@ impl<T> Iterator for RangeFrom<T> {
         Some(item)
     }
 
-    fn advance(&mut self, count: usize) {
+    fn len(&self) -> usize {
+        ENDLESS
+    }
+
+    fn advance(&mut self, count: usize) -> usize {
         self.start += count as T;
+        0
     }
 }

@@ -27,6 +27,8 @@ impl<T, R> Iterator for Elements<T, R> {
 
     const IS_INDEXED: bool = true;
     const IS_PURE: bool = true;
+    const HAS_TRUSTED_LEN: bool = true;
+    const IS_RANDOM_ACCESS: bool = true;
 
     fn next(&mut self) -> Option<R> {
         let [first, rest @ ..] = self.0 else { return None };
@@ -48,8 +50,16 @@ impl<T, R> Iterator for Elements<T, R> {
         intrinsic::reborrow(intrinsic::element(self.0, index))
     }
 
-    fn advance(&mut self, count: usize) {
-        self.0 = self.0.between(intrinsic::min(count, self.0.len()), self.0.len());
+    fn advance(&mut self, count: usize) -> usize {
+        let dropped = intrinsic::min(count, self.0.len());
+        self.0 = self.0.between(dropped, self.0.len());
+        intrinsic::wrapping_sub(count, dropped)
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        let dropped = intrinsic::min(count, self.0.len());
+        self.0 = self.0.between(0, intrinsic::wrapping_sub(self.0.len(), dropped));
+        intrinsic::wrapping_sub(count, dropped)
     }
 }
 
@@ -64,6 +74,7 @@ impl<T, const N: usize> Iterator for ArrayItems<T, N> {
 
     const IS_INDEXED: bool = true;
     const IS_PURE: bool = true;
+    const HAS_TRUSTED_LEN: bool = true;
 
     fn next(&mut self) -> Option<T> {
         Some(*intrinsic::element(&self.items, self.left.next()?))
@@ -79,6 +90,14 @@ impl<T, const N: usize> Iterator for ArrayItems<T, N> {
 
     fn at(&self, index: usize) -> T {
         *intrinsic::element(&self.items, self.left.at(index))
+    }
+
+    fn advance(&mut self, count: usize) -> usize {
+        self.left.advance(count)
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        self.left.advance_back(count)
     }
 }
 

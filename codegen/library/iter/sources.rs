@@ -6,6 +6,9 @@ pub struct AtMostOne<T>(Option<T>);
 impl<T> Iterator for AtMostOne<T> {
     type Item = T;
 
+    const IS_PURE: bool = true;
+    const HAS_TRUSTED_LEN: bool = true;
+
     fn next(&mut self) -> Option<T> {
         self.0.take()
     }
@@ -18,7 +21,7 @@ impl<T> Iterator for AtMostOne<T> {
         self.0.is_some() as usize
     }
 
-    fn drive<G: FnMut(T)>(self, each: G) {
+    fn drive<G: FnMut(T)>(self, is_fold: bool, each: G) {
         if let Some(item) = self.0 {
             each(item);
         }
@@ -77,8 +80,27 @@ pub struct Repeat<T>(T);
 impl<T> Iterator for Repeat<T> {
     type Item = T;
 
+    const IS_PURE: bool = true;
+    const HAS_TRUSTED_LEN: bool = true;
+
     fn next(&mut self) -> Option<T> {
         Some(<T as Clone>::clone(&self.0))
+    }
+
+    fn next_back(&mut self) -> Option<T> {
+        Self::next(self)
+    }
+
+    fn len(&self) -> usize {
+        ENDLESS
+    }
+
+    fn advance(&mut self, count: usize) -> usize {
+        0
+    }
+
+    fn advance_back(&mut self, count: usize) -> usize {
+        0
     }
 }
 
@@ -88,8 +110,14 @@ pub struct RepeatWith<T, F>(F);
 impl<T, F> Iterator for RepeatWith<T, F> {
     type Item = T;
 
+    const HAS_TRUSTED_LEN: bool = true;
+
     fn next(&mut self) -> Option<T> {
         Some((self.0)())
+    }
+
+    fn len(&self) -> usize {
+        ENDLESS
     }
 }
 

@@ -228,7 +228,8 @@ impl Lowering<'_> {
         self.with_exit(&Ty::unit(), |this, exit| {
             let (body, frame, end) = (body.clone(), this.frame.clone(), exit.clone());
             this.for_loops.push(Rc::new(ForLoop { body, frame, end }));
-            let arguments = vec![iterator, Value::ForBody(this.for_loops.len() - 1)];
+            let is_fold = Operand::from(false).into();
+            let arguments = vec![iterator, is_fold, Value::ForBody(this.for_loops.len() - 1)];
             this.call_lang_item(
                 LangItem::IteratorDrive,
                 vec![source, callback],

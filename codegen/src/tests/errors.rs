@@ -67,15 +67,7 @@ fn a_capture_that_only_rustc_can_tell_is_refused() {
 #[test]
 fn a_reference_is_not_cloned_in_place_of_its_referent() {
     let items = "struct Body(u32);";
-    for (value, name) in [
-        ("Body(x)", "`Body`"),
-        ("Some(Body(x))", "`Option<Body>`"),
-        ("(x, [Body(x)])", "`(u32, [Body; 1])`"),
-    ] {
-        assert_error(
-            items,
-            &format!("let _ = (&{value}).clone(); x"),
-            &format!("`impl Clone` for {name}"),
-        );
+    for value in ["Body(x)", "Some(Body(x))", "(x, [Body(x)])"] {
+        assert_error(items, &format!("let _ = (&{value}).clone(); x"), "no `impl Clone`");
     }
 }

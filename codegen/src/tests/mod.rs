@@ -1,4 +1,5 @@
 //! Tests that cross the stages.
 
+mod cost;
 mod errors;
 mod library;

@@ -162,3 +162,68 @@ fn effects(items: [u32; 7]) -> (u32, u32, u32) {
 fn closures_run_for_the_items_that_rust_visits() {
     check(Effects::new, effects, &arrays());
 }
+
+#[gpu_kernel]
+fn after_a_none(text: [u32; 6]) -> [u32; 7] {
+    let digits = || text.iter().map_while(|c| (*c < 7).then_some(*c));
+    let mut state = text[0];
+    let gappy = iter::from_fn(|| {
+        state += 1;
+        (state % 4 != 0).then_some(state)
+    });
+    let sums = text.iter().scan(0, |sum, x| {
+        *sum += x;
+        (*sum % 3 != 0).then_some(*sum)
+    });
+    let mut groups = digits().flat_map(|x| 0..x);
+    let mut resumed = digits();
+    [
+        digest(digits().skip(2).take(2)),
+        digits().nth(2).unwrap_or(99),
+        digest(digits().step_by(2)),
+        digest(gappy.step_by(3).take(5)),
+        digest(sums.skip(1)),
+        digest(groups.by_ref()) + groups.next().unwrap_or(99),
+        resumed.nth(3).unwrap_or(99) * 100 + resumed.next().unwrap_or(99),
+    ]
+}
+
+#[test]
+fn skipping_stops_at_the_first_none() {
+    check(AfterANone::new, after_a_none, &arrays());
+}
+
+#[gpu]
+fn counting(calls: &mut u32) -> impl FnMut(u32) -> u32 {
+    |item| {
+        *calls += 1;
+        item
+    }
+}
+
+#[gpu_kernel]
+fn calls_of_closures(a: u32, b: u32) -> [u32; 12] {
+    let (mut calls, skipped) = ([0; 12], b as usize);
+    let [c0, c1, c2, c3, c4, c5, c6, c7, c8, c9, folded, stepped] = &mut calls;
+    for _ in (0..a).map(counting(c0)).zip(0..b) {}
+    for _ in (0..a).map(counting(c1)).zip((0..b).rev()) {}
+    (0..=a).map(counting(c2)).zip(0..b).for_each(drop);
+    (0..a).map(counting(c3)).skip(skipped).take(2).for_each(drop);
+    for _ in (0..a).map(counting(c4)).skip(skipped).take(2) {}
+    (0..a).map(counting(c5)).step_by(3).nth(skipped);
+    (0..a).map(counting(c6)).zip(0..b).next_back();
+    (0..a).map(counting(c7)).take(5).nth_back(skipped);
+    let _ = (0..a).map(counting(c8)).eq(0..b);
+    (0..a).map(counting(c9)).chain(0..b).peekable().nth(skipped);
+
+    let (mut first, mut second) = (0..a, 0..a);
+    first.by_ref().zip(0..b).for_each(drop);
+    for _ in second.by_ref().zip(0..b) {}
+    (*folded, *stepped) = (first.start, second.start);
+    calls
+}
+
+#[test]
+fn adapters_take_as_many_items_as_those_of_core() {
+    check(CallsOfClosures::new, calls_of_closures, &super::small_pairs());
+}
