@@ -43,14 +43,7 @@ trait Ord: PartialOrd {
     }
 
     fn clamp(self, min: Self, max: Self) -> Self {
-        assert!(min <= max, "assertion failed: min <= max");
-        if self < min {
-            min
-        } else if self > max {
-            max
-        } else {
-            self
-        }
+        clamped(self, min, max)
     }
 }
 
@@ -208,5 +201,16 @@ impl<T> PartialOrd<Reverse<T>> for Reverse<T> {
 impl<T> Ord for Reverse<T> {
     fn cmp(&self, other: &Reverse<T>) -> Ordering {
         Ord::cmp(&other.0, &self.0)
+    }
+}
+
+fn clamped<T>(value: T, min: T, max: T) -> T {
+    assert!(min <= max, "assertion failed: min <= max");
+    if value < min {
+        min
+    } else if value > max {
+        max
+    } else {
+        value
     }
 }

@@ -231,17 +231,11 @@ impl<T> Option<&T> {
 
 impl<T> Option<&mut T> {
     pub fn copied(self) -> Option<T> {
-        match self {
-            Some(value) => Some(*value),
-            None => None,
-        }
+        self.map(|value| *value)
     }
 
     pub fn cloned(self) -> Option<T> {
-        match self {
-            Some(value) => Some(T::clone(value)),
-            None => None,
-        }
+        self.map(|value| T::clone(value))
     }
 }
 

@@ -143,7 +143,7 @@ impl<V: NumberVector> Index<usize> for V {
 
 impl<V: NumberVector> IndexMut<usize> for V {
     fn index_mut(&mut self, index: usize) -> &mut V::Scalar {
-        self.component_mut(index)
+        intrinsic::reborrow(self.component(index))
     }
 }
 

@@ -107,6 +107,6 @@ impl<V: MaskVector> V {
     }
 
     pub fn set(&mut self, index: usize, value: bool) {
-        *self.component_mut(index) = value;
+        *self.component(index) = value;
     }
 }

@@ -36,7 +36,7 @@ impl<M: Matrix> M {
     }
 
     pub fn set_row(&mut self, index: usize, row: M::Column) {
-        row.fold_indexed((), |_, column, a| *self.col_mut(column).component_mut(index) = a)
+        row.fold_indexed((), |_, column, a| *self.col_mut(column).component(index) = a)
     }
 
     pub fn diagonal(&self) -> M::Column {

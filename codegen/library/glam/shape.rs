@@ -87,14 +87,6 @@ impl<V: Components2> V {
             _ => panic!("index out of bounds"),
         }
     }
-
-    fn component_mut(&mut self, index: usize) -> &mut V::Scalar {
-        match index {
-            0 => &mut self.x,
-            1 => &mut self.y,
-            _ => panic!("index out of bounds"),
-        }
-    }
 }
 
 impl<V: Components3> V {
@@ -145,15 +137,6 @@ impl<V: Components3> V {
             0 => &self.x,
             1 => &self.y,
             2 => &self.z,
-            _ => panic!("index out of bounds"),
-        }
-    }
-
-    fn component_mut(&mut self, index: usize) -> &mut V::Scalar {
-        match index {
-            0 => &mut self.x,
-            1 => &mut self.y,
-            2 => &mut self.z,
             _ => panic!("index out of bounds"),
         }
     }
@@ -219,16 +202,6 @@ impl<V: Components4> V {
             1 => &self.y,
             2 => &self.z,
             3 => &self.w,
-            _ => panic!("index out of bounds"),
-        }
-    }
-
-    fn component_mut(&mut self, index: usize) -> &mut V::Scalar {
-        match index {
-            0 => &mut self.x,
-            1 => &mut self.y,
-            2 => &mut self.z,
-            3 => &mut self.w,
             _ => panic!("index out of bounds"),
         }
     }

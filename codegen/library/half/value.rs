@@ -125,14 +125,7 @@ impl f16 {
     }
 
     pub fn clamp(self, min: f16, max: f16) -> f16 {
-        assert!(min <= max, "assertion failed: min <= max");
-        if self < min {
-            min
-        } else if self > max {
-            max
-        } else {
-            self
-        }
+        clamped(self, min, max)
     }
 
     pub fn total_cmp(&self, other: &f16) -> Ordering {

@@ -44,6 +44,9 @@ trait Iterator {
     /// As `core`'s `TrustedRandomAccess`. Then `len` is zero just at the end.
     #[internal]
     const IS_RANDOM_ACCESS: bool = false;
+    /// Whether it is a range with two ends, which are its least and its greatest item.
+    #[internal]
+    const IS_ASCENDING: bool = false;
 
     fn next(&mut self) -> Option<Self::Item>;
     fn next_back(&mut self) -> Option<Self::Item>;
@@ -125,18 +128,18 @@ trait Iterator {
         Map { inner: self, convert }
     }
 
-    fn copied<T>(self) -> Copied<Self, T>
+    fn copied<T>(self) -> Referents<Self, T, ByCopy>
     where
         Self: Iterator<Item = &T>,
     {
-        Copied(self)
+        Referents(self)
     }
 
-    fn cloned<T>(self) -> Cloned<Self, T>
+    fn cloned<T>(self) -> Referents<Self, T, ByClone>
     where
         Self: Iterator<Item = &T>,
     {
-        Cloned(self)
+        Referents(self)
     }
 
     fn inspect<F: FnMut(&Self::Item)>(self, look: F) -> Inspect<Self, F> {
@@ -299,7 +302,9 @@ trait Iterator {
     }
 
     fn last(self) -> Option<Self::Item> {
-        if Self::IS_PURE
+        if Self::IS_ASCENDING {
+            Self::next_back(&mut { self })
+        } else if Self::IS_PURE
             && (Self::IS_INDEXED || (Self::HAS_TRUSTED_LEN && Self::len(&self) != ENDLESS))
         {
             let mut rest = self;
@@ -310,10 +315,16 @@ trait Iterator {
     }
 
     fn min(self) -> Option<Self::Item> {
+        if Self::IS_ASCENDING {
+            return Self::next(&mut { self });
+        }
         Self::reduce(self, |least, item| Ord::min(least, item))
     }
 
     fn max(self) -> Option<Self::Item> {
+        if Self::IS_ASCENDING {
+            return Self::last(self);
+        }
         Self::reduce(self, |most, item| Ord::max(most, item))
     }
 
@@ -402,7 +413,8 @@ trait Iterator {
 
     fn is_sorted(self) -> bool {
         let mut previous = None;
-        Self::all(self, |item| previous.replace(item).is_none_or(|before| before <= item))
+        Self::IS_ASCENDING
+            || Self::all(self, |item| previous.replace(item).is_none_or(|before| before <= item))
     }
 
     fn is_sorted_by_key<F: FnMut(Self::Item) -> K, K>(self, key: F) -> bool {

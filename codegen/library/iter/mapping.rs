@@ -38,10 +38,26 @@ impl<I, F, B> Iterator for Map<I, F, B> {
     }
 }
 
+/// `copied` or `cloned`. They differ, since kernels may not see the `Clone` of a type that is `Copy`.
 #[derive(Clone)]
-pub struct Copied<I, T>(I);
+pub struct Referents<I, T, H>(I);
 
-impl<I, T> Iterator for Copied<I, T> {
+struct ByCopy;
+struct ByClone;
+
+impl<I, T> Referents<I, T, ByCopy> {
+    fn of(item: &T) -> T {
+        *item
+    }
+}
+
+impl<I, T> Referents<I, T, ByClone> {
+    fn of(item: &T) -> T {
+        <T as Clone>::clone(item)
+    }
+}
+
+impl<I, T, H> Iterator for Referents<I, T, H> {
     type Item = T;
 
     const IS_INDEXED: bool = I::IS_INDEXED;
@@ -50,11 +66,11 @@ impl<I, T> Iterator for Copied<I, T> {
     const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
 
     fn next(&mut self) -> Option<T> {
-        Some(*I::next(&mut self.0)?)
+        Some(Self::of(I::next(&mut self.0)?))
     }
 
     fn next_back(&mut self) -> Option<T> {
-        Some(*I::next_back(&mut self.0)?)
+        Some(Self::of(I::next_back(&mut self.0)?))
     }
 
     fn len(&self) -> usize {
@@ -62,7 +78,7 @@ impl<I, T> Iterator for Copied<I, T> {
     }
 
     fn at(&self, index: usize) -> T {
-        *I::at(&self.0, index)
+        Self::of(I::at(&self.0, index))
     }
 
     fn advance(&mut self, count: usize) -> usize {
@@ -74,59 +90,15 @@ impl<I, T> Iterator for Copied<I, T> {
     }
 
     fn nth(&mut self, skipped: usize) -> Option<T> {
-        Some(*I::nth(&mut self.0, skipped)?)
+        Some(Self::of(I::nth(&mut self.0, skipped)?))
     }
 
     fn drive<G: FnMut(T)>(self, is_fold: bool, each: G) {
-        I::drive(self.0, is_fold, |item| each(*item));
+        I::drive(self.0, is_fold, |item| each(Self::of(item)));
     }
 
     fn drive_back<G: FnMut(T)>(self, each: G) {
-        I::drive_back(self.0, |item| each(*item));
-    }
-}
-
-#[derive(Clone)]
-pub struct Cloned<I, T>(I);
-
-impl<I, T> Iterator for Cloned<I, T> {
-    type Item = T;
-
-    const IS_INDEXED: bool = I::IS_INDEXED;
-    const IS_PURE: bool = I::IS_PURE;
-    const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
-    const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
-
-    fn next(&mut self) -> Option<T> {
-        Some(<T as Clone>::clone(I::next(&mut self.0)?))
-    }
-
-    fn next_back(&mut self) -> Option<T> {
-        Some(<T as Clone>::clone(I::next_back(&mut self.0)?))
-    }
-
-    fn len(&self) -> usize {
-        I::len(&self.0)
-    }
-
-    fn at(&self, index: usize) -> T {
-        <T as Clone>::clone(I::at(&self.0, index))
-    }
-
-    fn advance(&mut self, count: usize) -> usize {
-        I::advance(&mut self.0, count)
-    }
-
-    fn advance_back(&mut self, count: usize) -> usize {
-        I::advance_back(&mut self.0, count)
-    }
-
-    fn drive<G: FnMut(T)>(self, is_fold: bool, each: G) {
-        I::drive(self.0, is_fold, |item| each(<T as Clone>::clone(item)));
-    }
-
-    fn drive_back<G: FnMut(T)>(self, each: G) {
-        I::drive_back(self.0, |item| each(<T as Clone>::clone(item)));
+        I::drive_back(self.0, |item| each(Self::of(item)));
     }
 }
 

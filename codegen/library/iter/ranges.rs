@@ -24,6 +24,7 @@ impl<T: Integer> T {
 impl<T> Iterator for Range<T> {
     type Item = T;
 
+    const IS_ASCENDING: bool = true;
     const IS_INDEXED: bool = T::WIDTH <= 32;
     const IS_PURE: bool = true;
     const HAS_TRUSTED_LEN: bool = true;
@@ -80,22 +81,6 @@ impl<T> Iterator for Range<T> {
             (self.start..=intrinsic::wrapping_sub(self.end, 1)).drive_stepped(step, each);
         }
     }
-
-    fn last(mut self) -> Option<T> {
-        Self::next_back(&mut self)
-    }
-
-    fn min(mut self) -> Option<T> {
-        Self::next(&mut self)
-    }
-
-    fn max(mut self) -> Option<T> {
-        Self::next_back(&mut self)
-    }
-
-    fn is_sorted(self) -> bool {
-        true
-    }
 }
 
 impl Iterator for RangeInclusive<char> {
@@ -117,6 +102,7 @@ impl Iterator for RangeInclusive<char> {
 impl<T> Iterator for RangeInclusive<T> {
     type Item = T;
 
+    const IS_ASCENDING: bool = true;
     // A wider one can have more items than a `usize` counts.
     const IS_INDEXED: bool = T::WIDTH < 32;
     const IS_PURE: bool = true;
@@ -197,22 +183,6 @@ impl<T> Iterator for RangeInclusive<T> {
         intrinsic::counted(0, last, true, |done| {
             each(self.start.moved_by(intrinsic::wrapping_mul(done, stride)))
         });
-    }
-
-    fn last(mut self) -> Option<T> {
-        Self::next_back(&mut self)
-    }
-
-    fn min(mut self) -> Option<T> {
-        Self::next(&mut self)
-    }
-
-    fn max(mut self) -> Option<T> {
-        Self::next_back(&mut self)
-    }
-
-    fn is_sorted(self) -> bool {
-        true
     }
 }
 

@@ -188,33 +188,15 @@ impl Lowering<'_> {
     }
 
     /// `condition && rest`.
-    pub(super) fn and_then(
-        &mut self,
-        condition: Operand,
-        rest: impl FnOnce(&mut Self) -> Flow<Operand>,
-    ) -> Flow<Operand> {
-        let value = self.branch(
-            condition,
-            &Ty::bool(),
-            |this| rest(this).map(Value::from),
-            |_| Ok(Operand::from(false).into()),
-        )?;
-        value.scalar(&Ty::bool())
+    pub(super) fn and_then(&mut self, condition: Operand, rest: impl FnOnce(&mut Self) -> Flow<Operand>) -> Flow<Operand> {
+        let rest = |this: &mut Self| rest(this).map(Value::from);
+        self.branch(condition, &Ty::bool(), rest, |_| Ok(Operand::from(false).into()))?.scalar(&Ty::bool())
     }
 
     /// `condition || rest`.
-    pub(super) fn or_else(
-        &mut self,
-        condition: Operand,
-        rest: impl FnOnce(&mut Self) -> Flow<Operand>,
-    ) -> Flow<Operand> {
-        let value = self.branch(
-            condition,
-            &Ty::bool(),
-            |_| Ok(Operand::from(true).into()),
-            |this| rest(this).map(Value::from),
-        )?;
-        value.scalar(&Ty::bool())
+    pub(super) fn or_else(&mut self, condition: Operand, rest: impl FnOnce(&mut Self) -> Flow<Operand>) -> Flow<Operand> {
+        let rest = |this: &mut Self| rest(this).map(Value::from);
+        self.branch(condition, &Ty::bool(), |_| Ok(Operand::from(true).into()), rest)?.scalar(&Ty::bool())
     }
 
     /// Runs `each` for the option that `tag` selects. Halving keeps the nesting shallow.
