@@ -47,6 +47,7 @@ macro_rules! pages {
 pages! {
     Readme "README.md"
     Algorithms "docs/algorithms.md"
+    Architecture "docs/architecture.md"
     Contributing "docs/contributing.md"
     Debugging "docs/debugging.md"
     Devices "docs/devices.md"

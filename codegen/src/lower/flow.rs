@@ -188,15 +188,25 @@ impl Lowering<'_> {
     }
 
     /// `condition && rest`.
-    pub(super) fn and_then(&mut self, condition: Operand, rest: impl FnOnce(&mut Self) -> Flow<Operand>) -> Flow<Operand> {
+    pub(super) fn and_then(
+        &mut self,
+        condition: Operand,
+        rest: impl FnOnce(&mut Self) -> Flow<Operand>,
+    ) -> Flow<Operand> {
         let rest = |this: &mut Self| rest(this).map(Value::from);
-        self.branch(condition, &Ty::bool(), rest, |_| Ok(Operand::from(false).into()))?.scalar(&Ty::bool())
+        self.branch(condition, &Ty::bool(), rest, |_| Ok(Operand::from(false).into()))?
+            .scalar(&Ty::bool())
     }
 
     /// `condition || rest`.
-    pub(super) fn or_else(&mut self, condition: Operand, rest: impl FnOnce(&mut Self) -> Flow<Operand>) -> Flow<Operand> {
+    pub(super) fn or_else(
+        &mut self,
+        condition: Operand,
+        rest: impl FnOnce(&mut Self) -> Flow<Operand>,
+    ) -> Flow<Operand> {
         let rest = |this: &mut Self| rest(this).map(Value::from);
-        self.branch(condition, &Ty::bool(), |_| Ok(Operand::from(true).into()), rest)?.scalar(&Ty::bool())
+        self.branch(condition, &Ty::bool(), |_| Ok(Operand::from(true).into()), rest)?
+            .scalar(&Ty::bool())
     }
 
     /// Runs `each` for the option that `tag` selects. Halving keeps the nesting shallow.
