@@ -201,6 +201,11 @@ impl<'s, 'p> Builder<'s, 'p> {
         if scalar.is_float() && !literal.float().is_finite() {
             return self.non_finite(literal);
         }
+        // naga writes it with the fewest digits, which round to it but are too large for Tint.
+        if scalar == Scalar::F32 && literal.float().abs() == f32::MAX.into() {
+            let bits = self.word(bits as u32);
+            return self.bitcast(bits, scalar);
+        }
         self.shader.scalar(scalar);
         self.leaf(Expression::Literal(match widened(scalar) {
             Scalar::Bool => naga::Literal::Bool(bits != 0),

@@ -36,6 +36,17 @@ fn unordered(x: f32, y: f32) -> ([bool; 6], u32) {
     (tests, steps)
 }
 
+#[gpu_kernel]
+fn extremes(x: f32) -> [f32; 2] {
+    [x.min(f32::MAX), x.max(f32::MIN)]
+}
+
+#[test]
+fn the_largest_float_is_not_written_in_digits() {
+    check(Extremes::new, extremes, &[1.0, f32::INFINITY, f32::NEG_INFINITY, f32::NAN]);
+    assert!(!Extremes::source().source_code().contains("34028235"));
+}
+
 #[test]
 fn nan_and_infinity_steer_code_as_in_rust() {
     let values = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, -1.0, 2.0];
