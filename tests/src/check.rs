@@ -1,7 +1,7 @@
 //! Compares a map kernel with its plain function.
 
 use crate::compare::Tolerance;
-use crate::{Backend, on_backends};
+use crate::{Backend, is_refused, on_backends};
 use std::fmt::Debug;
 use twinkernel::__private::program;
 use twinkernel::{ComputeContext, Element, GpuKernel, KernelInstance, Result};
@@ -86,8 +86,11 @@ impl Check {
         let mut bytes = [vec![0; output.size() as usize], vec![0; output.size() as usize]];
         let caller = std::panic::Location::caller();
         on_backends(self.backends, |context| {
-            let actual =
-                execute(context).unwrap_or_else(|error| panic!("`{name}` ({caller}): {error}"));
+            let actual = execute(context);
+            if is_refused(context, &actual) {
+                return;
+            }
+            let actual = actual.unwrap_or_else(|error| panic!("`{name}` ({caller}): {error}"));
             assert_eq!(actual.len(), inputs.len());
             let (mut wrong, mut report) = (0, String::new());
             for (item, input) in inputs.iter().enumerate() {

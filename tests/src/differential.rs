@@ -2,7 +2,7 @@
 
 pub mod grid;
 
-use crate::Backend;
+use crate::{Backend, is_refused};
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
 use std::cell::RefCell;
 use std::panic::{self, PanicHookInfo};
@@ -55,8 +55,9 @@ impl Case {
         let mut wrapped = vec![None; ITEMS];
         for backend in Backend::selected_with_optimised() {
             let (name, context) = (format!("{backend:?}"), backend.context());
-            let results = match (self.kernel)(&context, &inputs).execute_each(&inputs.items).wait()
-            {
+            let results = (self.kernel)(&context, &inputs).execute_each(&inputs.items).wait();
+            let results = match results {
+                _ if is_refused(&context, &results) => continue,
                 Ok(results) => results,
                 Err(error) => return Some(format!("{name}: {error}").replace('\n', " ")),
             };

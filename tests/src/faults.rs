@@ -1,6 +1,6 @@
 //! Checks where and why a kernel faults.
 
-use crate::on_every_backend;
+use crate::{Backend, on_able_backends};
 use std::{fmt::Debug, fs};
 use twinkernel::{ComputeContext, Element, Error, GpuKernel, Result};
 
@@ -22,7 +22,9 @@ pub fn check_fault<K: GpuKernel<In, Out>, In: Element, Out: Element + Debug>(
     inputs: &[In],
     expected: ExpectedFault<'_>,
 ) {
-    on_every_backend(|context| expected.assert(new(context).execute_batch(inputs).wait()));
+    on_able_backends(Backend::ALL, &new, |context| {
+        expected.assert(new(context).execute_batch(inputs).wait());
+    });
 }
 
 impl ExpectedFault<'_> {

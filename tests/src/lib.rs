@@ -8,6 +8,9 @@
 //! on_every_backend(|context| { /* launch, read and compare */ });
 //! ```
 //!
+//! `check`, `check_fault` and `on_able_backends` accept a refusal from a device that lacks what the
+//! kernel needs, and from no other.
+//!
 //! `TWINKERNEL_TEST_BACKENDS=scalar,gpu` names the backends to test, and one that is missing then
 //! fails the test. `scripts/test` names them all. Without it, a missing GPU is left out.
 
@@ -18,6 +21,7 @@ mod compare;
 mod compilers;
 pub mod differential;
 mod faults;
+mod features;
 mod inputs;
 pub mod paths;
 
@@ -25,12 +29,13 @@ pub use backends::{Backend, on_backends, on_every_backend};
 pub use check::{Check, PlainFunction, check};
 pub use child::{is_child, run_child};
 pub use faults::{ExpectedFault, assert_refused, check_fault, fault};
+pub use features::{is_refused, on_able_backends};
 pub use inputs::{pairs, random};
 
 /// What a test module needs.
 pub mod prelude {
     pub use crate::{Backend, Check, check, check_fault, fault, on_backends, on_every_backend};
-    pub use crate::{needs_gpu, pairs, random};
+    pub use crate::{is_refused, needs_gpu, on_able_backends, pairs, random};
     pub use rand::Rng as _;
     pub use twinkernel::prelude::*;
 }

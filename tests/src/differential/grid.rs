@@ -5,7 +5,7 @@
 //! The changes that all threads made to their copies are then that outcome.
 
 use super::catch;
-use crate::Backend;
+use crate::{Backend, is_refused};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use std::cell::{Cell, RefCell};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -58,7 +58,9 @@ impl GridCase {
         };
         let expected = self.expected(&inputs);
         Backend::selected_with_optimised().find_map(|backend| {
-            let actual = match self.run(&backend.context(), &inputs) {
+            let context = backend.context();
+            let actual = match self.run(&context, &inputs) {
+                refusal if is_refused(&context, &refusal) => return None,
                 Ok(results) => Ok(results),
                 Err(Error::Fault(fault)) => {
                     Err(FailedCheck { thread: fault.index(), line: fault.line() })

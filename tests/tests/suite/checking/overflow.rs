@@ -43,7 +43,7 @@ fn results_at_the_limit_and_wrapping_methods_are_no_overflow() {
 
 #[test]
 fn other_backends_wrap() {
-    on_backends(Backend::COMPILED, |context| {
+    on_able_backends(Backend::COMPILED, Arithmetic::new, |context| {
         let results = Arithmetic::new(context).execute_batch(&[(0, 127, 1), (3, 1, 9)]).wait();
         assert_eq!(results.unwrap(), [-128, 2]);
     });

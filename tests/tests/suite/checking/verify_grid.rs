@@ -74,7 +74,7 @@ fn the_subgroup_size_makes_no_finding() {
     let out =
         AcrossLanes::new(&ComputeContext::reference()).execute(input.clone()).wait().unwrap().out;
     assert_eq!([out[31], out[33]], [[496, 31, 0, 0], [1520, 1, 34, 1]]);
-    on_every_backend(|context| {
+    on_able_backends(Backend::ALL, AcrossLanes::new, |context| {
         let report = AcrossLanes::new(context).verify(std::slice::from_ref(&input)).wait().unwrap();
         assert!(report.is_ok(), "{report}");
     });

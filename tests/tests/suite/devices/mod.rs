@@ -4,6 +4,7 @@
 
 mod executors;
 mod exit;
+mod features;
 mod kernels;
 mod listing;
 mod loss;

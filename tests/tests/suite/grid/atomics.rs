@@ -1,17 +1,8 @@
 //! Every atomic operation on every type, alone and under contention.
 
 use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64, Ordering::Relaxed};
-use twinkernel::{AtomicF32, Error};
+use twinkernel::AtomicF32;
 use twinkernel_tests::prelude::*;
-
-/// Whether the device can run a kernel. If not, it must say why.
-fn has_wide_atomics<T>(context: &ComputeContext, result: &twinkernel::Result<T>) -> bool {
-    let has = context.device().features().atomic64;
-    assert!(
-        has || matches!(result, Err(Error::Unsupported(why)) if why.contains("64-bit atomics"))
-    );
-    has
-}
 
 /// Compares each operation's result, and what it leaves, with `std`'s.
 macro_rules! operations {
@@ -68,12 +59,9 @@ macro_rules! operations {
             let expected: (Vec<_>, Vec<_>) = cells.iter().zip(&steps).map(expected).unzip();
             let results = vec![[Err(values[0]); 3]; cases.len()];
             let input = EachInput { launch: cases.len().into(), steps, cells, results };
-            on_every_backend(|context| {
-                let output = Each::new(context).execute(input.clone()).wait();
-                if size_of::<$number>() == 4 || has_wide_atomics(context, &output) {
-                    let output = output.unwrap();
-                    assert_eq!((output.cells, output.results), expected);
-                }
+            on_able_backends(Backend::ALL, Each::new, |context| {
+                let output = Each::new(context).execute(input.clone()).wait().unwrap();
+                assert_eq!((output.cells, output.results), expected);
             });
         }
     )+};

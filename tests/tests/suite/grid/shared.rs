@@ -41,7 +41,7 @@ fn each_workgroup_starts_with_zeros_of_any_type() {
     };
     let expected: Vec<_> =
         (0..200).map(|at| [marked(0), marked(at / 5 * 5 + (at + 1) % 5 + 1)]).collect();
-    on_every_backend(|context| {
+    on_able_backends(Backend::ALL, PassOn::new, |context| {
         for bytes in [20, 1002] {
             let launch = KernelLaunchParameters::new(200).with_dynamic_shared_bytes(bytes);
             let input = PassOnInput { launch, out: vec![[marked(9); 2]; 200] };
@@ -52,7 +52,7 @@ fn each_workgroup_starts_with_zeros_of_any_type() {
 
 #[test]
 fn too_little_dynamic_memory_is_a_fault() {
-    on_backends(Backend::COMPILED, |context| {
+    on_able_backends(Backend::COMPILED, PassOn::new, |context| {
         for (bytes, thread) in [(0, 0), (16, 3)] {
             let launch = KernelLaunchParameters::new(5).with_dynamic_shared_bytes(bytes);
             let blank = (0, Cell { flag: false, small: 0, wide: 0 }, 0.0);

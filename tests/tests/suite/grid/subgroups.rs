@@ -77,7 +77,7 @@ fn each_operation_works_across_its_subgroup() {
         ([16, 4], [16, 4], 64),
         ([1, 1], [1, 1], 1),
     ];
-    on_every_backend(|context| {
+    on_able_backends(Backend::ALL, Exchange::new, |context| {
         for (size, local, threads) in grids {
             let values = random(threads, |random| random.random_range(-50..50));
             let launch = KernelLaunchParameters::new(size).with_local_size(local);
@@ -132,7 +132,7 @@ fn totals_input(from: usize, values: u32) -> TotalsInput {
 fn a_helper_mixes_subgroups_and_barriers() {
     let last = |first: u32| first % 1000 * 64 % 1000 * 64 % 1000;
     let expected = [vec![last((0..64).sum()); 64], vec![last((64..100).sum()); 36]].concat();
-    on_every_backend(|context| {
+    on_able_backends(Backend::ALL, Totals::new, |context| {
         assert_eq!(
             Totals::new(context).execute(totals_input(0, 100)).wait().unwrap().out,
             expected
@@ -142,7 +142,7 @@ fn a_helper_mixes_subgroups_and_barriers() {
 
 #[test]
 fn a_fault_does_not_hold_up_its_subgroup() {
-    on_every_backend(|context| {
+    on_able_backends(Backend::ALL, Totals::new, |context| {
         let run = |from, values| Totals::new(context).execute(totals_input(from, values)).wait();
         fault("out of bounds", "values[t.index()]", 67).assert(run(0, 67));
         fault("no such lane", "subgroup_broadcast(value, from)", 0).assert(run(1000, 100));

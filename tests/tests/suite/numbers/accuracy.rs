@@ -5,7 +5,7 @@
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use std::f64::consts::FRAC_PI_2;
 use twinkernel::prelude::*;
-use twinkernel_tests::Backend;
+use twinkernel_tests::{Backend, is_refused};
 
 /// `x` from every range in which some function is hard, and `y` such that `x^y` is often finite.
 fn arguments(min_exp: i32, max_exp: i32, digits: i32) -> Vec<(f64, f64)> {
@@ -61,9 +61,13 @@ macro_rules! sweep {
             let inputs: Vec<_> = inputs.into_iter().map(|(x, y)| (x as $t, y as $t)).collect();
             let mut table = Table::new(stringify!($t), [$((stringify!($call), $limit)),*]);
             for backend in Backend::selected() {
-                let outputs = Functions::new(&backend.context()).execute_batch(&inputs).wait().unwrap();
+                let context = backend.context();
+                let outputs = Functions::new(&context).execute_batch(&inputs).wait();
+                if is_refused(&context, &outputs) {
+                    continue;
+                }
                 table.add_column(backend);
-                for (&(x, y), actual) in inputs.iter().zip(outputs) {
+                for (&(x, y), actual) in inputs.iter().zip(outputs.unwrap()) {
                     let expected = functions(x, y);
                     let mut errors: [u64; 27] = std::array::from_fn(|i| distance(actual[i], expected[i]));
                     if backend == Backend::Gpu {

@@ -5,11 +5,13 @@ use std::fmt::Debug;
 use twinkernel_tests::Backend;
 
 /// Defines a kernel that returns the named arrays, and a test that compares their elements by the
-/// function after `by`. A failure names each expression that differs.
+/// function after `by`, or on a GPU also by that after `or on a GPU`. A failure names each
+/// expression that differs.
 macro_rules! compare {
     (
         fn $test:ident($($argument:ident: $ty:ty),*) in $inputs:expr;
-        $($group:ident: $array:ty = [$($expression:expr),* $(,)?] by $agree:expr;)*
+        $($group:ident: $array:ty = [$($expression:expr),* $(,)?] by $agree:expr
+            $(, or on a GPU $lenient:expr)?;)*
     ) => {
         #[test]
         fn $test() {
@@ -29,7 +31,12 @@ macro_rules! compare {
             let inputs: Vec<_> = $inputs;
             let mut differences = $crate::numbers::compare::Differences::default();
             for backend in twinkernel_tests::Backend::selected() {
-                let outputs = Wide::new(&backend.context()).execute_batch(&inputs).wait().unwrap();
+                let context = backend.context();
+                let outputs = Wide::new(&context).execute_batch(&inputs).wait();
+                if twinkernel_tests::is_refused(&context, &outputs) {
+                    continue;
+                }
+                let outputs = outputs.unwrap();
                 assert_eq!(outputs.len(), inputs.len());
                 for (input, actual) in inputs.iter().zip(outputs) {
                     let ($($argument),*) = *input;
@@ -37,7 +44,12 @@ macro_rules! compare {
                     $(
                         let labels = [$(stringify!($expression)),*];
                         let results = (actual.$group, expected.$group);
-                        differences.note(backend, input, labels, results, $agree);
+                        differences.note(backend, input, labels, results, |actual, expected| {
+                            let agrees = $agree(actual, expected);
+                            $(let is_gpu = backend == twinkernel_tests::Backend::Gpu;
+                            let agrees = agrees || is_gpu && $lenient(actual, expected);)?
+                            agrees
+                        });
                     )*
                 }
             }

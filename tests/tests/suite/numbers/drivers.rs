@@ -9,6 +9,11 @@ fn accurate(actual: f32, expected: f32) -> bool {
         || (expected.is_normal() && actual.to_bits().abs_diff(expected.to_bits()) <= 4)
 }
 
+/// A GPU may take a subnormal number for zero.
+fn flushed(actual: f32, expected: f32) -> bool {
+    expected.is_subnormal() && identical(actual, 0f32.copysign(expected))
+}
+
 fn awkward() -> Vec<(f32, f32)> {
     let values = [0.0, 1e-6, -0.5, -2.0, 2.5, 3.0, 44.0, -1000.0, -1e8, 1e9, 3e9, 5e9, 1e20];
     let values = [&values[..], &[f32::INFINITY, f32::NAN]].concat();
@@ -20,12 +25,15 @@ compare! {
     exact: [f32; 6] = [
         x.round(), x.fract(), x.signum(), x % y, (2.0 * x) % x, x.mul_add(y, -2.5e-6),
     ] by identical;
-    functions: [f32; 6] = [x.powf(y), x.powi(2), x.sin(), x.sinh(), x.tanh(), x.atan2(y)] by accurate;
-    casts: [i64; 6] = [
-        (x as u32).into(), (x as i32).into(), (x as u8).into(), (x as i16).into(),
-        x as i64, x as u64 as i64,
-    ] by equal;
+    functions: [f32; 6] = [x.powf(y), x.powi(2), x.sin(), x.sinh(), x.tanh(), x.atan2(y)]
+        by accurate, or on a GPU flushed;
+    casts: [i32; 4] = [x as u32 as i32, x as i32, (x as u8).into(), (x as i16).into()] by equal;
     comparisons: [bool; 3] = [x != y, x == y, x.max(f32::NEG_INFINITY) > y] by equal;
+}
+
+compare! {
+    fn casts_to_64_bits(x: f32, y: f32) in awkward();
+    casts: [i64; 2] = [x as i64, y as u64 as i64] by equal;
 }
 
 compare! {
@@ -35,7 +43,7 @@ compare! {
         0.0 % f32::INFINITY, 0.1f32.mul_add(10.0, -1.0),
     ] by identical;
     functions: [f32; 4] = [1e-6f32.sin(), 1e9f32.sin(), 1e-6f32.sinh(), 0.0f32.atan2(0.0)] by accurate;
-    casts: [i64; 3] = [(5e9 as u32).into(), (3e9 as i32).into(), ((y / y) as i32).into()] by equal;
+    casts: [i32; 3] = [5e9 as u32 as i32, 3e9 as i32, (y / y) as i32] by equal;
 }
 
 compare! {

@@ -14,19 +14,26 @@ fn operands() -> Vec<(f16, f16)> {
     edges_and_random(&edges, 500, || f16::from_bits(random.random()))
 }
 
+/// A GPU may add in another order, in which a tiny term is rounded away.
+fn regrouped(actual: f16, expected: f16) -> bool {
+    let is_next = actual.to_bits().abs_diff(expected.to_bits()) == 1;
+    expected.is_finite() && (is_next || (actual.to_f32() - expected.to_f32()).abs() <= f32::EPSILON)
+}
+
 compare! {
     fn methods(a: f16, b: f16) in operands();
-    arithmetic: [f16; 12] = [
+    arithmetic: [f16; 11] = [
         a + b, a - b, a * b, a / b, a % b, { let mut a = a; a *= &b; a += b; a },
-        [a, b, f16::ONE].iter().sum(), [a, b, f16::PI].into_iter().product(),
+        [a, b, f16::PI].into_iter().product(),
         a.min(b), a.max(b), a.signum(), a.clamp(f16::NEG_ONE, f16::E),
     ] by identical;
+    sum: [f16; 1] = [[a, b, f16::ONE].iter().sum()] by identical, or on a GPU regrouped;
     bits: [u16; 6] = [
         (-a).to_bits(), a.copysign(b).to_bits(), f16::from_be_bytes(a.to_le_bytes()).to_bits(),
         f16::from_ne_bytes(a.to_be_bytes()).to_bits(),
         f16::from(a.to_bits() as u8).to_bits(), f16::from(a.to_bits() as i8).to_bits(),
     ] by equal;
-    widened: [f64; 4] = [a.to_f32().into(), a.to_f64(), f32::from(a).into(), a.into()] by identical;
+    widened: [f32; 2] = [a.to_f32(), f32::from(a)] by identical;
     tests: [bool; 12] = [
         a == b, a != b, a < b, a >= b, a.is_nan(), a.is_infinite(), a.is_finite(), a.is_normal(),
         a.is_sign_negative(), a.is_sign_positive(),
@@ -45,10 +52,15 @@ fn ties() -> Vec<(f32, f64)> {
 }
 
 compare! {
-    fn rounding(x: f32, wide: f64) in ties();
-    rounded: [f16; 4] = [
-        f16::from_f32(x), f16::from_f32_const(x), f16::from_f64(wide * 1.3), f16::from_f64_const(wide),
-    ] by identical;
+    fn rounding(x: f32, y: f32) in ties().into_iter().map(|(x, _)| (x, x)).collect();
+    rounded: [f16; 2] = [f16::from_f32(x), f16::from_f32_const(y)] by identical;
+}
+
+compare! {
+    fn to_and_from_f64(a: f16, wide: f64)
+        in operands().into_iter().cycle().zip(ties()).map(|((a, _), (_, wide))| (a, wide)).collect();
+    widened: [f64; 2] = [a.to_f64(), a.into()] by identical;
+    rounded: [f16; 2] = [f16::from_f64(wide * 1.3), f16::from_f64_const(wide)] by identical;
 }
 
 compare! {

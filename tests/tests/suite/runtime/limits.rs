@@ -3,7 +3,6 @@
 use super::assert_refused;
 use super::kernels::{Increment, LookUp};
 use twinkernel::__private::gpu_context_with_fallback;
-use twinkernel::Error;
 use twinkernel_tests::prelude::*;
 
 #[test]
@@ -81,10 +80,10 @@ fn many_slices_give_the_sum_or_name_the_limit() {
         a0 a1 a2 a3 a4 a5 a6 a7 a8 a9 b0 b1 b2 b3 b4 b5 b6 b7 b8 b9
         c0 c1 c2 c3 c4 c5 c6 c7 c8 c9 d0 d1 d2 d3 d4 d5 d6 d7 d8 d9);
     on_every_backend(|context| {
-        assert_eq!(nine(context).unwrap(), 45);
-        match forty(context) {
-            Err(Error::Unsupported(reason)) => assert!(reason.contains("buffers"), "{reason}"),
-            sum => assert_eq!(sum.unwrap(), 820),
+        for (sum, expected) in [(nine(context), 45), (forty(context), 820)] {
+            if !is_refused(context, &sum) {
+                assert_eq!(sum.unwrap(), expected);
+            }
         }
     });
     needs_gpu!();

@@ -30,7 +30,7 @@ fn a_range_of_any_integer_is_a_source() {
     let wide = (1 << 32) - 100;
     let expected: Vec<_> =
         (0..=255).map(|i| (i, i16::from(i) - 9, usize::from(i) + 5, i64::from(i) + wide)).collect();
-    on_every_backend(|context| {
+    on_able_backends(Backend::ALL, Gather::new, |context| {
         let mut output = context.zeros(256).unwrap();
         Gather::new(context)
             .map((0..=255, -9..247, 5..261, wide..wide + 256), &mut output)

@@ -40,7 +40,7 @@ fn parts_are_added_apart_across_many_pieces() {
 
     let len = 800_003;
     let (sum, remainders) = (len * (len - 1) / 2, (0..len).map(|i| i % 7).sum());
-    on_backends(Backend::COMPILED, |context| {
+    on_able_backends(Backend::COMPILED, Moments::new, |context| {
         let mut total = context.zeros(1).unwrap();
         Moments::new(context).map_sum(0..len, &mut total).unwrap();
         assert_eq!(total.read().wait().unwrap(), [[(len, sum), (-sum, remainders), (0, 2 * len)]]);
