@@ -34,6 +34,8 @@ mod options;
 mod pages;
 mod parallel;
 mod pipeline;
+#[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), allow(dead_code, unused))]
+mod signature;
 mod source;
 mod task;
 mod thread;

@@ -41,7 +41,7 @@ pub(crate) fn try_for_each<B>(
 /// Turns a bug in a backend into an error, where a panic would abort or leave others waiting.
 pub(crate) fn catch_panic(work: impl FnOnce() -> Result<()>) -> Result<()> {
     catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(Error::Backend("a worker thread panicked".into())))
+        .unwrap_or_else(|_| Err(Error::internal("a worker thread panicked")))
 }
 
 type Work<'a> = &'a (dyn Fn() + Sync);

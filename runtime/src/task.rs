@@ -18,7 +18,7 @@ pub struct Task<'a, T> {
 }
 
 enum State<'a, T> {
-    Unstarted(Box<dyn FnOnce(Driver) -> Boxed<'a, T> + Send + 'a>),
+    Unstarted(Box<dyn FnOnce(WaitMode) -> Boxed<'a, T> + Send + 'a>),
     Running(Boxed<'a, T>),
     Finished,
 }
@@ -43,11 +43,11 @@ impl<'a, T> Task<'a, T> {
     }
 
     /// A task that is told, when it starts, whether it may block.
-    pub(crate) fn driven<F>(start: impl FnOnce(Driver) -> F + Send + 'a) -> Self
+    pub(crate) fn driven<F>(start: impl FnOnce(WaitMode) -> F + Send + 'a) -> Self
     where
         F: Future<Output = Result<T>> + Send + 'a,
     {
-        Self::of(State::Unstarted(Box::new(|driver| Box::pin(start(driver)))))
+        Self::of(State::Unstarted(Box::new(|mode| Box::pin(start(mode)))))
     }
 
     /// A task of work that blocks.
@@ -55,12 +55,12 @@ impl<'a, T> Task<'a, T> {
     where
         T: Send + 'static,
     {
-        Self::driven(|driver| driver.offload(work))
+        Self::driven(|mode| mode.offload(work))
     }
 
     /// Blocks this thread until the work is done.
     pub fn wait(self) -> Result<T> {
-        pollster::block_on(self.run(Driver::Blocking))
+        pollster::block_on(self.run(WaitMode::Blocking))
     }
 
     /// Ends the task with [`Error::Cancelled`] if `signal` is ready first.
@@ -79,9 +79,9 @@ impl<'a, T> Task<'a, T> {
     }
 
     /// Runs this as a part of another task.
-    pub(crate) fn run(self, driver: Driver) -> Self {
+    pub(crate) fn run(self, mode: WaitMode) -> Self {
         match self.state {
-            State::Unstarted(start) => Self::of(State::Running(start(driver))),
+            State::Unstarted(start) => Self::of(State::Running(start(mode))),
             state => Self::of(state),
         }
     }
@@ -92,7 +92,7 @@ impl<T> Future for Task<'_, T> {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<T>> {
         let mut future = match mem::replace(&mut self.state, State::Finished) {
-            State::Unstarted(start) => start(Driver::Executor),
+            State::Unstarted(start) => start(WaitMode::Executor),
             State::Running(future) => future,
             State::Finished => {
                 let reason = "this task has already given its result";
@@ -114,9 +114,9 @@ impl<T> fmt::Debug for Task<'_, T> {
     }
 }
 
-/// Who runs a task. One body serves both, and with `Blocking` it is never pending.
+/// How a task waits. One body serves both, and with `Blocking` it is never pending.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Driver {
+pub(crate) enum WaitMode {
     /// A thread that waits anyway. The task cannot be forgotten halfway, so it may lend what it
     /// borrows to other threads for as long as it runs.
     Blocking,
@@ -124,7 +124,7 @@ pub(crate) enum Driver {
     Executor,
 }
 
-impl Driver {
+impl WaitMode {
     /// Gives an executor's other tasks a turn.
     pub async fn pause(self) {
         let mut paused = self == Self::Blocking;
@@ -148,11 +148,11 @@ impl Driver {
         }
         let (sender, receiver) = futures_channel::oneshot::channel();
         spawn("twinkernel-work", move || drop(sender.send(work())))?;
-        receiver.await.map_err(|_| Error::Backend("a worker thread panicked".into()))?
+        receiver.await.map_err(|_| Error::internal("a worker thread panicked"))?
     }
 }
 
-/// Finishes a future that was given [`Driver::Blocking`], at no more cost than a call.
+/// Finishes a future that was given [`WaitMode::Blocking`], at no more cost than a call.
 pub(crate) fn block<T>(future: impl Future<Output = T>) -> T {
     let mut future = pin!(future);
     match future.as_mut().poll(&mut Context::from_waker(Waker::noop())) {

@@ -4,7 +4,7 @@
 //! that must come after that work. Whatever you submitted earlier runs first.
 
 use crate::backend::gpu::{self, GpuBuffer, GpuContext};
-use crate::backend::{Backend, Meter, View};
+use crate::backend::{Meter, View};
 use crate::buffer::{History, RawBuffer};
 use crate::{AsBuffer, Buffer, ComputeContext, ContextOptions, Error, Plain, Result};
 use std::sync::Arc;
@@ -41,7 +41,7 @@ pub fn adopt(
 ///
 /// If the context is not on a GPU.
 pub fn device(context: &ComputeContext) -> Result<(&wgpu::Device, &wgpu::Queue)> {
-    backend(context).map(|backend| (&backend.gpu.device, &backend.gpu.queue))
+    context.backend().wgpu_device()
 }
 
 /// Gives the context's queued work to the queue, so that what you submit next comes after it.
@@ -53,11 +53,8 @@ pub fn device(context: &ComputeContext) -> Result<(&wgpu::Device, &wgpu::Queue)>
 ///
 /// If the context is not on a GPU, or the device is lost.
 pub fn submit(context: &ComputeContext) -> Result<()> {
-    let backend = backend(context)?;
-    match context.device().is_gpu_accelerated() {
-        true => backend.hand_over(),
-        false => backend.wait(backend.flush()?),
-    }
+    device(context)?;
+    context.backend().hand_over()
 }
 
 /// The whole of an application's buffer, as elements in the [documented layout](Plain).
@@ -79,7 +76,7 @@ pub fn wrap<T: Plain>(context: &ComputeContext, buffer: &wgpu::Buffer) -> Result
             std::any::type_name::<T>()
         )));
     }
-    let allocation = backend(context)?.wrap(buffer)?;
+    let allocation = context.backend().wrap_wgpu_buffer(buffer)?;
     let view = View { allocation, element_size, start: 0, len: bytes / element_size };
     Ok(Buffer::from_raw(RawBuffer { context: context.clone(), view, history: History::default() }))
 }
@@ -98,9 +95,4 @@ pub fn borrow<T: Plain>(buffer: &Buffer<T>) -> Result<&wgpu::Buffer> {
     submit(&raw.context)?;
     raw.history.check()?;
     Ok(raw.view.allocation.get::<GpuBuffer>()?.lend())
-}
-
-fn backend(context: &ComputeContext) -> Result<&GpuContext> {
-    let refusal = || Error::Unsupported(format!("{} is not a wgpu device", context.device()));
-    context.backend().as_gpu().ok_or_else(refusal)
 }

@@ -1,9 +1,9 @@
 //! On the CPU, plain loops and libraries beat kernels that were shaped for a GPU.
 
 use super::WordsMut;
-use crate::backend::FaultSlot;
+use crate::backend::{FaultSlot, Routine};
 use crate::buffer::{History, Region};
-use crate::task::{Driver, block};
+use crate::task::{WaitMode, block};
 use crate::{AsBuffer, AsBufferMut, ComputeContext, Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::{sync::LazyLock, thread};
@@ -12,7 +12,7 @@ use std::{sync::LazyLock, thread};
 pub(super) const CHUNK: usize = 16 << 10;
 
 pub(super) fn has_libraries(context: &ComputeContext) -> bool {
-    context.backend().as_host().is_some_and(|host| host.executor().prefers_libraries())
+    context.backend().prefers_routines()
 }
 
 pub(super) fn numbers(bytes: &[u8]) -> &[u32] {
@@ -52,17 +52,17 @@ pub(super) fn queue<const READ: usize, const WRITTEN: usize>(
     }
     let (slot, outcome) = FaultSlot::new(history.into_outcomes(), 0);
     let slot = slot.reporting_to(context.queue().unreported());
-    let host = context.backend().as_host().ok_or(Error::DeviceLost)?;
-    let (written, items) = (views.split_off(READ), outputs[0].len());
-    context.meter().launching(name, items, || {
-        host.queue_routine(name, views, written, slot, |read, written| {
-            let mut written = written.iter_mut().map(|bytes| bytemuck::cast_slice_mut(bytes));
-            let written = std::array::from_fn(|_| written.next().unwrap_or_default());
-            in_own_pool(|| work(std::array::from_fn(|index| read[index]), written))
-        })
-    })?;
+    let work = Box::new(|read: &[&[u8]], written: &mut [&mut [u8]]| {
+        let written = Vec::from_iter(written.iter_mut().map(|it| bytemuck::cast_slice_mut(it)));
+        let (Ok(read), Ok(written)) = (read.try_into(), written.try_into()) else {
+            return Err(Error::internal("a routine got other buffers than it queued"));
+        };
+        in_own_pool(|| work(read, written))
+    });
+    let written = views.split_off(READ);
+    context.backend().run_routine(Routine { name, read: views, written, work }, slot)?;
     for output in &mut outputs {
         output.region_mut().buffer.history = History::of(outcome.clone());
     }
-    block(context.queue().pace(0, Driver::Blocking))
+    block(context.queue().pace(0, WaitMode::Blocking))
 }

@@ -1,6 +1,6 @@
 //! A kernel's code: its IR, and what each backend runs, which is made from that on demand.
 
-use crate::backend::{cpu::CpuCode, host::Pace};
+use crate::backend::{cpu::CpuCode, pace::Pace};
 use crate::interface::Interface;
 use crate::{Error, Result};
 use std::borrow::Cow;

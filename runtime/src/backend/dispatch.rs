@@ -3,10 +3,11 @@
 //! An allocation that a dispatch writes appears in it once. Others may appear several times.
 
 use super::View;
+use crate::element::{Decoder, Encoder};
 use crate::{Error, Result, backend::code::KernelCode};
-use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{any::Any, ops::Range};
 
 /// The most items that a backend takes in one dispatch.
 pub(crate) const MOST_MAP_ITEMS: usize = 1 << 30;
@@ -21,7 +22,7 @@ impl Pipeline {
     }
 
     pub fn get<T: Any>(&self) -> Result<&T> {
-        self.0.downcast_ref().ok_or_else(|| Error::Backend("a kernel of another backend".into()))
+        self.0.downcast_ref().ok_or_else(|| Error::internal("a kernel of another backend"))
     }
 }
 
@@ -56,6 +57,57 @@ pub(crate) enum Source {
     Range { start: u64 },
     /// The old value of the output, which has the parameter's type.
     InPlace,
+}
+
+/// A map over the caller's own memory.
+pub(crate) struct InPlaceMap<'a> {
+    pub arguments: Arguments<'a>,
+    /// One for each item parameter.
+    pub columns: &'a [Box<dyn Encoder + 'a>],
+    /// Those of the columns, which go to the same items of `outputs`.
+    pub items: Range<usize>,
+    pub outputs: &'a mut dyn Decoder,
+}
+
+/// Plain Rust over the bytes of some views, in the place of a kernel.
+#[cfg(feature = "algorithms")]
+pub(crate) struct Routine {
+    pub name: &'static str,
+    pub read: Vec<View>,
+    /// The first has an element for each item.
+    pub written: Vec<View>,
+    pub work: Box<RoutineWork>,
+}
+
+#[cfg(feature = "algorithms")]
+type RoutineWork = dyn FnOnce(&[&[u8]], &mut [&mut [u8]]) -> Result<()> + Send;
+
+/// A launch of a shader that this crate did not generate.
+#[cfg(feature = "gpu")]
+pub(crate) struct ShaderDispatch<'a> {
+    pub name: &'a str,
+    /// What `prepare_shader` gave.
+    pub pipeline: &'a Pipeline,
+    pub grid: Grid,
+    pub blocks: &'a [Vec<u8>],
+    /// A name and a view for each [`Resource::Buffer`], in order.
+    pub buffers: Vec<(&'a str, View)>,
+}
+
+/// A shader's binding of group 0, which needs at least `size` bytes.
+#[cfg(feature = "gpu")]
+#[derive(Clone, Copy)]
+pub(crate) enum Resource {
+    /// Values, which travel with the batch.
+    Block {
+        block: usize,
+        size: usize,
+        is_uniform: bool,
+    },
+    Buffer {
+        size: usize,
+        is_written: bool,
+    },
 }
 
 pub(crate) struct GridDispatch<'a> {

@@ -20,7 +20,7 @@ impl Allocation {
     }
 
     pub fn get<T: Any>(&self) -> Result<&T> {
-        self.0.1.downcast_ref().ok_or_else(|| Error::Backend("a buffer of another backend".into()))
+        self.0.1.downcast_ref().ok_or_else(|| Error::internal("a buffer of another backend"))
     }
 }
 

@@ -1,7 +1,7 @@
 //! What every backend gets alike: counters, spans, a budget, and no more work once it is lost.
 
 use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter};
-use super::{Pipeline, Ticket, View, Workgroup, host::HostBackend};
+use super::{InPlaceMap, Pipeline, Ticket, View, Workgroup};
 use crate::backend::code::KernelCode;
 use crate::{ComputeDevice, DeviceStatus, Error, Result};
 use std::sync::Arc;
@@ -97,12 +97,54 @@ impl Backend for Metered {
         self.inner.lose();
     }
 
-    fn as_host(&self) -> Option<&HostBackend> {
-        self.live().ok()?.as_host()
+    fn shares_memory(&self) -> bool {
+        self.inner.shares_memory()
+    }
+
+    fn map_in_place(&self, map: InPlaceMap<'_>) -> Result<()> {
+        let name = &map.arguments.code.program().name;
+        self.meter.launching(name, map.items.len(), || self.live()?.map_in_place(map))
+    }
+
+    #[cfg(feature = "algorithms")]
+    fn prefers_routines(&self) -> bool {
+        self.inner.prefers_routines()
+    }
+
+    #[cfg(feature = "algorithms")]
+    fn run_routine(&self, routine: super::Routine, slot: FaultSlot) -> Result<()> {
+        let (name, items) = (routine.name, routine.written[0].len);
+        self.meter.launching(name, items, || self.live()?.run_routine(routine, slot))
     }
 
     #[cfg(feature = "gpu")]
-    fn as_gpu(&self) -> Option<&super::gpu::GpuContext> {
-        self.inner.as_gpu()
+    fn prepare_shader(
+        &self,
+        name: &str,
+        module: naga::Module,
+        resources: Vec<super::Resource>,
+    ) -> Result<Pipeline> {
+        self.meter.compiling(name, || self.live()?.prepare_shader(name, module, resources))
+    }
+
+    #[cfg(feature = "gpu")]
+    fn launch_shader(&self, launch: super::ShaderDispatch<'_>, slot: FaultSlot) -> Result<()> {
+        let (name, threads) = (launch.name, launch.grid.threads());
+        self.meter.launching(name, threads, || self.live()?.launch_shader(launch, slot))
+    }
+
+    #[cfg(feature = "wgpu-31")]
+    fn wgpu_device(&self) -> Result<(&wgpu::Device, &wgpu::Queue)> {
+        self.inner.wgpu_device()
+    }
+
+    #[cfg(feature = "wgpu-31")]
+    fn wrap_wgpu_buffer(&self, buffer: &wgpu::Buffer) -> Result<Allocation> {
+        self.live()?.wrap_wgpu_buffer(buffer)
+    }
+
+    #[cfg(feature = "wgpu-31")]
+    fn hand_over(&self) -> Result<()> {
+        self.live()?.hand_over()
     }
 }

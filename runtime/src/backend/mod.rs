@@ -1,7 +1,7 @@
 //! The one interface between the runtime and a device, in bytes.
 //!
-//! A backend is an ordered queue. **No method but [`Backend::wait`] and [`Backend::prepare`] ever
-//! waits for the device**, so tasks can call the others on an executor's thread. Any thread may
+//! A backend is an ordered queue. **No method waits for the device unless it says so**, so
+//! tasks can call the others on an executor's thread. Any thread may
 //! call any method, and work runs in the order of the calls.
 //!
 //! | The runtime | The backend |
@@ -12,6 +12,9 @@
 //! | bounds the queue, by flushing every few hundred calls or few transfers and waiting for an earlier ticket | frees what finished work held, at the latest when its ticket is reported |
 //! | chooses the local size, and caches what `prepare` gives | splits work at its limits of size and time, and starts it with no further call |
 //! | passes faults on from buffer to buffer | copes with views at any element, and leaves the bytes around a view alone |
+//!
+//! Methods with a default are abilities that only some devices have. A new kind of device overrides
+//! those that it has, and the runtime needs no change.
 //!
 //! Buffers hold the device layout of [`twinkernel_ir::Type`] on every backend.
 
@@ -25,12 +28,17 @@ mod memory;
 mod meter;
 mod metered;
 mod outcome;
+mod pace;
 pub(crate) mod reference;
 
+#[cfg(feature = "algorithms")]
+pub(crate) use dispatch::Routine;
 pub(crate) use dispatch::{
-    Arguments, Cancellation, Grid, GridDispatch, MOST_MAP_ITEMS, MapDispatch, Pipeline, Source,
-    Workgroup,
+    Arguments, Cancellation, Grid, GridDispatch, InPlaceMap, MOST_MAP_ITEMS, MapDispatch, Pipeline,
+    Source, Workgroup,
 };
+#[cfg(feature = "gpu")]
+pub(crate) use dispatch::{Resource, ShaderDispatch};
 pub(crate) use memory::{Allocation, Download, View};
 pub(crate) use meter::{Counters, Meter, Totals};
 pub(crate) use metered::Metered;
@@ -86,9 +94,10 @@ pub(crate) trait Backend: Send + Sync {
     fn copy(&self, from: &View, to: &View) -> Result<()>;
 
     /// Copies the field at byte `offset` of each element of `from` to the elements of `to`, which
-    /// is as long and in another allocation. Both fit one transfer. A host backend is never asked.
+    /// is as long and in another allocation. Both fit one transfer. It is never asked of a
+    /// backend that shares memory.
     fn copy_field(&self, _from: &View, _offset: usize, _to: &View) -> Result<()> {
-        Err(Error::Unsupported(format!("{} cannot copy fields", self.device())))
+        Err(lacking(self.device(), "copy fields"))
     }
 
     /// `Unsupported`, with a reason in the user's terms, if this device can never run the kernel.
@@ -118,14 +127,70 @@ pub(crate) trait Backend: Send + Sync {
     /// Marks the device as lost, ends all waits, and drops the work that has not started.
     fn lose(&self);
 
-    /// The backend itself, if it can work on the caller's memory with no transfer.
-    fn as_host(&self) -> Option<&host::HostBackend> {
-        None
+    /// Whether it computes on the host's own memory, so that data gains nothing by staying in it.
+    fn shares_memory(&self) -> bool {
+        false
     }
 
-    /// The backend itself, if it runs shaders.
-    #[cfg(feature = "gpu")]
-    fn as_gpu(&self) -> Option<&gpu::GpuContext> {
-        None
+    /// Runs a map now, outside the queue, and waits for it. Only if it shares memory.
+    fn map_in_place(&self, _map: InPlaceMap<'_>) -> Result<()> {
+        Err(lacking(self.device(), "map in place"))
     }
+
+    /// Whether the algorithms should be routines here, and not kernels.
+    #[cfg(feature = "algorithms")]
+    fn prefers_routines(&self) -> bool {
+        false
+    }
+
+    /// Queues a routine, as [`map`](Self::map) does. Only if it prefers them.
+    #[cfg(feature = "algorithms")]
+    fn run_routine(&self, _routine: Routine, _slot: FaultSlot) -> Result<()> {
+        Err(lacking(self.device(), "run routines"))
+    }
+
+    /// Compiles a user's shader, and may block meanwhile. `module` has one entry point, whose
+    /// `resources` are numbered from 0.
+    #[cfg(feature = "gpu")]
+    fn prepare_shader(
+        &self,
+        name: &str,
+        _module: naga::Module,
+        _resources: Vec<Resource>,
+    ) -> Result<Pipeline> {
+        Err(Error::Unsupported(format!(
+            "`{name}` is a shader, which {} cannot run: use `ComputeContext::gpu()`, or write the \
+             kernel in Rust",
+            self.device()
+        )))
+    }
+
+    /// Queues a shader, as [`map`](Self::map) does.
+    #[cfg(feature = "gpu")]
+    fn launch_shader(&self, _dispatch: ShaderDispatch<'_>, _slot: FaultSlot) -> Result<()> {
+        Err(lacking(self.device(), "launch shaders"))
+    }
+
+    /// The handles that an application shares.
+    #[cfg(feature = "wgpu-31")]
+    fn wgpu_device(&self) -> Result<(&wgpu::Device, &wgpu::Queue)> {
+        Err(Error::Unsupported(format!("{} is not a wgpu device", self.device())))
+    }
+
+    /// Takes an application's buffer, and may wait for queued work that still holds it.
+    #[cfg(feature = "wgpu-31")]
+    fn wrap_wgpu_buffer(&self, _buffer: &wgpu::Buffer) -> Result<Allocation> {
+        self.wgpu_device().and(Err(lacking(self.device(), "wrap buffers")))
+    }
+
+    /// Waits until what an application submits next comes after all that is queued now.
+    #[cfg(feature = "wgpu-31")]
+    fn hand_over(&self) -> Result<()> {
+        self.wait(self.flush()?)
+    }
+}
+
+/// The runtime asked for an ability that the backend never offered.
+fn lacking(device: &ComputeDevice, ability: &str) -> Error {
+    Error::internal(format!("{device} was asked to {ability}"))
 }

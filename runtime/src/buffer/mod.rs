@@ -1,20 +1,22 @@
 //! Typed memory on a device.
 
 mod access;
+mod download;
 mod history;
 mod raw;
 #[cfg(feature = "algorithms")]
 mod temporary;
-mod transfer;
+mod upload;
 
 pub use access::{AsBuffer, AsBufferMut};
+pub(crate) use download::Downloads;
 pub(crate) use history::History;
 pub(crate) use raw::{RawBuffer, Window, check_len};
 pub use raw::{Region, RegionMut};
-pub(crate) use transfer::{Downloads, pieces, upload};
+pub(crate) use upload::{pieces, upload};
 
 use crate::element::{check_fits, encode_to_vec, misfit};
-use crate::task::{Driver, block};
+use crate::task::{WaitMode, block};
 use crate::{ComputeContext, Element, Plain, Result, Task};
 use std::{fmt, marker::PhantomData, ops::RangeBounds};
 
@@ -51,7 +53,7 @@ impl ComputeContext {
     /// If memory runs out, or a `usize` or an `isize` does not fit 32 bits.
     pub fn upload<T: Element>(&self, values: &[T]) -> Result<Buffer<T>> {
         check_fits(&values, "the slice")?;
-        block(RawBuffer::upload(self, &values, Driver::Blocking)).map(Buffer::from_raw)
+        block(RawBuffer::upload(self, &values, WaitMode::Blocking)).map(Buffer::from_raw)
     }
 
     /// A buffer of `len` zeros.
@@ -81,7 +83,8 @@ impl<T: Element> Buffer<T> {
     }
 
     fn zeroed(context: &ComputeContext, len: usize) -> Result<Self> {
-        block(RawBuffer::zeroed(context, len, T::LAYOUT.size, Driver::Blocking)).map(Self::from_raw)
+        block(RawBuffer::zeroed(context, len, T::LAYOUT.size, WaitMode::Blocking))
+            .map(Self::from_raw)
     }
 }
 
@@ -125,8 +128,8 @@ macro_rules! reading_methods {
             /// Copies the contents to `values`, which must be as long.
             pub fn read_into<'a>(&'a self, mut values: &'a mut [T]) -> Task<'a, ()> {
                 let (region, len) = (self.region(), values.len());
-                Task::driven(move |driver| async move {
-                    region.read_into(&mut values, len, driver).await
+                Task::driven(move |mode| async move {
+                    region.read_into(&mut values, len, mode).await
                 })
             }
 

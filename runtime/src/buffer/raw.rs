@@ -3,7 +3,7 @@
 use super::History;
 use crate::backend::View;
 use crate::element::{Encoder, check_fits};
-use crate::task::{Driver, block};
+use crate::task::{WaitMode, block};
 use crate::{ComputeContext, Error, Result};
 use std::ops::{Bound, Range};
 
@@ -20,17 +20,17 @@ impl RawBuffer {
         context: &ComputeContext,
         len: usize,
         element_size: usize,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<Self> {
         let buffer = match Self::unpaced(context, len, element_size) {
             Err(Error::OutOfMemory) => {
-                context.reclaim(driver).await?;
+                context.reclaim(mode).await?;
                 Self::unpaced(context, len, element_size)?
             }
             buffer => buffer?,
         };
         // Queued work keeps a dropped buffer alive.
-        context.queue().pace(buffer.view.byte_len(), driver).await?;
+        context.queue().pace(buffer.view.byte_len(), mode).await?;
         Ok(buffer)
     }
 
@@ -50,10 +50,10 @@ impl RawBuffer {
     pub async fn upload(
         context: &ComputeContext,
         values: &dyn Encoder,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<Self> {
-        let buffer = Self::zeroed(context, values.count(), values.element_size(), driver).await?;
-        super::transfer::upload(context.queue(), values, 0, &buffer.view, driver).await?;
+        let buffer = Self::zeroed(context, values.count(), values.element_size(), mode).await?;
+        super::upload(context.queue(), values, 0, &buffer.view, mode).await?;
         Ok(buffer)
     }
 
@@ -159,7 +159,7 @@ impl RegionMut<'_> {
         check_len("the slice", values.count(), "the buffer", view.len)?;
         check_fits(values, "the slice")?;
         let queue = self.buffer.context.queue();
-        block(super::transfer::upload(queue, values, 0, &view, Driver::Blocking))?;
+        block(super::upload(queue, values, 0, &view, WaitMode::Blocking))?;
         self.overwritten(&History::default());
         Ok(())
     }
@@ -170,7 +170,7 @@ impl RegionMut<'_> {
             self.buffer.context.backend().fill(&view, element)?;
         }
         self.overwritten(&History::default());
-        block(self.buffer.context.queue().pace(0, Driver::Blocking))
+        block(self.buffer.context.queue().pace(0, WaitMode::Blocking))
     }
 
     pub(super) fn copy_from(mut self, other: Region<'_>) -> Result<()> {
@@ -180,7 +180,7 @@ impl RegionMut<'_> {
             self.buffer.context.backend().copy(&from, &to)?;
         }
         self.overwritten(&other.buffer.history);
-        block(self.buffer.context.queue().pace(0, Driver::Blocking))
+        block(self.buffer.context.queue().pace(0, WaitMode::Blocking))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::timings::Timings;
 use crate::backend::{Backend, Pipeline, Workgroup};
-use crate::{Result, backend::code::KernelCode, lock, task::Driver};
+use crate::{Result, backend::code::KernelCode, lock, task::WaitMode};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
@@ -33,13 +33,13 @@ impl Compiled {
         self.support.clone()
     }
 
-    pub async fn pipeline(&self, workgroup: Option<Workgroup>, driver: Driver) -> Result<Pipeline> {
+    pub async fn pipeline(&self, workgroup: Option<Workgroup>, mode: WaitMode) -> Result<Pipeline> {
         if let Some(pipeline) = lock(&self.pipelines).get(&workgroup) {
             return Ok(pipeline.clone());
         }
         self.support()?;
         let (backend, code) = (Arc::clone(&self.backend), self.code.clone());
-        let pipeline = driver.offload(move || backend.prepare(&code, workgroup)).await?;
+        let pipeline = mode.offload(move || backend.prepare(&code, workgroup)).await?;
         let mut pipelines = lock(&self.pipelines);
         if pipelines.len() == MAX_PIPELINES {
             pipelines.clear();

@@ -1,23 +1,27 @@
 //! A queue of work on one device, and what is cached for it.
 
 mod compiled;
+#[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), allow(dead_code, unused))]
+mod loaded;
 mod queue;
 mod scratch;
 mod timings;
 
 pub(crate) use compiled::Compiled;
+pub(crate) use loaded::{Loaded, LoadedCode};
 pub(crate) use queue::Queue;
 pub(crate) use scratch::Lease;
 
 use crate::backend::code::{CodeId, KernelCode};
 use crate::backend::{Backend, Meter, Metered};
 use crate::{
-    ComputeDevice, ContextOptions, Error, KernelProfile, Result, Task, lock, task::Driver,
+    ComputeDevice, ContextOptions, Error, KernelProfile, Result, Task, lock, task::WaitMode,
 };
+use loaded::LoadedCache;
 use scratch::ScratchPool;
 use std::collections::HashMap;
+use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
-use std::{any::Any, fmt};
 
 /// Where kernels run and buffers live. Work on one context runs in order.
 ///
@@ -32,9 +36,8 @@ struct Shared {
     fallback: Option<ComputeContext>,
     /// Why all kernels fall back, if the device was lost over one that its driver refused.
     fatal_refusal: OnceLock<String>,
-    /// By the address of the kernel's code.
     compiled: Mutex<HashMap<CodeId, Arc<Compiled>>>,
-    sources: OnceLock<Box<dyn Any + Send + Sync>>,
+    loaded: LoadedCache,
     scratch: ScratchPool,
 }
 
@@ -50,7 +53,7 @@ impl ComputeContext {
             fallback,
             fatal_refusal: OnceLock::new(),
             compiled: Mutex::default(),
-            sources: OnceLock::new(),
+            loaded: LoadedCache::default(),
             scratch: ScratchPool::default(),
         }))
     }
@@ -70,12 +73,12 @@ impl ComputeContext {
     /// It is an error unless the context was made [`with_profiling`](ContextOptions::with_profiling).
     pub fn profile(&self) -> Task<'static, Vec<KernelProfile>> {
         let context = self.clone();
-        Task::driven(|driver| async move {
+        Task::driven(|mode| async move {
             if !context.options().profiling() {
                 let reason = "this context keeps no profile: make it with `with_profiling(true)`";
                 return Err(Error::InvalidArgument(reason.into()));
             }
-            context.queue().finish(driver).await?;
+            context.queue().finish(mode).await?;
             Ok(context.meter().profile())
         })
     }
@@ -85,8 +88,8 @@ impl ComputeContext {
     /// It fails with the first fault of any `launch` or `map` since it last did so.
     pub fn synchronize(&self) -> Task<'static, ()> {
         let context = self.clone();
-        Task::driven(|driver| async move {
-            context.queue().finish(driver).await?;
+        Task::driven(|mode| async move {
+            context.queue().finish(mode).await?;
             context.queue().unreported().take().map_or(Ok(()), Err)
         })
     }
@@ -122,10 +125,8 @@ impl ComputeContext {
         Arc::clone(entry.or_insert_with(compile))
     }
 
-    /// The cache of compiled source text, whose type is that module's own business.
-    pub(crate) fn sources<T: Any + Default + Send + Sync>(&self) -> &T {
-        let cache = self.0.sources.get_or_init(|| Box::new(T::default()));
-        cache.downcast_ref().expect("there is one kind of cache")
+    pub(crate) fn loaded(&self) -> &LoadedCache {
+        &self.0.loaded
     }
 
     /// Device memory with any contents, for work that is queued while the lease lasts.
@@ -134,9 +135,9 @@ impl ComputeContext {
     }
 
     /// Frees what is only kept for reuse or by queued work, before an allocation is tried again.
-    pub(crate) async fn reclaim(&self, driver: Driver) -> Result<()> {
+    pub(crate) async fn reclaim(&self, mode: WaitMode) -> Result<()> {
         self.0.scratch.clear();
-        self.queue().finish(driver).await
+        self.queue().finish(mode).await
     }
 }
 

@@ -1,7 +1,7 @@
 //! Waits for a backend, and keeps its queue bounded.
 
 use crate::backend::{Backend, Ticket, Unreported};
-use crate::{Result, lock, task::Driver};
+use crate::{Result, lock, task::WaitMode};
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::sync::{Arc, Mutex};
@@ -42,18 +42,18 @@ impl Queue {
     }
 
     /// How many elements go into one transfer.
-    pub fn transfer_len(&self, element_size: usize, driver: Driver) -> usize {
-        let bytes = match driver {
-            Driver::Blocking => self.backend.transfer_bytes(),
-            Driver::Executor => self.backend.transfer_bytes().min(POLL_BYTES),
+    pub fn transfer_len(&self, element_size: usize, mode: WaitMode) -> usize {
+        let bytes = match mode {
+            WaitMode::Blocking => self.backend.transfer_bytes(),
+            WaitMode::Executor => self.backend.transfer_bytes().min(POLL_BYTES),
         };
         (bytes / element_size.max(1)).max(1)
     }
 
     /// Counts a call that may keep `bytes` alive while it is queued, and waits if there are too many.
-    pub async fn pace(&self, bytes: usize, driver: Driver) -> Result<()> {
+    pub async fn pace(&self, bytes: usize, mode: WaitMode) -> Result<()> {
         match self.count(bytes)? {
-            Some(oldest) => self.reach(oldest, driver).await,
+            Some(oldest) => self.reach(oldest, mode).await,
             None => Ok(()),
         }
     }
@@ -70,15 +70,17 @@ impl Queue {
         Ok(if backlog.groups.len() > GROUPS_AHEAD { backlog.groups.pop_front() } else { None })
     }
 
-    pub async fn reach(&self, ticket: Ticket, driver: Driver) -> Result<()> {
-        match driver {
-            Driver::Blocking => self.backend.wait(ticket),
-            Driver::Executor => poll_fn(|context| self.backend.poll(ticket, context.waker())).await,
+    pub async fn reach(&self, ticket: Ticket, mode: WaitMode) -> Result<()> {
+        match mode {
+            WaitMode::Blocking => self.backend.wait(ticket),
+            WaitMode::Executor => {
+                poll_fn(|context| self.backend.poll(ticket, context.waker())).await
+            }
         }
     }
 
     /// Waits for all that is queued now.
-    pub async fn finish(&self, driver: Driver) -> Result<()> {
-        self.reach(self.backend.flush()?, driver).await
+    pub async fn finish(&self, mode: WaitMode) -> Result<()> {
+        self.reach(self.backend.flush()?, mode).await
     }
 }

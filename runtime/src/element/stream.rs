@@ -170,8 +170,10 @@ impl Decoder for BytesMut<'_> {
         let element_size = self.element_size;
         let mut rest = &mut self.bytes[scaled(items.clone(), element_size)];
         let block = move |_| {
-            let bytes = rest.split_off_mut(..rest.len().min(len * element_size));
-            Box::new(BytesMut { bytes: bytes.unwrap_or_default(), element_size }) as Box<_>
+            let (size, bytes) = (rest.len().min(len * element_size), std::mem::take(&mut rest));
+            let (bytes, after) = bytes.split_at_mut(size);
+            rest = after;
+            Box::new(BytesMut { bytes, element_size }) as Box<_>
         };
         items.step_by(len).map(block).collect()
     }

@@ -51,10 +51,10 @@ pub trait GpuKernel<In, Out>: Send + Sync {
         In: Clone + Sync,
         Out: Send + 'static,
     {
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             let mut outputs = Vec::with_capacity(inputs.len());
             for input in inputs {
-                outputs.push(self.execute(input.clone()).run(driver).await?);
+                outputs.push(self.execute(input.clone()).run(mode).await?);
             }
             Ok(outputs)
         })
@@ -67,10 +67,10 @@ pub trait GpuKernel<In, Out>: Send + Sync {
         In: Clone + Sync,
         Out: Send + 'static,
     {
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             let mut outputs = Vec::with_capacity(inputs.len());
             for input in inputs {
-                match self.execute(input.clone()).run(driver).await {
+                match self.execute(input.clone()).run(mode).await {
                     Err(error @ (Error::Cancelled | Error::DeviceLost)) => return Err(error),
                     output => outputs.push(output),
                 }

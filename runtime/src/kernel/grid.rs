@@ -7,7 +7,7 @@ use crate::backend::{Arguments, Cancellation, FaultSlot, Grid, GridDispatch, Pip
 use crate::buffer::{History, RawBuffer, Region, RegionMut};
 use crate::element::{Decoders, Encoder, Encoders, check_fits};
 use crate::launch::check_slice;
-use crate::task::{Driver, block};
+use crate::task::{WaitMode, block};
 use crate::{ComputeContext, KernelLaunchParameters, Result, Task, backend::code::KernelCode};
 use std::{marker::PhantomData, time::Instant};
 
@@ -65,11 +65,11 @@ impl<In: GridInput> GpuKernel<In, In::Output> for GridKernel<In> {
     }
 
     fn execute(&self, input: In) -> Task<'_, In::Output> {
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             let mut output = input.blank_output()?;
             let (launch, uniforms) = (input.launch(), input.uniforms());
             let written = In::written(&mut output);
-            self.kernel.execute_grid(launch, uniforms, input.slices(), written).run(driver).await?;
+            self.kernel.execute_grid(launch, uniforms, input.slices(), written).run(mode).await?;
             Ok(output)
         })
     }
@@ -121,11 +121,11 @@ impl Kernel<'_> {
         &self,
         context: &'a ComputeContext,
         parameters: KernelLaunchParameters,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<Launch<'a>> {
         let code = self.code()?;
         let grid = parameters.resolve(code.interface(), context.device())?;
-        let pipeline = context.compiled(code).pipeline(Some(grid.workgroup), driver).await?;
+        let pipeline = context.compiled(code).pipeline(Some(grid.workgroup), mode).await?;
         self.mark_initialized();
         Ok(Launch { context, code, pipeline, grid })
     }
@@ -134,11 +134,11 @@ impl Kernel<'_> {
     async fn prepare_on_target(
         &self,
         parameters: KernelLaunchParameters,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<Launch<'_>> {
         let grid = parameters.resolve(self.code()?.interface(), self.target().device())?;
-        let context = self.compiled_target(Some(grid.workgroup), driver).await?;
-        self.prepare_launch(context, parameters, driver).await
+        let context = self.compiled_target(Some(grid.workgroup), mode).await?;
+        self.prepare_launch(context, parameters, mode).await
     }
 
     pub fn launch(
@@ -148,7 +148,7 @@ impl Kernel<'_> {
         buffers: &mut [Argument<'_>],
     ) -> Result<()> {
         let (context, uniforms) = (&self.context, uniforms.bytes()?);
-        let launch = block(self.prepare_launch(context, parameters, Driver::Blocking))?;
+        let launch = block(self.prepare_launch(context, parameters, WaitMode::Blocking))?;
         let (mut views, mut history) = (Vec::new(), History::default());
         for (buffer, parameter) in buffers.iter().zip(&launch.code.interface().slices) {
             let region = buffer.region();
@@ -167,14 +167,14 @@ impl Kernel<'_> {
                 region.buffer.history = History::of(outcome.clone());
             }
         }
-        block(context.queue().pace(0, Driver::Blocking))
+        block(context.queue().pace(0, WaitMode::Blocking))
     }
 
     /// Compiles for a flat grid, unless the kernel fixes its local size.
     fn initialize_grid(&self) -> Task<'_, ()> {
-        Task::driven(move |driver| async move {
-            self.prepare_on_target(1.into(), driver).await.map(drop)
-        })
+        Task::driven(
+            move |mode| async move { self.prepare_on_target(1.into(), mode).await.map(drop) },
+        )
     }
 
     pub(crate) fn execute_grid<'a>(
@@ -184,13 +184,13 @@ impl Kernel<'_> {
         slices: Encoders<'a>,
         mut written: Decoders<'a>,
     ) -> Task<'a, ()> {
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             self.grid_checks(parameters, &uniforms, &slices).into_iter().collect::<Result<()>>()?;
-            let launch = self.prepare_on_target(parameters, driver).await?;
+            let launch = self.prepare_on_target(parameters, mode).await?;
             let (context, started) = (launch.context, Instant::now());
             let mut buffers = Vec::new();
             for values in &slices {
-                buffers.push(RawBuffer::upload(context, &**values, driver).await?);
+                buffers.push(RawBuffer::upload(context, &**values, mode).await?);
             }
             let (cancellation, mut history) = (CancelOnDrop::new(), History::default());
             if launch.grid.threads() > 0 {
@@ -200,7 +200,7 @@ impl Kernel<'_> {
                 history = History::of(outcome);
             }
             if written.is_empty() {
-                context.queue().finish(driver).await?;
+                context.queue().finish(mode).await?;
             }
             let mut written = written.iter_mut();
             for (buffer, parameter) in buffers.iter_mut().zip(&launch.code.interface().slices) {
@@ -208,7 +208,7 @@ impl Kernel<'_> {
                     && let Some(values) = written.next()
                 {
                     buffer.history = history.clone();
-                    buffer.region().read_into(&mut **values, buffer.view.len, driver).await?;
+                    buffer.region().read_into(&mut **values, buffer.view.len, mode).await?;
                 }
             }
             history.check()?;

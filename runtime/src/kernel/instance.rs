@@ -3,7 +3,7 @@
 use super::{KernelId, Table, Uniforms};
 use crate::backend::{Workgroup, code::KernelCode};
 use crate::{ComputeContext, Element, Error, KernelLanguage, KernelSource, Result};
-use crate::{DeviceStatus, launch::check_slice, task::Driver};
+use crate::{DeviceStatus, launch::check_slice, task::WaitMode};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{fmt, time::Duration};
@@ -127,11 +127,11 @@ impl<'t> Kernel<'t> {
     pub(crate) async fn compiled_target(
         &self,
         workgroup: Option<Workgroup>,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<&ComputeContext> {
         let context = &self.context;
         if context.fallback().is_some() && self.fallback_reason().is_none() {
-            match context.compiled(self.code()?).pipeline(workgroup, driver).await {
+            match context.compiled(self.code()?).pipeline(workgroup, mode).await {
                 Err(Error::Unsupported(reason)) => {
                     let is_lost = context.device().status() == DeviceStatus::Lost;
                     let refusal = if is_lost { context.fatal_refusal() } else { &self.refusal };

@@ -3,7 +3,7 @@
 use crate::buffer::{RawBuffer, Region, Window};
 use crate::bytes::AlignedBytes;
 use crate::element::{BytesMut, Element, Encoder, check_fits};
-use crate::{AsBuffer, Buffer, BufferSlice, ComputeContext, Result, backend::View, task::Driver};
+use crate::{AsBuffer, Buffer, BufferSlice, ComputeContext, Result, backend::View, task::WaitMode};
 use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
@@ -88,7 +88,7 @@ impl Table<'_> {
         target: &ComputeContext,
         home: &ComputeContext,
         name: &str,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<Region<'_>> {
         let copy = &self.shared.copies[usize::from(!target.is(home))];
         if let Some(copy) = copy.get() {
@@ -96,24 +96,24 @@ impl Table<'_> {
         }
         self.check(home, name)?;
         let made = match &self.shared.contents {
-            Contents::Host(values) => RawBuffer::upload(target, &*values.encoder(), driver).await?,
+            Contents::Host(values) => RawBuffer::upload(target, &*values.encoder(), mode).await?,
             Contents::Device { buffer, window, .. } => {
                 let region = Region { buffer, window: *window };
                 if target.is(home) {
                     return Ok(region);
                 }
-                copy_to(target, region, driver).await?
+                copy_to(target, region, mode).await?
             }
         };
         Ok(copy.get_or_init(|| made).region())
     }
 }
 
-async fn copy_to(target: &ComputeContext, from: Region<'_>, driver: Driver) -> Result<RawBuffer> {
+async fn copy_to(target: &ComputeContext, from: Region<'_>, mode: WaitMode) -> Result<RawBuffer> {
     let View { element_size, len, .. } = from.view()?;
     let mut bytes = AlignedBytes::zeroed(len * element_size)?;
-    from.read_into(&mut BytesMut { bytes: &mut bytes, element_size }, len, driver).await?;
-    let mut copy = RawBuffer::upload(target, &&bytes[..], driver).await?;
+    from.read_into(&mut BytesMut { bytes: &mut bytes, element_size }, len, mode).await?;
+    let mut copy = RawBuffer::upload(target, &&bytes[..], mode).await?;
     (copy.view.element_size, copy.view.len) = (element_size, len);
     Ok(copy)
 }

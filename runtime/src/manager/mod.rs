@@ -1,9 +1,9 @@
 //! Lists the devices, and opens, measures and resets them.
 
+mod entry;
 mod metrics;
 mod request;
 mod select;
-mod slot;
 
 pub use metrics::DeviceMetrics;
 pub use select::{cpu_context, gpu_context_with_fallback};
@@ -11,7 +11,7 @@ pub use select::{cpu_context, gpu_context_with_fallback};
 use crate::device::{ComputeDevice, DeviceSelectionCriteria, sensors};
 use crate::{ComputeContext, ContextOptions, Error, Result, Task};
 use std::{fmt, sync::Arc};
-use {request::Request, slot::Slot};
+use {entry::DeviceEntry, request::Request};
 
 /// The devices of this machine. The CPU is always one of them.
 ///
@@ -29,7 +29,7 @@ use {request::Request, slot::Slot};
 /// ```
 #[derive(Clone)]
 pub struct DeviceManager {
-    slots: Vec<Arc<Slot>>,
+    entries: Vec<Arc<DeviceEntry>>,
     devices: Vec<ComputeDevice>,
 }
 
@@ -43,14 +43,17 @@ impl DeviceManager {
     /// Like [`new`](Self::new), but it opens the devices apart from the rest of the process. Its
     /// metrics and resets cover just the contexts that it made, so tests can run side by side.
     pub fn isolated() -> Task<'static, Self> {
-        Self::discover(|slot| slot.apart())
+        Self::discover(|entry| entry.apart())
     }
 
-    fn discover(take: fn(&Arc<Slot>) -> Arc<Slot>) -> Task<'static, Self> {
+    fn discover(take: fn(&Arc<DeviceEntry>) -> Arc<DeviceEntry>) -> Task<'static, Self> {
         Task::offloaded(move || {
             sensors::start_sampling();
-            let slots: Vec<_> = Slot::shared().map(take).collect();
-            Ok(Self { devices: slots.iter().map(|slot| slot.device.clone()).collect(), slots })
+            let entries: Vec<_> = DeviceEntry::shared().map(take).collect();
+            Ok(Self {
+                devices: entries.iter().map(|entry| entry.device.clone()).collect(),
+                entries,
+            })
         })
     }
 
@@ -96,12 +99,12 @@ impl DeviceManager {
         device: &ComputeDevice,
         options: ContextOptions,
     ) -> Task<'static, ComputeContext> {
-        self.with_slot(device, move |slot| slot.open(options, None))
+        self.with_entry(device, move |entry| entry.open(options, None))
     }
 
     /// What `device` has done so far, and what its sensors say now.
     pub fn device_metrics(&self, device: &ComputeDevice) -> Task<'static, DeviceMetrics> {
-        self.with_slot(device, |slot| Ok(slot.metrics()))
+        self.with_entry(device, |entry| Ok(entry.metrics()))
     }
 
     /// Gives up all contexts on `device`: their pending and later work ends in
@@ -109,20 +112,21 @@ impl DeviceManager {
     ///
     /// Their memory is freed as they and their buffers are dropped. Other processes are not affected.
     pub fn reset_device(&self, device: &ComputeDevice) -> Task<'static, ()> {
-        self.with_slot(device, |slot| {
-            slot.reset();
+        self.with_entry(device, |entry| {
+            entry.reset();
             Ok(())
         })
     }
 
-    fn with_slot<T: Send + 'static>(
+    fn with_entry<T: Send + 'static>(
         &self,
         device: &ComputeDevice,
-        work: impl FnOnce(&Slot) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&DeviceEntry) -> Result<T> + Send + 'static,
     ) -> Task<'static, T> {
-        let slot = self.slots.iter().find(|slot| slot.device.id == device.id).cloned();
-        let slot = slot.ok_or_else(|| Error::NoDevice(format!("{device} is not a listed device")));
-        Task::offloaded(move || work(&*slot?))
+        let entry = self.entries.iter().find(|entry| entry.device.id == device.id).cloned();
+        let entry =
+            entry.ok_or_else(|| Error::NoDevice(format!("{device} is not a listed device")));
+        Task::offloaded(move || work(&*entry?))
     }
 }
 
@@ -136,6 +140,6 @@ impl ComputeDevice {
     /// Its position in [`DeviceManager::devices`]. The reference interpreter is not listed there,
     /// and has the first index past the end.
     pub fn index(&self) -> usize {
-        Slot::shared().take_while(|slot| slot.device.id != self.id).count()
+        DeviceEntry::shared().take_while(|entry| entry.device.id != self.id).count()
     }
 }

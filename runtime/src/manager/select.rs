@@ -1,6 +1,6 @@
 //! Chooses a device.
 
-use super::{request::Request, slot::Slot};
+use super::{entry::DeviceEntry, request::Request};
 use crate::backend::cpu::{self, CpuMode};
 use crate::backend::{host::HostBackend, reference};
 use crate::{ComputeContext, ComputeDevice, ContextOptions, Error, Result};
@@ -34,8 +34,9 @@ impl ComputeContext {
             Request::Gpu => gpu_context_with_fallback(),
             Request::Reference => Ok(Self::reference()),
             Request::Listed(text) => {
-                let devices: Vec<_> = Slot::shared().map(|slot| slot.device.clone()).collect();
-                match Slot::gpus().get(Request::find(&text, &devices)?) {
+                let devices: Vec<_> =
+                    DeviceEntry::shared().map(|entry| entry.device.clone()).collect();
+                match DeviceEntry::gpus().get(Request::find(&text, &devices)?) {
                     Some(gpu) => gpu.open(ContextOptions::new(), Some(Self::cpu())),
                     None => Ok(Self::cpu()),
                 }
@@ -59,13 +60,13 @@ impl ComputeContext {
 
     /// An interpreter with every check on: races, overflow and divergent barriers are faults.
     pub fn reference() -> Self {
-        Slot::reference()
+        DeviceEntry::reference()
             .open_with(|meter| Arc::new(HostBackend::new(reference::executor(), meter)))
     }
 
     fn best_gpu(accept: fn(&ComputeDevice) -> bool, fallback: Option<&Self>) -> Result<Self> {
         let mut first_error = None;
-        for gpu in Slot::gpus().iter().filter(|gpu| accept(&gpu.device)) {
+        for gpu in DeviceEntry::gpus().iter().filter(|gpu| accept(&gpu.device)) {
             match gpu.open(ContextOptions::new(), fallback.cloned()) {
                 Ok(context) => return Ok(context),
                 Err(error) => first_error.get_or_insert(error),
@@ -77,7 +78,7 @@ impl ComputeContext {
 
 /// A CPU context that takes one path only.
 pub fn cpu_context(mode: CpuMode) -> ComputeContext {
-    Slot::cpu().open_with(|meter| Arc::new(HostBackend::new(cpu::executor(mode), meter)))
+    DeviceEntry::cpu().open_with(|meter| Arc::new(HostBackend::new(cpu::executor(mode), meter)))
 }
 
 /// What `TWINKERNEL_DEVICE=gpu` gives.

@@ -1,7 +1,8 @@
 //! Source text that is ready to launch.
 
-use super::{Arguments, KernelSource, cache::SourceCache};
-use crate::{ComputeContext, KernelLaunchParameters, Result, Task};
+use super::{Arguments, KernelLanguage, KernelSource, assemble::Assembled};
+use crate::context::{Loaded, LoadedCode};
+use crate::{ComputeContext, DeviceStatus, Error, KernelLaunchParameters, Result, Task};
 use std::{fmt, sync::Arc};
 
 /// A [`KernelSource`] that was compiled for one context.
@@ -29,17 +30,21 @@ use std::{fmt, sync::Arc};
 pub struct CompiledKernel {
     context: ComputeContext,
     name: Arc<str>,
-    kernel: Arc<dyn Launch>,
+    kernel: Arc<Loaded>,
 }
 
-/// It holds no context, since the context's cache holds it.
-pub(super) trait Launch: Send + Sync {
-    fn launch(
-        &self,
-        context: &ComputeContext,
-        parameters: KernelLaunchParameters,
-        arguments: Arguments<'_>,
-    ) -> Result<()>;
+type Compiler = fn(&ComputeContext, &Assembled) -> Result<Loaded>;
+
+fn compiler(language: KernelLanguage) -> Result<Compiler> {
+    match language {
+        #[cfg(feature = "rust-source")]
+        KernelLanguage::Rust => Ok(super::rust::load),
+        #[cfg(feature = "gpu")]
+        KernelLanguage::Wgsl | KernelLanguage::Glsl | KernelLanguage::SpirV => {
+            Ok(super::foreign::load)
+        }
+        other => Err(other.refusal()),
+    }
 }
 
 impl ComputeContext {
@@ -48,9 +53,13 @@ impl ComputeContext {
     /// Dependencies are read anew each time. If nothing has changed, the result comes from a cache.
     pub fn compile(&self, source: &KernelSource) -> Task<'static, CompiledKernel> {
         let (context, source) = (self.clone(), source.clone());
-        Task::driven(move |driver| {
-            driver.offload(move || {
-                let kernel = context.sources::<SourceCache>().get(&context, &source)?;
+        Task::driven(move |mode| {
+            mode.offload(move || {
+                if context.device().status() == DeviceStatus::Lost {
+                    return Err(Error::DeviceLost);
+                }
+                let (compile, text) = (compiler(source.language)?, Assembled::of(&source)?);
+                let kernel = context.loaded().get(&text, || compile(&context, &text))?;
                 Ok(CompiledKernel { context, name: source.name.into(), kernel })
             })
         })
@@ -81,7 +90,19 @@ impl CompiledKernel {
         grid: impl Into<KernelLaunchParameters>,
         arguments: Arguments<'_>,
     ) -> Result<()> {
-        self.kernel.launch(&self.context, grid.into(), arguments)
+        let (context, signature, grid) = (&self.context, &self.kernel.signature, grid.into());
+        match self.kernel.code {
+            #[cfg(feature = "rust-source")]
+            LoadedCode::Rust { ref code, ref compiled } => {
+                super::rust::RustKernel { context, signature, code, compiled }
+                    .launch(grid, arguments)
+            }
+            #[cfg(feature = "gpu")]
+            LoadedCode::Shader { ref interface, ref pipeline } => {
+                let grid = grid.resolve(interface, context.device())?;
+                super::foreign::launch(context, signature, pipeline, grid, arguments)
+            }
+        }
     }
 }
 

@@ -1,15 +1,15 @@
 //! Kernels from source text.
 //!
 //! `assemble` joins a source with its dependencies. `rust` or `shader` compiles the whole, and
-//! gives the `signature` that a launch's `arguments` are checked against.
+//! gives the signature that `binding` checks a launch's `arguments` against.
 
 mod arguments;
 mod assemble;
-mod cache;
+#[cfg(any(feature = "gpu", feature = "rust-source"))]
+mod binding;
+#[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), allow(dead_code, unused))]
 mod compiled;
 mod language;
-#[cfg(any(feature = "gpu", feature = "rust-source"))]
-mod signature;
 
 #[cfg(feature = "gpu")]
 mod foreign;

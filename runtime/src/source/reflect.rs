@@ -1,8 +1,8 @@
 //! Finds a shader's parameters, and binds those that it uses in one group.
 
-use super::signature::{Kind, Parameter, Shape, Signature};
 use super::{assemble::Assembled, shader::Shader};
-use crate::backend::gpu::Resource;
+use crate::backend::Resource;
+use crate::signature::{Kind, Parameter, Shape, Signature};
 use crate::{Error, Result};
 use naga::common::wgsl::TypeContext;
 use naga::valid::GlobalUse;

@@ -1,12 +1,12 @@
 //! A kernel from Rust text.
 
-use super::signature::{Bound, Kind, Parameter, Shape, Signature};
-use super::{Arguments, assemble::Assembled, compiled::Launch};
+use super::{Arguments, assemble::Assembled, binding::Bound};
 use crate::backend::code::{GpuCode, KernelCode};
 use crate::backend::{self, Cancellation, FaultSlot, GridDispatch, MapDispatch, Pipeline, Source};
-use crate::task::{Driver, block};
-use crate::{ComputeContext, Error, KernelLaunchParameters, Result, context::Compiled};
-use std::sync::Arc;
+use crate::context::{Compiled, Loaded, LoadedCode};
+use crate::signature::{Kind, Parameter, Shape, Signature};
+use crate::task::{WaitMode, block};
+use crate::{ComputeContext, Error, KernelLaunchParameters, Result};
 use twinkernel_codegen::__private::{CompiledText, compile_text};
 use twinkernel_ir::{KernelForm, MemorySpace, Program, Type};
 
@@ -26,13 +26,14 @@ pub(super) fn compile(text: &Assembled) -> Result<CompiledText> {
     Ok(compiled)
 }
 
-struct RustKernel {
-    signature: Signature,
-    code: KernelCode,
-    compiled: Compiled,
+pub(super) struct RustKernel<'a> {
+    pub context: &'a ComputeContext,
+    pub signature: &'a Signature,
+    pub code: &'a KernelCode,
+    pub compiled: &'a Compiled,
 }
 
-pub(super) fn load(context: &ComputeContext, text: &Assembled) -> Result<Arc<dyn Launch>> {
+pub(super) fn load(context: &ComputeContext, text: &Assembled) -> Result<Loaded> {
     let CompiledText { program, wgsl, interface } = compile(text)?;
     let signature = signature(text.source.name(), &program);
     if signature.parameters.iter().filter(|parameter| parameter.names[0] == OUTPUT).count() > 1 {
@@ -42,45 +43,37 @@ pub(super) fn load(context: &ComputeContext, text: &Assembled) -> Result<Arc<dyn
     }
     let code = KernelCode::loaded(program, GpuCode::new(wgsl.into(), interface));
     let compiled = Compiled::new(context.queue().backend(), code.clone());
-    let kernel = RustKernel { signature, code, compiled };
-    kernel.prepare(context, 1.into())?;
-    Ok(Arc::new(kernel))
+    RustKernel { context, signature: &signature, code: &code, compiled: &compiled }
+        .prepare(1.into())?;
+    Ok(Loaded { signature, code: LoadedCode::Rust { code, compiled } })
 }
 
-impl Launch for RustKernel {
-    fn launch(
+impl RustKernel<'_> {
+    pub fn launch(
         &self,
-        context: &ComputeContext,
         parameters: KernelLaunchParameters,
         arguments: Arguments<'_>,
     ) -> Result<()> {
-        let (pipeline, grid) = self.prepare(context, parameters)?;
-        self.signature.launch(context, arguments, grid.threads(), |bound, slot| {
-            self.dispatch(context, &pipeline, grid, &bound, slot)
+        let (pipeline, grid) = self.prepare(parameters)?;
+        self.signature.launch(self.context, arguments, grid.threads(), |bound, slot| {
+            self.dispatch(&pipeline, grid, &bound, slot)
         })
     }
-}
 
-impl RustKernel {
-    fn prepare(
-        &self,
-        context: &ComputeContext,
-        parameters: KernelLaunchParameters,
-    ) -> Result<(Pipeline, backend::Grid)> {
-        let grid = parameters.resolve(self.code.interface(), context.device())?;
+    fn prepare(&self, parameters: KernelLaunchParameters) -> Result<(Pipeline, backend::Grid)> {
+        let grid = parameters.resolve(self.code.interface(), self.context.device())?;
         let workgroup = (!self.signature.is_map).then_some(grid.workgroup);
-        Ok((block(self.compiled.pipeline(workgroup, Driver::Blocking))?, grid))
+        Ok((block(self.compiled.pipeline(workgroup, WaitMode::Blocking))?, grid))
     }
 
     fn dispatch(
         &self,
-        context: &ComputeContext,
         pipeline: &Pipeline,
         grid: backend::Grid,
         Bound { blocks, views }: &Bound,
         slot: FaultSlot,
     ) -> Result<()> {
-        let (code, slices) = (&self.code, &self.code.interface().slices);
+        let (context, code, slices) = (self.context, self.code, &self.code.interface().slices);
         let (columns, memories) = views.split_at(views.len() - slices.len());
         for (slice, view) in slices.iter().zip(memories) {
             crate::launch::check_slice(context.device(), slice, view.len)?;

@@ -8,7 +8,7 @@ use super::values::Values;
 use super::{Finding, Report, Tolerance};
 use crate::element::{Decoder, Encoder};
 use crate::kernel::{CancelOnDrop, GridInput, GridKernel, Kernel, Uniforms};
-use crate::{Error, KernelLaunchParameters, Result, Task, task::Driver};
+use crate::{Error, KernelLaunchParameters, Result, Task, task::WaitMode};
 use std::sync::Arc;
 
 #[doc(hidden)]
@@ -19,7 +19,7 @@ impl<In: GridInput> GridKernel<In> {
         tolerance: Tolerance,
         plain: PlainFunction,
     ) -> Task<'a, Report> {
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             let mut report = Report::new(format!("{:?}", self.kernel), inputs.len());
             for (index, input) in inputs.iter().enumerate() {
                 let given = Given {
@@ -28,7 +28,7 @@ impl<In: GridInput> GridKernel<In> {
                     slices: input.slices(),
                 };
                 report =
-                    self.kernel.verify_grid(index, given, tolerance, plain, report, driver).await?;
+                    self.kernel.verify_grid(index, given, tolerance, plain, report, mode).await?;
             }
             Ok(report)
         })
@@ -49,7 +49,7 @@ impl Kernel<'_> {
         tolerance: Tolerance,
         plain: PlainFunction,
         mut report: Report,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<Report> {
         self.grid_checks(launch, &uniforms, &slices).into_iter().collect::<Result<()>>()?;
         let (code, stop) = (self.code()?, CancelOnDrop::new());
@@ -68,7 +68,7 @@ impl Kernel<'_> {
             return Ok(report);
         }
         let checked = Arc::clone(&case);
-        let (reference, faults) = driver.offload(move || checked.check()).await?;
+        let (reference, faults) = mode.offload(move || checked.check()).await?;
         if !faults.is_empty() {
             case.report_faults(&faults, &mut report);
             return Ok(report);
@@ -77,7 +77,7 @@ impl Kernel<'_> {
         let mut actual = reference.clone();
         let written =
             actual.iter_mut().map(|it| Box::new(it.decoder()) as Box<dyn Decoder>).collect();
-        match self.execute_grid(launch, uniforms, slices, written).run(driver).await {
+        match self.execute_grid(launch, uniforms, slices, written).run(mode).await {
             Err(Error::Fault(fault)) => {
                 let finding = Finding::unexpected_fault("no fault".to_owned(), &fault);
                 report.add(|| case.own(finding.in_thread(fault.index())));
@@ -85,8 +85,7 @@ impl Kernel<'_> {
             }
             result => result?,
         }
-        driver
-            .offload(move || case.compare(reference, actual, plain, &mut report).map(|()| report))
+        mode.offload(move || case.compare(reference, actual, plain, &mut report).map(|()| report))
             .await
     }
 }

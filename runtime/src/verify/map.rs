@@ -10,7 +10,7 @@ use crate::backend::Cancellation;
 use crate::buffer::pieces;
 use crate::element::{Element, Encoder, check_fits};
 use crate::kernel::{CancelOnDrop, Items, Kernel, MapKernel};
-use crate::{Error, Result, Task, backend::code::KernelCode, lock, parallel, task::Driver};
+use crate::{Error, Result, Task, backend::code::KernelCode, lock, parallel, task::WaitMode};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use twinkernel_ir::interpreter::{Fault, Mapper};
@@ -39,20 +39,19 @@ impl Kernel<'_> {
         tolerance: Tolerance,
         plain: PlainFunction,
     ) -> Task<'a, Report> {
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             let stop = CancelOnDrop::new();
-            let case =
-                Arc::new(self.map_case(&columns, output_size, stop.0.clone(), driver).await?);
+            let case = Arc::new(self.map_case(&columns, output_size, stop.0.clone(), mode).await?);
             let checked = Arc::clone(&case);
-            let expected = driver.offload(move || checked.expect(plain)).await?;
+            let expected = mode.offload(move || checked.expect(plain)).await?;
 
             let mut actual = Values::zeroed(expected.passed.len(), output_size)?;
             let passed = expected.columns.iter().map(|column| Box::new(column) as Box<dyn Encoder>);
             let errors =
-                self.each(&passed.collect::<Vec<_>>(), &mut actual.decoder()).run(driver).await?;
+                self.each(&passed.collect::<Vec<_>>(), &mut actual.decoder()).run(mode).await?;
 
             let report = Report::new(format!("{self:?}"), case.columns[0].len);
-            driver.offload(move || case.compare(expected, actual, errors, tolerance, report)).await
+            mode.offload(move || case.compare(expected, actual, errors, tolerance, report)).await
         })
     }
 
@@ -61,17 +60,17 @@ impl Kernel<'_> {
         columns: &[Box<dyn Encoder + '_>],
         output_size: usize,
         cancellation: Cancellation,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<Case> {
-        let bound = self.bind_to_target(driver).await?;
+        let bound = self.bind_to_target(mode).await?;
         bound
             .check_sizes(columns.iter().map(|column| column.element_size()).chain([output_size]))?;
         let mut tables = Vec::new();
         for (parameter, table) in bound.code.interface().slices.iter().zip(&self.tables) {
             let region =
-                table.region_on(self.target(), &self.context, &parameter.name, driver).await?;
+                table.region_on(self.target(), &self.context, &parameter.name, mode).await?;
             let mut values = Values::zeroed(table.len(), parameter.size)?;
-            region.read_into(&mut values.decoder(), table.len(), driver).await?;
+            region.read_into(&mut values.decoder(), table.len(), mode).await?;
             tables.push(values);
         }
         columns.iter().try_for_each(|column| check_fits(&**column, "the inputs"))?;

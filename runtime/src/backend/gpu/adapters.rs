@@ -1,7 +1,7 @@
 //! Finds the adapters, and opens each one once.
 
 use super::describe::{describe, identify};
-use super::{context::GpuContext, device::Gpu, unchecked};
+use super::{context::GpuContext, device::Gpu, shader_cache::ShaderCache, unchecked};
 use crate::backend::{Backend, Meter, Provider};
 use crate::device::SharedStatus;
 use crate::{ComputeDevice, DeviceStatus, Error, Result, lock};
@@ -44,7 +44,7 @@ struct Adapter {
     found: &'static Found,
     /// Without and with validation. They are kept open, since a device takes long to make and holds
     /// the compiled kernels.
-    opened: Mutex<[Option<Arc<Gpu>>; 2]>,
+    opened: Mutex<[Option<Arc<ShaderCache>>; 2]>,
 }
 
 impl Adapter {
@@ -79,18 +79,21 @@ impl Provider for Adapter {
         let validates = meter.options.debug_validation();
         let kept = &mut lock(&self.opened)[usize::from(validates)];
         // A loss may only show when the device is next used.
-        if let Some(gpu) = kept {
-            match GpuContext::new(gpu.clone(), meter) {
-                Err(_) if gpu.health().is_err() => gpu.unlist(),
+        if let Some(shaders) = kept {
+            match GpuContext::new(shaders.clone(), meter) {
+                Err(_) if shaders.gpu.health().is_err() => shaders.gpu.unlist(),
                 context => return Ok(Arc::new(context?)),
             }
         }
-        let gpu = kept.insert(self.open_device(validates, listed)?);
-        Ok(Arc::new(GpuContext::new(gpu.clone(), meter)?))
+        let shaders = kept.insert(ShaderCache::new(self.open_device(validates, listed)?));
+        Ok(Arc::new(GpuContext::new(shaders.clone(), meter)?))
     }
 
     fn close(&self) {
-        std::mem::take(&mut *lock(&self.opened)).iter().flatten().for_each(|gpu| gpu.unlist());
+        std::mem::take(&mut *lock(&self.opened))
+            .iter()
+            .flatten()
+            .for_each(|kept| kept.gpu.unlist());
     }
 
     fn apart(&self) -> Box<dyn Provider> {

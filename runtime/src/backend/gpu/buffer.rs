@@ -25,7 +25,7 @@ pub struct GpuBuffer {
     pub len: usize,
     /// It is set once the application has a handle to `raw` too.
     #[cfg(feature = "wgpu-31")]
-    pub(super) claim: std::sync::OnceLock<super::interop::Claim>,
+    pub(super) claim: std::sync::OnceLock<Option<super::claim::Claim>>,
     bind_groups: Arc<BindGroups>,
 }
 

@@ -1,15 +1,16 @@
 //! One context's queue on a GPU.
 
 use super::buffer::{BindGroups, GpuBuffer};
+use super::foreign::ForeignShader;
 use super::job::{Job, Report};
 use super::launch::{Variant, grid_job, map_job};
 use super::schedule::Schedule;
 use super::{device::Gpu, failure::PollType, progress::Progress, recorder::Recorder};
-use super::{shader::Shader, support::check_support};
+use super::{shader::Shader, shader_cache::ShaderCache, support::check_support};
 use crate::backend::code::KernelCode;
 use crate::backend::{
     Allocation, Arguments, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter,
-    Pipeline, Ticket, View, Workgroup,
+    Pipeline, Resource, ShaderDispatch, Ticket, View, Workgroup,
 };
 use crate::{ComputeDevice, Error, Result};
 use std::sync::Arc;
@@ -24,31 +25,26 @@ const SPIN: Duration = Duration::from_micros(200);
 const PATIENCE: Duration = Duration::from_millis(50);
 
 pub struct GpuContext {
-    pub gpu: Arc<Gpu>,
+    pub(super) shaders: Arc<ShaderCache>,
+    pub(super) gpu: Arc<Gpu>,
     schedule: Arc<Schedule>,
     progress: Arc<Progress>,
     pub(super) bind_groups: Arc<BindGroups>,
 }
 
 impl GpuContext {
-    pub fn new(gpu: Arc<Gpu>, meter: &Arc<Meter>) -> Result<Self> {
+    pub(super) fn new(shaders: Arc<ShaderCache>, meter: &Arc<Meter>) -> Result<Self> {
+        let gpu = shaders.gpu.clone();
         let progress = Arc::new(Progress::new(meter.clone()));
         let bind_groups = Arc::<BindGroups>::default();
         let recorder = Recorder::new(gpu.clone(), progress.clone(), bind_groups.clone())?;
         gpu.failure.probe(&gpu.device);
         gpu.failure.watch(Arc::downgrade(&progress) as _)?;
-        Ok(Self { gpu, schedule: Schedule::new(recorder), progress, bind_groups })
+        Ok(Self { shaders, gpu, schedule: Schedule::new(recorder), progress, bind_groups })
     }
 
     pub(super) fn enqueue(&self, job: Job) -> Result<()> {
         self.schedule.push(job)
-    }
-
-    /// Waits until the driver has all that is queued now.
-    #[cfg(feature = "wgpu-31")]
-    pub fn hand_over(&self) -> Result<()> {
-        let ticket = self.flush()?;
-        self.drive_until(|| self.progress.check_handed_over(ticket))
     }
 
     /// Does the poller's work on this thread, which is quicker than being woken by it.
@@ -127,7 +123,7 @@ impl Backend for GpuContext {
     }
 
     fn prepare(&self, code: &KernelCode, workgroup: Option<Workgroup>) -> Result<Pipeline> {
-        let shader = Shader::of_kernel(&self.gpu, code)?;
+        let shader = self.shaders.of_kernel(code)?;
         Variant { workgroup, ..Variant::default() }.pipeline(&self.gpu, &shader)?;
         Ok(Pipeline::new(shader))
     }
@@ -160,7 +156,36 @@ impl Backend for GpuContext {
         self.gpu.failure.set(Error::DeviceLost);
     }
 
-    fn as_gpu(&self) -> Option<&Self> {
-        Some(self)
+    fn prepare_shader(
+        &self,
+        name: &str,
+        module: naga::Module,
+        resources: Vec<Resource>,
+    ) -> Result<Pipeline> {
+        ForeignShader::compile(&self.gpu, name, module, resources).map(Pipeline::new)
+    }
+
+    fn launch_shader(&self, launch: ShaderDispatch<'_>, slot: FaultSlot) -> Result<()> {
+        self.enqueue(launch.pipeline.get::<ForeignShader>()?.job(&self.gpu, launch, slot)?)
+    }
+
+    #[cfg(feature = "wgpu-31")]
+    fn wgpu_device(&self) -> Result<(&wgpu::Device, &wgpu::Queue)> {
+        Ok((&self.gpu.device, &self.gpu.queue))
+    }
+
+    #[cfg(feature = "wgpu-31")]
+    fn wrap_wgpu_buffer(&self, buffer: &wgpu::Buffer) -> Result<Allocation> {
+        self.wrap(buffer)
+    }
+
+    #[cfg(feature = "wgpu-31")]
+    fn hand_over(&self) -> Result<()> {
+        let ticket = self.flush()?;
+        match self.device().is_gpu_accelerated() {
+            true => self.drive_until(|| self.progress.check_handed_over(ticket)),
+            // The application's submission would wait for ours anyway.
+            false => self.wait(ticket),
+        }
     }
 }

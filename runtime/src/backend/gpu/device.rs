@@ -1,11 +1,9 @@
 //! A wgpu device, with its errors turned into ours.
 
 use super::failure::{Failure, PollType};
-use super::{cost::CostModel, exit, poller::Poller, serial, shader::Shader, staging::StagingPool};
-use crate::backend::code::CodeId;
+use super::{cost::CostModel, exit, poller::Poller, staging::StagingPool};
 use crate::device::SharedStatus;
 use crate::{ComputeDevice, Error, Result, lock};
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use wgpu::Features;
 
@@ -32,12 +30,11 @@ pub struct Gpu {
     /// Our own shaders keep wgpu's guards too.
     pub validates: bool,
     pub staging: Arc<StagingPool>,
-    /// Those whose code lasts as long as the process.
-    pub shaders: Mutex<HashMap<CodeId, Arc<Shader>>>,
     /// Made when a kernel first needs it.
     pub scratch: Mutex<Option<wgpu::Buffer>>,
     pub failure: Arc<Failure>,
     pub poller: Poller,
+    /// It ends each pass.
     pub serial: wgpu::ComputePipeline,
     pub transfer_costs: TransferCosts,
 }
@@ -91,14 +88,13 @@ impl Gpu {
         let failure = Arc::<Failure>::default();
         // lavapipe blocks a submission until the one before it has run.
         let takes_turns = !description.is_gpu_accelerated();
-        let serial = failure.capture(&device, serial::compile)?;
+        let serial = failure.capture(&device, compile_serial)?;
         exit::install_handler();
         Ok(Arc::new(Self {
             limits: device.limits(),
             description: ComputeDevice { status: failure.status.clone(), ..description },
             validates,
-            staging: Arc::new(StagingPool::new(device.clone())),
-            shaders: Mutex::default(),
+            staging: Arc::new(StagingPool::new(device.clone(), failure.clone())),
             scratch: Mutex::default(),
             serial,
             transfer_costs: TransferCosts::default(),
@@ -140,9 +136,7 @@ impl Gpu {
     }
 
     pub fn create_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> Result<wgpu::Buffer> {
-        let mapped_at_creation = usage.contains(wgpu::BufferUsages::MAP_WRITE);
-        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation };
-        self.capture(|device| device.create_buffer(&descriptor))
+        self.failure.create_buffer(&self.device, size, usage)
     }
 
     /// Runs the callbacks of finished work.
@@ -155,4 +149,15 @@ impl Drop for Gpu {
     fn drop(&mut self) {
         self.poller.stop();
     }
+}
+
+fn compile_serial(device: &wgpu::Device) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some("serial"),
+        layout: None,
+        module: &device.create_shader_module(wgpu::include_wgsl!("serial.wgsl")),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    })
 }

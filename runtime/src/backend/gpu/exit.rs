@@ -50,7 +50,11 @@ impl Drop for Delay {
 /// statics. Windows ends all other threads before it unloads a driver.
 pub fn install_handler() {
     #[cfg(unix)]
-    super::unchecked::at_exit(settle);
+    #[expect(unsafe_code)]
+    // SAFETY: the handler is a safe function, which the C library calls before it unloads its code.
+    unsafe {
+        libc::atexit(settle)
+    };
 }
 
 #[cfg_attr(not(unix), expect(dead_code))]

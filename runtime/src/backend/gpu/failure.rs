@@ -72,6 +72,18 @@ impl Failure {
         }
     }
 
+    /// One that the host writes is mapped already.
+    pub fn create_buffer(
+        &self,
+        device: &wgpu::Device,
+        size: u64,
+        usage: BufferUsages,
+    ) -> Result<wgpu::Buffer> {
+        let mapped_at_creation = usage.contains(BufferUsages::MAP_WRITE);
+        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation };
+        self.capture(device, |device| device.create_buffer(&descriptor))
+    }
+
     /// Notes a loss that wgpu has not told of, and gives whether wgpu has given the device up.
     pub fn probe(&self, device: &wgpu::Device) -> bool {
         let usage = BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC;

@@ -4,28 +4,13 @@ use super::buffer::{GpuBuffer, Window};
 use super::cost::{Cost, CostModel, Magnitudes};
 use super::job::{Job, Report};
 use super::recorder::{Bound, Call};
-use super::{context::GpuContext, progress::Reporter};
-use crate::backend::{Cancellation, FaultSlot, Grid, View};
+use super::{device::Gpu, progress::Reporter};
+use crate::backend::{Cancellation, FaultSlot, Resource, ShaderDispatch, View};
 use crate::{Error, Result};
 use std::{borrow::Cow, num::NonZeroU64, sync::Arc};
 use wgpu::BufferBindingType;
 
-/// A binding of group 0, which needs at least `size` bytes.
-#[derive(Clone, Copy)]
-pub(crate) enum Resource {
-    /// Values, which travel with the batch.
-    Block {
-        block: usize,
-        size: usize,
-        is_uniform: bool,
-    },
-    Buffer {
-        size: usize,
-        is_written: bool,
-    },
-}
-
-pub(crate) struct ForeignShader {
+pub struct ForeignShader {
     reporter: Arc<Reporter>,
     resources: Vec<Resource>,
     layout: wgpu::BindGroupLayout,
@@ -34,16 +19,15 @@ pub(crate) struct ForeignShader {
 }
 
 impl ForeignShader {
-    /// `module` has one entry point, whose `resources` are numbered from 0.
     pub fn compile(
-        context: &GpuContext,
+        gpu: &Gpu,
         name: &str,
         module: naga::Module,
         resources: Vec<Resource>,
     ) -> Result<Self> {
         let entries: Vec<_> = (0..).zip(&resources).map(layout_entry).collect();
         let (label, source) = (Some(name), wgpu::ShaderSource::Naga(Cow::Owned(module)));
-        let (layout, pipeline) = context.gpu.compile(name, |device| {
+        let (layout, pipeline) = gpu.compile(name, |device| {
             let module =
                 device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
             let descriptor = wgpu::BindGroupLayoutDescriptor { label, entries: &entries };
@@ -67,17 +51,9 @@ impl ForeignShader {
         Ok(Self { reporter, resources, layout, pipeline, costs: Arc::default() })
     }
 
-    /// `buffers` has a name and a view for each [`Resource::Buffer`], in order.
-    pub fn launch<'a>(
-        &self,
-        context: &GpuContext,
-        grid: Grid,
-        blocks: &[Vec<u8>],
-        buffers: impl Iterator<Item = (&'a str, &'a View)>,
-        slot: FaultSlot,
-    ) -> Result<()> {
-        let (groups, limit) =
-            (grid.group_count(), context.gpu.limits.max_compute_workgroups_per_dimension);
+    pub fn job(&self, gpu: &Gpu, launch: ShaderDispatch<'_>, slot: FaultSlot) -> Result<Job> {
+        let ShaderDispatch { grid, blocks, buffers, .. } = launch;
+        let (groups, limit) = (grid.group_count(), gpu.limits.max_compute_workgroups_per_dimension);
         if groups.iter().any(|&count| count > limit) {
             return Err(Error::Unsupported(format!(
                 "the grid {:?} takes {groups:?} workgroups, and a shader gets at most {limit} along \
@@ -85,9 +61,8 @@ impl ForeignShader {
                 grid.size
             )));
         }
-        let (names, views): (Vec<_>, Vec<_>) =
-            buffers.map(|(name, view)| (name, view.clone())).unzip();
-        let windows = names.iter().zip(&views).map(|(name, view)| window(context, name, view));
+        let (names, views): (Vec<_>, Vec<_>) = buffers.into_iter().unzip();
+        let windows = names.iter().zip(&views).map(|(name, view)| window(gpu, name, view));
         let mut windows = windows.collect::<Result<Vec<_>>>()?.into_iter();
         let bound = self.resources.iter().filter_map(|resource| match *resource {
             Resource::Block { block, .. } => Some(Bound::Block(blocks[block].clone())),
@@ -109,14 +84,14 @@ impl ForeignShader {
         let job = Job::whole(Some(cost), move |recorder| recorder.launch_foreign(&call));
         let job = job.keeping(views);
         let (reporter, cancellation) = (self.reporter.clone(), Cancellation::default());
-        context.enqueue(job.reporting(Report { slot, reporter, cancellation, is_ordered: false }))
+        Ok(job.reporting(Report { slot, reporter, cancellation, is_ordered: false }))
     }
 }
 
 /// The shader sees the whole binding, so that must be exactly the view.
-fn window(context: &GpuContext, name: &str, view: &View) -> Result<Window> {
-    let (offset, size, device) = (view.byte_offset(), view.byte_len(), &context.gpu.description);
-    let step = context.gpu.limits.min_storage_buffer_offset_alignment as usize;
+fn window(gpu: &Gpu, name: &str, view: &View) -> Result<Window> {
+    let (offset, size, device) = (view.byte_offset(), view.byte_len(), &gpu.description);
+    let step = gpu.limits.min_storage_buffer_offset_alignment as usize;
     let limit = device.limits.slice_bytes;
     if !offset.is_multiple_of(step) || !size.is_multiple_of(4) || size > limit {
         return Err(Error::Unsupported(format!(

@@ -32,7 +32,7 @@ impl Handover {
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         failure: &Arc<Failure>,
-        lap: Lap,
+        timer: Timer,
     ) -> Option<u64> {
         let Self { commands, writes, staging, receipt, progress, number } = self;
         // A lost context's work is not worth running.
@@ -58,7 +58,7 @@ impl Handover {
             }
             let failure = failure.clone();
             receipt.staging.clone().map(move |_| match receipt.confirms() {
-                true => progress.note_mapping(number, Some(lap.end())),
+                true => progress.note_mapping(number, Some(timer.end())),
                 // The batch may have held writes for any context of the device.
                 false => failure.set(Error::DeviceLost),
             });
@@ -83,7 +83,7 @@ pub struct Clock {
     last_end: Mutex<Option<Instant>>,
 }
 
-pub struct Lap {
+pub struct Timer {
     clock: Arc<Clock>,
     submitted: Instant,
     place: u32,
@@ -91,12 +91,12 @@ pub struct Lap {
 
 impl Clock {
     /// `place` is 1 for a submission with none ahead of it.
-    pub fn start(self: &Arc<Self>, place: u32) -> Lap {
-        Lap { clock: self.clone(), submitted: Instant::now(), place }
+    pub fn start(self: &Arc<Self>, place: u32) -> Timer {
+        Timer { clock: self.clone(), submitted: Instant::now(), place }
     }
 }
 
-impl Lap {
+impl Timer {
     fn end(self) -> Duration {
         let now = Instant::now();
         let last_end = lock(&self.clock.last_end).replace(now);

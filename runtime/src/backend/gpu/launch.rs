@@ -14,13 +14,13 @@ const LEAST_THREADS: usize = 1024;
 
 /// A view as a shader gets it.
 #[derive(Clone, Default)]
-struct Bound {
+struct BoundView {
     window: Option<Window>,
     offset: u32,
     len: u32,
 }
 
-impl Bound {
+impl BoundView {
     fn new(gpu: &Gpu, view: &View) -> Result<Self> {
         let bound = (view.byte_len() > 0).then(|| Window::around(gpu, view));
         let (window, offset) = bound.transpose()?.unzip();
@@ -33,7 +33,7 @@ struct Call {
     shader: Arc<Shader>,
     pipeline: wgpu::ComputePipeline,
     uniforms: Vec<u8>,
-    memories: Vec<Bound>,
+    memories: Vec<BoundView>,
 }
 
 impl Call {
@@ -43,7 +43,7 @@ impl Call {
         arguments: &Arguments,
         mut variant: Variant,
     ) -> Result<Self> {
-        let memories = arguments.memories.iter().map(|view| Bound::new(gpu, view));
+        let memories = arguments.memories.iter().map(|view| BoundView::new(gpu, view));
         let memories = memories.collect::<Result<Vec<_>>>()?;
         variant.has_offsets |= memories.iter().any(|memory| memory.offset != 0);
         let (pipeline, uniforms) = (variant.pipeline(gpu, shader)?, arguments.uniforms.into());
@@ -54,7 +54,7 @@ impl Call {
     /// or to grids.
     fn dispatch(
         &self,
-        mut items: Vec<Bound>,
+        mut items: Vec<BoundView>,
         groups: [u32; 3],
         own: impl Fn(LaunchWord) -> u32,
     ) -> Dispatch {
@@ -163,11 +163,11 @@ fn map_dispatch(
     let mut buffers = Vec::with_capacity(sources.len() + 1 + call.memories.len());
     for source in sources {
         buffers.push(match source {
-            Source::Buffer(view) => Bound::new(gpu, &view.slice(items.clone()))?,
-            _ => Bound::default(),
+            Source::Buffer(view) => BoundView::new(gpu, &view.slice(items.clone()))?,
+            _ => BoundView::default(),
         });
     }
-    buffers.push(Bound::new(gpu, &output.slice(items.clone()))?);
+    buffers.push(BoundView::new(gpu, &output.slice(items.clone()))?);
 
     let per_thread = call.shader.interface.items_per_thread;
     let skipped = buffers[sources.len()].offset % per_thread;

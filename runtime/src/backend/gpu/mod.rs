@@ -5,6 +5,8 @@
 
 mod adapters;
 mod buffer;
+#[cfg(feature = "wgpu-31")]
+mod claim;
 mod context;
 mod cost;
 mod describe;
@@ -17,6 +19,7 @@ pub(crate) mod hook;
 #[cfg(feature = "wgpu-31")]
 mod interop;
 mod job;
+mod laps;
 mod launch;
 mod poller;
 mod progress;
@@ -26,6 +29,7 @@ mod schedule;
 mod scratch;
 mod serial;
 mod shader;
+mod shader_cache;
 mod slicer;
 mod staging;
 mod stopwatch;
@@ -35,7 +39,5 @@ mod unchecked;
 mod wake;
 
 pub(crate) use adapters::providers;
-pub(crate) use context::GpuContext;
-pub(crate) use foreign::{ForeignShader, Resource};
 #[cfg(feature = "wgpu-31")]
-pub(crate) use {buffer::GpuBuffer, buffer::STORAGE, device::FEATURES};
+pub(crate) use {buffer::GpuBuffer, buffer::STORAGE, context::GpuContext, device::FEATURES};

@@ -123,9 +123,9 @@ impl Shared {
         batch: Handover,
     ) -> MutexGuard<'a, State> {
         state.unfinished += 1;
-        let lap = self.clock.start(state.unfinished as u32);
+        let timer = self.clock.start(state.unfinished as u32);
         drop(state);
-        let index = batch.submit(&self.device, &self.queue, &self.failure, lap);
+        let index = batch.submit(&self.device, &self.queue, &self.failure, timer);
         let mut state = lock(&self.state);
         state.unfinished -= usize::from(index.is_none());
         state.submitted.extend(index);

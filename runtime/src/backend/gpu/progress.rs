@@ -1,6 +1,6 @@
 //! Follows a context's submissions, and resolves their fault slots in order.
 
-use super::{cost::Cost, failure::Dependent, staging::Staging, stopwatch::Laps, wake};
+use super::{cost::Cost, failure::Dependent, laps::Laps, staging::Staging, wake};
 use crate::backend::{FaultSlot, Meter, Ticket, meter::Busy};
 use crate::{Error, Fault, Result, lock};
 use std::collections::VecDeque;

@@ -2,8 +2,9 @@
 
 use super::buffer::{BindGroups, STORAGE, Window};
 use super::handover::{Handover, Receipt};
+use super::laps::Laps;
 use super::progress::{Launch, Progress, Reporter, Submission};
-use super::stopwatch::{LAPS, Laps, Stopwatch};
+use super::stopwatch::{LAPS, Stopwatch};
 use super::{cost::Cost, device::Gpu, serial::Serial, shader::Shader, staging::Staging};
 use crate::Result;
 use crate::backend::{FaultSlot, Ticket};
@@ -51,6 +52,24 @@ struct Batch {
 }
 
 impl Batch {
+    fn new(gpu: &Gpu, progress: &Progress) -> Self {
+        let descriptor = wgpu::CommandEncoderDescriptor { label: progress.meter.options.label() };
+        Self {
+            opened: Instant::now(),
+            pass: None,
+            has_pass: false,
+            has_copies: false,
+            encoder: gpu.device.create_command_encoder(&descriptor),
+            launches: Vec::new(),
+            costs: Vec::new(),
+            estimate: Duration::ZERO,
+            fault_words: 0,
+            laps: 0,
+            launch_blocks: Vec::new(),
+            staging: Vec::new(),
+        }
+    }
+
     fn pass(
         &mut self,
         serial: &mut Serial,
@@ -108,7 +127,7 @@ impl Recorder {
         let stopwatch =
             progress.meter.options.profiling().then(|| Stopwatch::new(&gpu)).transpose()?;
         Ok(Self {
-            serial: Serial::new(&gpu, &gpu.serial)?,
+            serial: Serial::new(&gpu)?,
             gpu,
             progress,
             bind_groups,
@@ -134,25 +153,8 @@ impl Recorder {
     }
 
     fn batch(&mut self) -> (&mut Batch, &mut Serial) {
-        let label = self.progress.meter.options.label();
-        let batch = self.batch.get_or_insert_with(|| Batch {
-            opened: Instant::now(),
-            pass: None,
-            has_pass: false,
-            has_copies: false,
-            encoder: self
-                .gpu
-                .device
-                .create_command_encoder(&wgpu::CommandEncoderDescriptor { label }),
-            launches: Vec::new(),
-            costs: Vec::new(),
-            estimate: Duration::ZERO,
-            fault_words: 0,
-            laps: 0,
-            launch_blocks: Vec::new(),
-            staging: Vec::new(),
-        });
-        (batch, &mut self.serial)
+        let open = || Batch::new(&self.gpu, &self.progress);
+        (self.batch.get_or_insert_with(open), &mut self.serial)
     }
 
     /// For copies, which cannot be in a pass.
@@ -263,8 +265,8 @@ impl Recorder {
         reporter: Option<&Arc<Reporter>>,
         commands: impl FnOnce(&mut wgpu::ComputePass<'static>, &mut Vec<u8>),
     ) {
-        self.batch();
-        let Self { batch: Some(batch), serial, stopwatch, .. } = self else { return };
+        let Self { gpu, progress, batch, serial, stopwatch, .. } = self;
+        let batch = batch.get_or_insert_with(|| Batch::new(gpu, progress));
         let stopwatch = stopwatch.as_ref().filter(|_| reporter.is_some());
         let lap = stopwatch.map(|_| batch.laps);
         // Timestamps are taken at the ends of a pass.
@@ -368,8 +370,11 @@ impl Recorder {
     /// Records the copy of the fault words to the host, and last that of the serial number.
     fn read_receipt(&self, batch: &mut Batch) -> Result<Receipt> {
         let Batch { encoder, launch_blocks, fault_words, .. } = batch;
-        let staging =
-            Staging::new(&self.gpu, wgpu::MapMode::Read, (SERIAL_WORDS + *fault_words) * 4)?;
+        let staging = Staging::new(
+            &self.gpu.staging,
+            wgpu::MapMode::Read,
+            (SERIAL_WORDS + *fault_words) * 4,
+        )?;
         if let len @ 1.. = *fault_words as u64 * 4 {
             let first = SERIAL_WORDS as u64 * 4;
             encoder.copy_buffer_to_buffer(&self.faults, 0, &staging.buffer, first, len);

@@ -8,17 +8,6 @@ use super::{buffer::STORAGE, device::Gpu};
 use crate::Result;
 use std::hash::{BuildHasher, RandomState};
 
-pub fn compile(device: &wgpu::Device) -> wgpu::ComputePipeline {
-    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: Some("serial"),
-        layout: None,
-        module: &device.create_shader_module(wgpu::include_wgsl!("serial.wgsl")),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    })
-}
-
 pub struct Serial {
     pipeline: wgpu::ComputePipeline,
     buffer: wgpu::Buffer,
@@ -30,7 +19,7 @@ pub struct Serial {
 }
 
 impl Serial {
-    pub fn new(gpu: &Gpu, pipeline: &wgpu::ComputePipeline) -> Result<Self> {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
         // It is read through reused memory, whose old contents must not pass for it.
         let expected = RandomState::new().hash_one(()) as u32;
         let buffer = gpu.create_buffer(8, STORAGE)?;
@@ -38,12 +27,12 @@ impl Serial {
             let entry = wgpu::BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() };
             device.create_bind_group(&wgpu::BindGroupDescriptor {
                 label: None,
-                layout: &pipeline.get_bind_group_layout(0),
+                layout: &gpu.serial.get_bind_group_layout(0),
                 entries: &[entry],
             })
         })?;
         let start = Some([expected, 1]);
-        Ok(Self { pipeline: pipeline.clone(), buffer, bind_group, expected, start })
+        Ok(Self { pipeline: gpu.serial.clone(), buffer, bind_group, expected, start })
     }
 
     /// The write that the first submission must begin with.

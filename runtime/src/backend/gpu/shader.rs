@@ -1,18 +1,17 @@
 //! A compiled shader, and its pipeline for each combination of settings.
 
 use super::buffer::STORAGE;
-use super::support::{bound, check_shared_memory, check_support, fits_immediates};
+use super::support::{bound, check_shared_memory, fits_immediates};
 use super::{cost::KernelCosts, progress::Reporter};
-use super::{device::Gpu, quirks::Quirks, unchecked};
+use super::{device::Gpu, unchecked};
 use super::{hook, scratch};
-use crate::backend::code::{GpuCode, KernelCode};
+use crate::backend::code::GpuCode;
 use crate::{Error, Result, lock};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use twinkernel_ir::Site;
 use twinkernel_ir::shader::{Binding, Interface, Setting};
-use twinkernel_middle::wgsl::Dialect;
 
 pub struct Shader {
     pub reporter: Arc<Reporter>,
@@ -30,34 +29,7 @@ pub struct Shader {
 }
 
 impl Shader {
-    pub fn of_kernel(gpu: &Gpu, kernel: &KernelCode) -> Result<Arc<Self>> {
-        let (name, sites) = (&kernel.program().name, &kernel.program().sites);
-        hook::installed().inspect(|hook| hook.see(name, &kernel.portable_shader().wgsl));
-        let dialect = Quirks::of(&gpu.description).dialect;
-        let mut code = kernel.shader(dialect)?;
-        if !scratch::fits(gpu, kernel.program(), &code.interface)
-            || check_support(gpu, name, &code.interface).is_err()
-        {
-            // The scratch buffer only saves the driver time, so it must not cost a refusal.
-            code = kernel.shader(Dialect { most_private_scalars: u32::MAX, ..dialect })?;
-        }
-        match kernel.cpu() {
-            Some(_) => Self::get(gpu, name, sites, &code),
-            // Kernels from text come and go, so the device does not keep them.
-            None => Self::compile(gpu, name, sites, &code, false).map(Arc::new),
-        }
-    }
-
-    /// Compiles embedded code on its first use with this device.
-    pub fn get(gpu: &Gpu, name: &str, sites: &[Site], code: &GpuCode) -> Result<Arc<Self>> {
-        if let Some(known) = lock(&gpu.shaders).get(&code.id) {
-            return Ok(known.clone());
-        }
-        let shader = Arc::new(Self::compile(gpu, name, sites, code, true)?);
-        Ok(lock(&gpu.shaders).entry(code.id).or_insert(shader).clone())
-    }
-
-    fn compile(
+    pub fn compile(
         gpu: &Gpu,
         name: &str,
         sites: &[Site],

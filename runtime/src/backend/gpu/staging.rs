@@ -1,6 +1,6 @@
 //! Buffers that the host can map, kept for reuse: a fresh one costs far more than its copy.
 
-use super::{device::Gpu, failure::scoped};
+use super::failure::{Failure, scoped};
 use crate::{Error, Result, lock};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, Weak};
@@ -11,13 +11,14 @@ const MOST_IDLE_BYTES: u64 = 128 << 20;
 
 pub struct StagingPool {
     device: wgpu::Device,
+    failure: Arc<Failure>,
     /// The most recently used come last. Those for writing are mapped, and those for reading are not.
     idle: Mutex<Vec<wgpu::Buffer>>,
 }
 
 impl StagingPool {
-    pub fn new(device: wgpu::Device) -> Self {
-        Self { device, idle: Mutex::default() }
+    pub fn new(device: wgpu::Device, failure: Arc<Failure>) -> Self {
+        Self { device, failure, idle: Mutex::default() }
     }
 }
 
@@ -33,7 +34,7 @@ pub struct Staging {
 }
 
 impl Staging {
-    pub fn new(gpu: &Gpu, mode: MapMode, len: usize) -> Result<Arc<Self>> {
+    pub fn new(pool: &Arc<StagingPool>, mode: MapMode, len: usize) -> Result<Arc<Self>> {
         let usage = match mode {
             MapMode::Read => BufferUsages::MAP_READ | BufferUsages::COPY_DST,
             MapMode::Write => BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
@@ -41,12 +42,13 @@ impl Staging {
         // A piece of a power of two may have a word more, for an edge.
         let size = len.saturating_sub(8).max(SMALLEST).next_power_of_two() as u64 + 8;
         let idle = {
-            let mut idle = lock(&gpu.staging.idle);
+            let mut idle = lock(&pool.idle);
             let found = idle.iter().rposition(|kept| kept.size() == size && kept.usage() == usage);
             found.map(|position| idle.remove(position))
         };
-        let buffer = idle.map_or_else(|| gpu.create_buffer(size, usage), Ok)?;
-        let (len, pool) = (len.next_multiple_of(4) as u64, Arc::downgrade(&gpu.staging));
+        let buffer =
+            idle.map_or_else(|| pool.failure.create_buffer(&pool.device, size, usage), Ok)?;
+        let (len, pool) = (len.next_multiple_of(4) as u64, Arc::downgrade(pool));
         Ok(Arc::new(Self { buffer, mode, len, is_mapped: AtomicBool::new(false), pool }))
     }
 
@@ -69,12 +71,12 @@ impl Staging {
     }
 
     /// Fills it and hands it to the device.
-    pub fn write(&self, gpu: &Gpu, write: impl FnOnce(&mut [u8])) -> Result<()> {
+    pub fn write(&self, pool: &StagingPool, write: impl FnOnce(&mut [u8])) -> Result<()> {
         let mut view =
             self.buffer.get_mapped_range_mut(..self.len).map_err(|_| Error::DeviceLost)?;
-        write(super::unchecked::mapped_bytes(&mut view));
+        write(mapped_bytes(&mut view));
         drop(view);
-        gpu.capture(|_| self.buffer.unmap())
+        pool.failure.capture(&pool.device, |_| self.buffer.unmap())
     }
 }
 
@@ -91,4 +93,11 @@ impl Drop for Staging {
             bytes -= idle.remove(0).size();
         }
     }
+}
+
+#[expect(unsafe_code)]
+fn mapped_bytes(view: &mut wgpu::BufferViewMut) -> &mut [u8] {
+    // SAFETY: on native backends a mapping is ordinary memory, at worst slow to read, and wgpu
+    // fills a new buffer with zeros. The view is the only access to it while it is borrowed.
+    unsafe { view.slice(..).as_raw_ptr().as_mut() }
 }

@@ -1,9 +1,7 @@
 //! Times launches with timestamp queries.
 
-use super::{device::Gpu, staging::Staging};
+use super::{device::Gpu, laps::Laps, staging::Staging};
 use crate::Result;
-use std::sync::Arc;
-use std::time::Duration;
 use wgpu::BufferUsages;
 
 /// The launches that one batch can time.
@@ -41,25 +39,9 @@ impl Stopwatch {
 
     /// Records a copy of the first `count` laps to the host.
     pub fn read(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, count: u32) -> Result<Laps> {
-        let staging = Staging::new(gpu, wgpu::MapMode::Read, count as usize * LAP_BYTES)?;
+        let staging = Staging::new(&gpu.staging, wgpu::MapMode::Read, count as usize * LAP_BYTES)?;
         encoder.resolve_query_set(&self.queries, 0..2 * count, &self.resolved, 0);
         encoder.copy_buffer_to_buffer(&self.resolved, 0, &staging.buffer, 0, staging.len);
         Ok(Laps { staging, tick_nanoseconds: gpu.queue.get_timestamp_period().into() })
-    }
-}
-
-pub struct Laps {
-    pub staging: Arc<Staging>,
-    tick_nanoseconds: f64,
-}
-
-impl Laps {
-    /// `None` if the device's clock wrapped or was reset meanwhile.
-    pub fn time(&self, lap: u32) -> Option<Duration> {
-        let ticks = self.staging.read(|bytes| {
-            let stamp = |index: u32| u64::from_le_bytes(bytes.as_chunks().0[index as usize]);
-            stamp(2 * lap + 1).checked_sub(stamp(2 * lap))
-        });
-        Some(Duration::from_nanos((ticks.ok()?? as f64 * self.tick_nanoseconds) as u64))
     }
 }

@@ -80,8 +80,9 @@ impl GpuContext {
         // The bytes keep their place within their words.
         let origin = to.byte_offset() / 4 * 4;
         let skipped = to.byte_offset() - origin;
-        let staging = Staging::new(&self.gpu, MapMode::Write, skipped + to.byte_len())?;
-        staging.write(&self.gpu, |memory| encode(&mut memory[skipped..][..to.byte_len()]))?;
+        let staging = Staging::new(&self.gpu.staging, MapMode::Write, skipped + to.byte_len())?;
+        staging
+            .write(&self.gpu.staging, |memory| encode(&mut memory[skipped..][..to.byte_len()]))?;
 
         // A shader cannot read staging memory, so each edge passes through a word of its own.
         let Cut { words, edges } = Cut::of(to)?;
@@ -104,7 +105,7 @@ impl GpuContext {
     pub fn download_bytes(&self, from: &View) -> Result<Box<dyn Download>> {
         let skipped = from.byte_offset() % 4;
         let range = skipped..skipped + from.byte_len();
-        let staging = Staging::new(&self.gpu, MapMode::Read, range.end)?;
+        let staging = Staging::new(&self.gpu.staging, MapMode::Read, range.end)?;
         let (source, first, len) = (raw(from)?.clone(), from.byte_offset() - skipped, staging.len);
         self.stage(&self.gpu.transfer_costs.download, staging.clone(), move |encoder, staging| {
             encoder.copy_buffer_to_buffer(&source, first as u64, staging, 0, len);
@@ -198,7 +199,7 @@ impl GpuContext {
     }
 
     fn splicer(&self) -> Result<Splicer> {
-        let shader = Shader::get(&self.gpu, "splice", &[], &SPLICE)?;
+        let shader = self.shaders.get("splice", &[], &SPLICE)?;
         Ok(Splicer { pipeline: shader.pipeline(&self.gpu, |_| 0)?, shader })
     }
 }

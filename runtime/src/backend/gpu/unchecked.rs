@@ -1,4 +1,4 @@
-//! The calls into wgpu and the system whose safety is up to us.
+//! The calls into wgpu whose safety is up to us.
 
 #![allow(unsafe_code)]
 
@@ -17,12 +17,6 @@ pub fn module(gpu: &Gpu, name: &str, code: naga::Module, is_embedded: bool) -> w
     unsafe {
         gpu.device.create_shader_module_trusted(descriptor, wgpu::ShaderRuntimeChecks::unchecked())
     }
-}
-
-pub fn mapped_bytes(view: &mut wgpu::BufferViewMut) -> &mut [u8] {
-    // SAFETY: on native backends a mapping is ordinary memory, at worst slow to read, and wgpu
-    // fills a new buffer with zeros. The view is the only access to it while it is borrowed.
-    unsafe { view.slice(..).as_raw_ptr().as_mut() }
 }
 
 /// The largest heap that is local to the device. wgpu itself does not tell.
@@ -83,11 +77,4 @@ pub fn instance(flags: wgpu::InstanceFlags) -> Option<wgpu::Instance> {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     descriptor.flags = flags;
     Some(wgpu::Instance::new(descriptor.with_env()))
-}
-
-/// If there is no room for the handler, the process exits as it would without it.
-#[cfg(unix)]
-pub fn at_exit(handler: extern "C" fn()) {
-    // SAFETY: the handler is a safe function, and the C library calls it before it unloads its code.
-    unsafe { libc::atexit(handler) };
 }

@@ -1,11 +1,11 @@
 //! A dispatch that waits in the queue, and so owns its arguments.
 
 use super::memory::{Snapshot, Writer};
-use super::{Executor, GridJob, HostBackend, HostMap};
+use super::{Executor, GridJob, pieces::HostMap};
 use crate::backend::{Arguments, Cancellation, Grid, Meter, Source, View};
-use crate::element::{BytesMut, Counting, Encoder};
+use crate::element::{BytesMut, Counting, Decoder, Encoder};
 use crate::{Result, backend::code::KernelCode, bytes::AlignedBytes, parallel};
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 use twinkernel_ir::MemorySpace;
 
 pub(super) struct Job {
@@ -23,10 +23,14 @@ enum Access<'a> {
 }
 
 impl Job {
-    pub fn new(host: &HostBackend, arguments: Arguments<'_>) -> Result<Self> {
+    pub fn new(
+        executor: &Arc<dyn Executor>,
+        meter: &Arc<Meter>,
+        arguments: Arguments<'_>,
+    ) -> Result<Self> {
         Ok(Self {
-            executor: Arc::clone(&host.executor),
-            meter: Arc::clone(&host.meter),
+            executor: Arc::clone(executor),
+            meter: Arc::clone(meter),
             code: arguments.pipeline.get::<KernelCode>()?.clone(),
             uniforms: AlignedBytes::copy_of(arguments.uniforms),
             memories: arguments.memories.to_vec(),
@@ -40,7 +44,6 @@ impl Job {
     }
 
     pub fn map(&self, sources: &[Source], output: &View) -> Result<()> {
-        let tables = self.memories.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
         let mut columns = Vec::<Option<Box<dyn Encoder>>>::new();
         for (source, item) in sources.iter().zip(&self.code.interface().items) {
             columns.push(match *source {
@@ -51,17 +54,29 @@ impl Job {
                 Source::InPlace => None,
             });
         }
+        let columns: Vec<_> = columns.iter().map(Option::as_deref).collect();
+        let mut writer = Writer::of(output)?;
+        let mut bytes = BytesMut { bytes: writer.bytes(), element_size: output.element_size };
+        self.map_columns(&columns, 0..output.len, &mut bytes)
+    }
+
+    /// A column that is `None` is the old value of the output.
+    pub fn map_columns(
+        &self,
+        columns: &[Option<&dyn Encoder>],
+        items: Range<usize>,
+        output: &mut dyn Decoder,
+    ) -> Result<()> {
+        let tables = self.memories.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
         let map = HostMap {
             executor: &*self.executor,
             code: &self.code,
             uniforms: &self.uniforms,
             tables: &tables.iter().map(Snapshot::table).collect::<Vec<_>>(),
-            columns: &columns.iter().map(Option::as_deref).collect::<Vec<_>>(),
+            columns,
             cancellation: &self.cancellation,
         };
-        let mut writer = Writer::of(output)?;
-        let mut bytes = BytesMut { bytes: writer.bytes(), element_size: output.element_size };
-        map.run(0..output.len, &mut bytes)
+        map.run(items, output)
     }
 
     pub fn launch(&self, grid: Grid) -> Result<()> {

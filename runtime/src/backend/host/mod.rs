@@ -3,26 +3,22 @@
 mod executor;
 mod job;
 mod memory;
-mod pace;
 mod pieces;
 mod provider;
 mod queue;
 
 pub(crate) use executor::{Column, Executor, GridJob, HostMemory, MapJob};
-pub(crate) use memory::Snapshot;
-pub(crate) use pace::Pace;
-pub(crate) use pieces::HostMap;
 pub(crate) use provider::HostProvider;
 
 use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch};
-use super::{Meter, Pipeline, Ticket, View, Workgroup};
+use super::{Arguments, InPlaceMap, Meter, Pipeline, Ticket, View, Workgroup};
 use crate::backend::code::KernelCode;
 use crate::element::encode_in_parallel;
-use crate::{ComputeDevice, DeviceStatus, Result, bytes::AlignedBytes, parallel};
+use crate::{ComputeDevice, DeviceStatus, Error, Result, bytes::AlignedBytes, parallel};
 use job::Job;
-use memory::{PendingSnapshot, Writer};
+use memory::{PendingSnapshot, Snapshot, Writer};
 use queue::JobQueue;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::task::{Poll, Waker};
 
 /// Elements that one thread fills at a time.
@@ -32,35 +28,26 @@ pub(crate) struct HostBackend {
     executor: Arc<dyn Executor>,
     meter: Arc<Meter>,
     queue: JobQueue,
+    /// A write failed, so the buffers may hold anything.
+    failure: Arc<OnceLock<Error>>,
 }
 
 impl HostBackend {
     pub fn new(executor: Arc<dyn Executor>, meter: &Arc<Meter>) -> Self {
-        Self { executor, meter: Arc::clone(meter), queue: JobQueue::default() }
+        Self {
+            executor,
+            meter: Arc::clone(meter),
+            queue: JobQueue::default(),
+            failure: Arc::default(),
+        }
     }
 
-    pub fn executor(&self) -> &dyn Executor {
-        &*self.executor
+    fn job(&self, arguments: Arguments<'_>) -> Result<Job> {
+        Job::new(&self.executor, &self.meter, arguments)
     }
 
-    /// Queues plain Rust over the bytes of some views, in the place of a kernel.
-    #[cfg(feature = "algorithms")]
-    pub fn queue_routine(
-        &self,
-        name: &'static str,
-        read: Vec<View>,
-        written: Vec<View>,
-        slot: FaultSlot,
-        routine: impl FnOnce(&[&[u8]], &mut [&mut [u8]]) -> Result<()> + Send + 'static,
-    ) -> Result<()> {
-        let run = move || {
-            let read = read.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
-            let mut written = written.iter().map(Writer::of).collect::<Result<Vec<_>>>()?;
-            let read: Vec<_> = read.iter().map(Snapshot::bytes).collect();
-            routine(&read, &mut written.iter_mut().map(Writer::bytes).collect::<Vec<_>>())
-        };
-        let meter = Arc::clone(&self.meter);
-        self.queue.push(move || slot.resolve(meter.running(name, || parallel::catch_panic(run))))
+    fn health(&self) -> Result<()> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
     /// Queues a change to a buffer, which can only fail by a bug here.
@@ -69,10 +56,11 @@ impl HostBackend {
         to: &View,
         write: impl FnOnce(Writer<'_>) -> Result<()> + Send + 'static,
     ) -> Result<()> {
-        let to = to.clone();
+        let (to, failure) = (to.clone(), self.failure.clone());
         self.queue.push(move || {
-            let written = parallel::catch_panic(|| write(Writer::of(&to)?));
-            debug_assert!(written.is_ok(), "{written:?}");
+            if let Err(error) = parallel::catch_panic(|| write(Writer::of(&to)?)) {
+                failure.get_or_init(|| error);
+            }
         })
     }
 }
@@ -139,13 +127,13 @@ impl Backend for HostBackend {
     }
 
     fn map(&self, dispatch: &MapDispatch<'_>, slot: FaultSlot) -> Result<()> {
-        let job = Job::new(self, dispatch.arguments)?;
+        let job = self.job(dispatch.arguments)?;
         let (sources, output) = (dispatch.sources.to_vec(), dispatch.output.clone());
         self.queue.push(move || slot.resolve(job.run(|job| job.map(&sources, &output))))
     }
 
     fn launch(&self, dispatch: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
-        let (job, grid) = (Job::new(self, dispatch.arguments)?, dispatch.grid);
+        let (job, grid) = (self.job(dispatch.arguments)?, dispatch.grid);
         self.queue.push(move || slot.resolve(job.run(|job| job.launch(grid))))
     }
 
@@ -154,12 +142,12 @@ impl Backend for HostBackend {
     }
 
     fn poll(&self, ticket: Ticket, waker: &Waker) -> Poll<Result<()>> {
-        self.queue.poll(ticket, waker).map(Ok)
+        self.queue.poll(ticket, waker).map(|()| self.health())
     }
 
     fn wait(&self, ticket: Ticket) -> Result<()> {
         self.queue.wait(ticket);
-        Ok(())
+        self.health()
     }
 
     fn lose(&self) {
@@ -167,8 +155,32 @@ impl Backend for HostBackend {
         self.queue.close();
     }
 
-    fn as_host(&self) -> Option<&HostBackend> {
-        Some(self)
+    fn shares_memory(&self) -> bool {
+        true
+    }
+
+    fn map_in_place(&self, map: InPlaceMap<'_>) -> Result<()> {
+        let InPlaceMap { arguments, columns, items, outputs } = map;
+        let columns: Vec<_> = columns.iter().map(|column| Some(&**column)).collect();
+        self.job(arguments)?.run(|job| job.map_columns(&columns, items, outputs))
+    }
+
+    #[cfg(feature = "algorithms")]
+    fn prefers_routines(&self) -> bool {
+        self.executor.prefers_libraries()
+    }
+
+    #[cfg(feature = "algorithms")]
+    fn run_routine(&self, routine: super::Routine, slot: FaultSlot) -> Result<()> {
+        let super::Routine { name, read, written, work } = routine;
+        let run = move || {
+            let read = read.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
+            let mut written = written.iter().map(Writer::of).collect::<Result<Vec<_>>>()?;
+            let read: Vec<_> = read.iter().map(Snapshot::bytes).collect();
+            work(&read, &mut written.iter_mut().map(Writer::bytes).collect::<Vec<_>>())
+        };
+        let meter = Arc::clone(&self.meter);
+        self.queue.push(move || slot.resolve(meter.running(name, || parallel::catch_panic(run))))
     }
 }
 

@@ -1,13 +1,12 @@
 //! Maps over values on the host.
 
 use super::{bound::Bound, follower::Follower};
-use crate::backend::host::{HostBackend, HostMap, Snapshot};
-use crate::backend::{Cancellation, FaultSlot, Source};
+use crate::backend::{Cancellation, FaultSlot, InPlaceMap, Source};
 use crate::buffer::{Downloads, History, pieces, upload};
 use crate::element::{BytesMut, Decoder, Encoder, misfit};
 use crate::kernel::{CancelOnDrop, Kernel, MapForm};
-use crate::task::{Driver, block};
-use crate::{Error, Result, Task, bytes::AlignedBytes};
+use crate::task::{WaitMode, block};
+use crate::{Error, Result, Task};
 use std::{ops::Range, time::Instant};
 
 /// The most bytes in one piece's inputs and outputs together. Only a few pieces are in flight.
@@ -25,8 +24,8 @@ impl Kernel<'_> {
         columns: &'a Columns<'a>,
         outputs: &'a mut dyn Decoder,
     ) -> Task<'a, ()> {
-        Task::driven(move |driver| async move {
-            let batch = Batch::new(self, columns, outputs.element_size(), driver).await?;
+        Task::driven(move |mode| async move {
+            let batch = Batch::new(self, columns, outputs.element_size(), mode).await?;
             let (items, started) = (0..columns[0].count(), Instant::now());
             batch.run(items.clone(), outputs).await?;
             batch.bound.compiled.timings.record(items.len(), started.elapsed());
@@ -40,8 +39,8 @@ impl Kernel<'_> {
         columns: &'a Columns<'a>,
         outputs: &'a mut dyn Decoder,
     ) -> Task<'a, Vec<(usize, Error)>> {
-        Task::driven(move |driver| async move {
-            Batch::new(self, columns, outputs.element_size(), driver).await?.each(outputs).await
+        Task::driven(move |mode| async move {
+            Batch::new(self, columns, outputs.element_size(), mode).await?.each(outputs).await
         })
     }
 
@@ -58,9 +57,9 @@ impl Kernel<'_> {
             let last_size = outputs.element_size();
             let size_before =
                 |next| followers.get(next).map_or(last_size, |f: &MapForm| f.input.size);
-            let mut batch = Batch::new(self, columns, size_before(0), Driver::Blocking).await?;
+            let mut batch = Batch::new(self, columns, size_before(0), WaitMode::Blocking).await?;
             for (index, form) in followers.iter().enumerate() {
-                let follower = Follower { bound: ready(form.kernel, batch.driver).await?, form };
+                let follower = Follower { bound: ready(form.kernel, batch.mode).await?, form };
                 let sizes = follower.column_sizes().into_iter().chain([size_before(index + 1)]);
                 follower.bound.check_sizes(sizes)?;
                 batch.followers.push(follower);
@@ -72,12 +71,12 @@ impl Kernel<'_> {
 
     /// It does not run the kernel, which might never end on made-up items.
     pub(super) fn warm_up_map(&self) -> Task<'_, ()> {
-        Task::driven(move |driver| async move {
-            let context = self.bind_to_target(driver).await?.context;
+        Task::driven(move |mode| async move {
+            let context = self.bind_to_target(mode).await?.context;
             let (mut bytes, scratch) = ([0u8; 4], context.scratch(4, 1)?);
-            upload(context.queue(), &&bytes[..], 0, &scratch.view, driver).await?;
+            upload(context.queue(), &&bytes[..], 0, &scratch.view, mode).await?;
             let mut bytes = BytesMut { bytes: &mut bytes, element_size: 1 };
-            let mut downloads = Downloads::new(context.queue(), &mut bytes, driver);
+            let mut downloads = Downloads::new(context.queue(), &mut bytes, mode);
             downloads.push(&scratch.view, 0, History::default()).await?;
             downloads.finish().await
         })
@@ -85,12 +84,12 @@ impl Kernel<'_> {
 }
 
 /// Binds a kernel, and waits for the work that makes its tables.
-async fn ready<'a>(kernel: &'a Kernel<'_>, driver: Driver) -> Result<Bound<'a>> {
-    let bound = kernel.bind_to_target(driver).await?;
+async fn ready<'a>(kernel: &'a Kernel<'_>, mode: WaitMode) -> Result<Bound<'a>> {
+    let bound = kernel.bind_to_target(mode).await?;
     // A faulty table fails the whole batch. And the host's tables are read outside the queue.
-    let is_on_host = bound.context.backend().as_host().is_some();
+    let is_on_host = bound.context.backend().shares_memory();
     if !bound.history.is_clean() || (is_on_host && !bound.tables.is_empty()) {
-        bound.context.queue().finish(driver).await?;
+        bound.context.queue().finish(mode).await?;
         bound.history.check()?;
     }
     Ok(bound)
@@ -102,7 +101,7 @@ struct Batch<'a> {
     /// Lets another thread stop a batch that blocks.
     cancellation: Option<Cancellation>,
     columns: &'a Columns<'a>,
-    driver: Driver,
+    mode: WaitMode,
 }
 
 impl<'a> Batch<'a> {
@@ -110,12 +109,12 @@ impl<'a> Batch<'a> {
         kernel: &'a Kernel<'_>,
         columns: &'a Columns<'a>,
         output_size: usize,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<Self> {
-        let bound = ready(kernel, driver).await?;
+        let bound = ready(kernel, mode).await?;
         bound
             .check_sizes(columns.iter().map(|column| column.element_size()).chain([output_size]))?;
-        Ok(Self { bound, followers: Vec::new(), cancellation: None, columns, driver })
+        Ok(Self { bound, followers: Vec::new(), cancellation: None, columns, mode })
     }
 
     /// A backend reports only the lowest fault, so this runs the items on either side of it again.
@@ -151,47 +150,30 @@ impl<'a> Batch<'a> {
     }
 
     async fn run(&self, items: Range<usize>, outputs: &mut dyn Decoder) -> Result<()> {
-        match self.bound.context.backend().as_host() {
-            _ if items.is_empty() => Ok(()),
-            Some(host) if self.driver == Driver::Blocking => {
-                self.run_in_place(host, items, outputs)
-            }
-            _ => self.run_staged(items, outputs).await,
+        let backend = self.bound.context.backend();
+        if items.is_empty() {
+            Ok(())
+        } else if backend.shares_memory() && self.mode == WaitMode::Blocking {
+            self.check_fits(items.clone())?;
+            let cancellation = self.cancellation.clone().unwrap_or_default();
+            let arguments = self.bound.arguments(&cancellation);
+            backend.map_in_place(InPlaceMap { arguments, columns: self.columns, items, outputs })
+        } else {
+            self.run_staged(items, outputs).await
         }
-    }
-
-    /// Works on the caller's own slices, on the caller's thread and its helpers.
-    fn run_in_place(
-        &self,
-        host: &HostBackend,
-        items: Range<usize>,
-        outputs: &mut dyn Decoder,
-    ) -> Result<()> {
-        self.check_fits(items.clone())?;
-        let tables = self.bound.tables.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
-        let map = HostMap {
-            executor: host.executor(),
-            code: self.bound.code,
-            uniforms: &AlignedBytes::copy_of(self.bound.uniforms),
-            tables: &tables.iter().map(Snapshot::table).collect::<Vec<_>>(),
-            columns: &self.columns.iter().map(|column| Some(&**column)).collect::<Vec<_>>(),
-            cancellation: &self.cancellation.clone().unwrap_or_default(),
-        };
-        let (meter, name) = (self.bound.context.meter(), &self.bound.code.program().name);
-        meter.launching(name, items.len(), || meter.running(name, || map.run(items, outputs)))
     }
 
     /// Converts one piece while the device works on those before it. The queue's order lets them
     /// all use the same device memory.
     async fn run_staged(&self, items: Range<usize>, outputs: &mut dyn Decoder) -> Result<()> {
-        let Self { bound, followers, columns, driver, .. } = self;
+        let Self { bound, followers, columns, mode, .. } = self;
         let (queue, interface) = (bound.context.queue(), bound.code.interface());
         let sizes = followers.iter().map(|follower| follower.form.item_bytes);
         let item_size =
             sizes.fold(interface.input_size() + interface.output_size, usize::max).max(1);
         let budget = bound.context.options().memory_budget().unwrap_or(usize::MAX);
         let piece_bytes = (budget / BUDGET_SHARES).clamp(1, PIECE_BYTES);
-        let len = queue.transfer_len(item_size, *driver).min(piece_bytes.div_ceil(item_size));
+        let len = queue.transfer_len(item_size, *mode).min(piece_bytes.div_ceil(item_size));
         let scratch = |element_size| bound.context.scratch(len.min(items.len()), element_size);
         let inputs = columns.iter().map(|column| scratch(column.element_size()));
         let (inputs, output) =
@@ -199,13 +181,13 @@ impl<'a> Batch<'a> {
 
         let guard = CancelOnDrop::new();
         let cancellation = self.cancellation.as_ref().unwrap_or(&guard.0);
-        let mut downloads = Downloads::new(queue, outputs, *driver);
+        let mut downloads = Downloads::new(queue, outputs, *mode);
         for piece in pieces(items.clone(), len) {
             self.check_fits(piece.clone())?;
             let mut sources = Vec::new();
             for (column, input) in columns.iter().zip(&inputs) {
                 let input = input.view.slice(0..piece.len());
-                upload(queue, &**column, piece.start, &input, *driver).await?;
+                upload(queue, &**column, piece.start, &input, *mode).await?;
                 sources.push(Source::Buffer(input));
             }
             let mut output = output.view.slice(0..piece.len());
@@ -214,7 +196,7 @@ impl<'a> Batch<'a> {
             let mut leases = Vec::new();
             for follower in followers {
                 // After a fault the output holds anything, on which the next kernel might never end.
-                queue.finish(*driver).await?;
+                queue.finish(*mode).await?;
                 if let Err(error) = History::of(outcome).check() {
                     // An earlier piece may have failed too.
                     return downloads.finish().await.and(Err(error));

@@ -5,7 +5,7 @@ use crate::buffer::History;
 use crate::context::Compiled;
 use crate::kernel::{Kernel, KernelMemoryRequirements};
 use crate::launch::check_slice;
-use crate::{ComputeContext, Result, Task, backend::code::KernelCode, task::Driver};
+use crate::{ComputeContext, Result, Task, backend::code::KernelCode, task::WaitMode};
 use std::sync::Arc;
 
 pub(crate) struct Bound<'a> {
@@ -24,15 +24,15 @@ impl Kernel<'_> {
     pub(crate) async fn bind<'a>(
         &'a self,
         context: &'a ComputeContext,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<Bound<'a>> {
         let (code, uniforms) = (self.code()?, self.uniforms.bytes()?);
         let compiled = context.compiled(code);
-        let pipeline = compiled.pipeline(None, driver).await?;
+        let pipeline = compiled.pipeline(None, mode).await?;
         let (mut tables, mut history) = (Vec::new(), History::default());
         for (parameter, table) in code.interface().slices.iter().zip(&self.tables) {
             check_slice(context.device(), parameter, table.len())?;
-            let region = table.region_on(context, &self.context, &parameter.name, driver).await?;
+            let region = table.region_on(context, &self.context, &parameter.name, mode).await?;
             tables.push(region.view()?);
             history.join(&region.buffer.history);
         }
@@ -41,12 +41,12 @@ impl Kernel<'_> {
     }
 
     /// Binds the kernel where `execute` runs.
-    pub(crate) async fn bind_to_target(&self, driver: Driver) -> Result<Bound<'_>> {
-        self.bind(self.compiled_target(None, driver).await?, driver).await
+    pub(crate) async fn bind_to_target(&self, mode: WaitMode) -> Result<Bound<'_>> {
+        self.bind(self.compiled_target(None, mode).await?, mode).await
     }
 
     pub(super) fn initialize_map(&self) -> Task<'_, ()> {
-        Task::driven(move |driver| async move { self.bind_to_target(driver).await.map(drop) })
+        Task::driven(move |mode| async move { self.bind_to_target(mode).await.map(drop) })
     }
 
     /// All that can be wrong with the kernel value itself.
@@ -79,6 +79,11 @@ impl Bound<'_> {
         self.code.interface().check_sizes(self.uniforms.len(), tables.chain(elements))
     }
 
+    pub(super) fn arguments<'a>(&'a self, cancellation: &'a Cancellation) -> Arguments<'a> {
+        let Self { code, ref pipeline, uniforms, ref tables, .. } = *self;
+        Arguments { code, pipeline, uniforms, memories: tables, cancellation }
+    }
+
     pub(super) fn dispatch(
         &self,
         sources: &[Source],
@@ -86,8 +91,7 @@ impl Bound<'_> {
         slot: FaultSlot,
         cancellation: &Cancellation,
     ) -> Result<()> {
-        let Self { code, ref pipeline, uniforms, ref tables, .. } = *self;
-        let arguments = Arguments { code, pipeline, uniforms, memories: tables, cancellation };
+        let arguments = self.arguments(cancellation);
         self.context.backend().map(&MapDispatch { arguments, sources, output }, slot)
     }
 }

@@ -42,9 +42,9 @@ impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
         inputs: &'a [I::In],
         mut outputs: &'a mut [Out],
     ) -> Task<'a, ()> {
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             check_len("`inputs`", inputs.len(), "`outputs`", outputs.len())?;
-            self.kernel.batch(&I::columns(inputs), &mut outputs).run(driver).await
+            self.kernel.batch(&I::columns(inputs), &mut outputs).run(mode).await
         })
     }
 
@@ -81,23 +81,23 @@ impl<I: Items, Out: Element> GpuKernel<I::In, Out> for MapKernel<'_, I, Out> {
 
     fn execute(&self, input: I::In) -> Task<'_, Out> {
         Task::driven(
-            move |driver| async move { Ok(self.execute_batch(&[input]).run(driver).await?[0]) },
+            move |mode| async move { Ok(self.execute_batch(&[input]).run(mode).await?[0]) },
         )
     }
 
     fn execute_batch<'a>(&'a self, inputs: &'a [I::In]) -> Task<'a, Vec<Out>> {
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             let mut outputs = blank_vec(inputs.len())?;
-            self.kernel.batch(&I::columns(inputs), &mut &mut outputs[..]).run(driver).await?;
+            self.kernel.batch(&I::columns(inputs), &mut &mut outputs[..]).run(mode).await?;
             Ok(outputs)
         })
     }
 
     fn execute_each<'a>(&'a self, inputs: &'a [I::In]) -> Task<'a, Vec<Result<Out>>> {
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             let mut outputs = blank_vec(inputs.len())?;
             let columns = I::columns(inputs);
-            let failures = self.kernel.each(&columns, &mut &mut outputs[..]).run(driver).await?;
+            let failures = self.kernel.each(&columns, &mut &mut outputs[..]).run(mode).await?;
             let mut results: Vec<_> = outputs.into_iter().map(Ok).collect();
             for (item, error) in failures {
                 results[item] = Err(error);

@@ -3,7 +3,7 @@
 use super::{bound::Bound, sources::RawSource};
 use crate::backend::{Cancellation, FaultSlot, MOST_MAP_ITEMS, Source, View};
 use crate::buffer::{History, RegionMut, pieces};
-use crate::task::{Driver, block};
+use crate::task::{WaitMode, block};
 use crate::{Error, Result, element::misfit, kernel::Kernel};
 use std::ops::Range;
 
@@ -86,7 +86,7 @@ impl Sources {
 impl Kernel<'_> {
     pub(super) fn map(&self, given: &[RawSource<'_>], mut output: RegionMut<'_>) -> Result<()> {
         let view = output.as_region().view_on(&self.context, "output")?;
-        let bound = block(self.bind(&self.context, Driver::Blocking))?;
+        let bound = block(self.bind(&self.context, WaitMode::Blocking))?;
         let mut sources = Sources::check(&bound, given, Some(&view), view.element_size)?;
         if given.iter().any(|source| matches!(source, RawSource::InPlace)) {
             sources.history.join(&output.buffer.history);
@@ -95,6 +95,6 @@ impl Kernel<'_> {
             sources.dispatch(&bound, items.clone(), &view.slice(items))?;
         }
         output.overwritten(&sources.history);
-        block(self.context.queue().pace(0, Driver::Blocking))
+        block(self.context.queue().pace(0, WaitMode::Blocking))
     }
 }

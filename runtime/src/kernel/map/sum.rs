@@ -9,7 +9,7 @@ use super::summable::Adder;
 use crate::backend::View;
 use crate::buffer::RawBuffer;
 use crate::buffer::{History, RegionMut, pieces};
-use crate::task::{Driver, block};
+use crate::task::{WaitMode, block};
 use crate::{ComputeContext, Error, Result, kernel::Kernel};
 
 /// Results that are held at a time.
@@ -29,7 +29,7 @@ impl Kernel<'_> {
             return Err(Error::InvalidArgument(reason));
         }
         let size = view.element_size;
-        let bound = block(self.bind(context, Driver::Blocking))?;
+        let bound = block(self.bind(context, WaitMode::Blocking))?;
         let mut sources = Sources::check(&bound, given, None, size)?;
         if sources.len == 0 {
             total.reborrow().fill(&vec![0; size])?;

@@ -1,12 +1,12 @@
 //! Dispatches one map kernel, or several in a row whose data stays on their GPU.
 
+use super::dispatcher::{Dispatcher, Gathered};
 use super::workers::Workers;
-use super::{Dispatcher, Gathered};
 use crate::backend::Cancellation;
 use crate::element::{Decoder, Encoders, misfit};
 use crate::kernel::{CancelOnDrop, KernelForm, MapForm, MapTypes};
 use crate::pipeline::part::{Part, Values};
-use crate::task::{Driver, block};
+use crate::task::{WaitMode, block};
 use crate::{Error, GpuKernel, Result};
 use futures_util::future::BoxFuture;
 use std::sync::Arc;
@@ -73,7 +73,7 @@ impl Chain {
     /// The CPU works on the items where they are, so its kernels gain nothing from being joined.
     pub fn accepts(&self, next: &dyn Link) -> bool {
         let context = self.first.form().kernel.target();
-        context.is(next.form().kernel.target()) && context.backend().as_host().is_none()
+        context.is(next.form().kernel.target()) && !context.backend().shares_memory()
     }
 
     pub fn push(&mut self, next: Box<dyn Link>) {
@@ -82,7 +82,7 @@ impl Chain {
 
     fn run(&self, inputs: &Values, cancellation: Cancellation) -> Result<Vec<Part>> {
         for link in [&self.first].into_iter().chain(&self.followers) {
-            block(link.form().kernel.compiled_target(None, Driver::Blocking))?;
+            block(link.form().kernel.compiled_target(None, WaitMode::Blocking))?;
         }
         if self.followers.iter().all(|link| self.accepts(&**link)) {
             return run_together(&*self.first, &self.followers, inputs, &cancellation);
@@ -122,7 +122,7 @@ impl Dispatcher for Chain {
     fn limit(&self) -> usize {
         let links = [&self.first].into_iter().chain(&self.followers);
         let widest = links.map(|link| link.form().item_bytes).max().unwrap_or_default();
-        let is_on_cpu = self.first.form().kernel.target().backend().as_host().is_some();
+        let is_on_cpu = self.first.form().kernel.target().backend().shares_memory();
         let bytes = if is_on_cpu { CPU_BYTES } else { GPU_BYTES };
         (bytes / widest.max(1)).clamp(1, MAX_ITEMS)
     }

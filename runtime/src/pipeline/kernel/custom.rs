@@ -1,8 +1,8 @@
 //! Dispatches a kernel that a user wrote by hand.
 
-use super::{Dispatcher, Gathered};
+use super::dispatcher::{Dispatcher, Gathered};
 use crate::pipeline::part::{Part, part_len};
-use crate::task::Driver;
+use crate::task::WaitMode;
 use crate::{Error, GpuKernel, Result};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
@@ -44,7 +44,7 @@ impl<In: Clone + Send + Sync + 'static, Out: Send + 'static> Dispatcher for Cust
                     Err(_) => {
                         let (front, back) = batch.split_at(batch.len() / 2);
                         batches.extend([back, front]);
-                        Driver::Executor.pause().await;
+                        WaitMode::Executor.pause().await;
                     }
                 }
             }

@@ -1,6 +1,6 @@
 //! One call's side of a kernel stage.
 
-use super::DEPTH;
+use super::dispatcher::DEPTH;
 use super::gather::{Caller, Gatherer, Reply};
 use crate::Error;
 use crate::pipeline::flow::{Step, Upstream};

@@ -3,7 +3,7 @@
 //! It has no task of its own. Every waiting call is woken when a dispatch can go on, and whichever
 //! is polled first moves it along, so a call that is dropped or left unpolled holds up no other.
 
-use super::{DEPTH, Dispatcher, Gathered};
+use super::dispatcher::{DEPTH, Dispatcher, Gathered};
 use crate::pipeline::part::{Part, Values};
 use crate::{Error, Fault, Result, lock};
 use futures_channel::oneshot;

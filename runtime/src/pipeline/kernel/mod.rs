@@ -5,6 +5,7 @@
 
 mod chain;
 mod custom;
+mod dispatcher;
 mod feed;
 mod gather;
 mod workers;
@@ -12,40 +13,15 @@ mod workers;
 pub(super) use custom::check_count;
 
 use super::flow::Stage;
-use super::part::{Part, Values};
 use super::stages::concurrent;
+use crate::GpuKernel;
 use crate::kernel::KernelForm;
-use crate::{GpuKernel, Result};
 use chain::{Chain, Link};
 use custom::{Custom, Unbatched};
+use dispatcher::{DEPTH, Dispatcher};
 use feed::Feed;
-use futures_util::future::BoxFuture;
 use gather::Gatherer;
 use std::sync::Arc;
-
-/// Dispatches at a time: one that is uploaded, one that is computed and one that is downloaded.
-const DEPTH: usize = 3;
-
-/// Runs a kernel on many items at once.
-trait Dispatcher: Send + Sync {
-    /// How many items make a good dispatch.
-    fn limit(&self) -> usize;
-
-    /// Parts that stand for the items one to one, or one error for them all. Dropping the future
-    /// cancels the work.
-    fn dispatch(self: Arc<Self>, items: Gathered) -> BoxFuture<'static, Result<Vec<Part>>>;
-}
-
-/// The items of one dispatch, still in the pieces that they were sent in.
-struct Gathered(Values, Vec<Values>);
-
-impl Gathered {
-    fn join(self) -> Values {
-        let Self(mut all, rest) = self;
-        rest.into_iter().for_each(|values| all.append(values));
-        all
-    }
-}
 
 /// A pipeline's stages so far. The last map kernels stay open for more to join them.
 #[derive(Default)]

@@ -21,8 +21,7 @@ impl Workers {
         let (sender, receiver) = oneshot::channel();
         // If the thread is gone, this drops the job, and the receiver says so.
         drop(worker.send(Box::new(move || drop(sender.send(work())))));
-        let result =
-            receiver.await.map_err(|_| Error::Backend("a worker thread panicked".into()))?;
+        let result = receiver.await.map_err(|_| Error::internal("a worker thread panicked"))?;
         lock(&self.0).push(worker);
         result
     }

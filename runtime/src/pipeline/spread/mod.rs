@@ -3,7 +3,7 @@
 mod schedule;
 
 use super::kernel::check_count;
-use crate::task::{Driver, block};
+use crate::task::{WaitMode, block};
 use crate::{Error, GpuKernel, Task, lock, parallel};
 use futures_util::future::join_all;
 use schedule::Schedule;
@@ -75,7 +75,7 @@ impl<K: GpuKernel<In, Out>, In, Out> KernelSpread<K, In, Out> {
     {
         let (kernels, batch_size) = (Arc::clone(&self.kernels), self.batch_size);
         let workers = self.concurrency.min(MAX_CONCURRENCY);
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             if kernels.is_empty() || batch_size == Some(0) {
                 let reason =
                     "`for_kernel` needs at least one kernel and a batch size of at least 1";
@@ -84,10 +84,10 @@ impl<K: GpuKernel<In, Out>, In, Out> KernelSpread<K, In, Out> {
             let workers = workers.min(items.len().div_ceil(batch_size.unwrap_or(1))).max(1);
             let schedule =
                 Mutex::new(Schedule::new(kernels.len(), items.len(), batch_size, workers));
-            let work = || work(&kernels, items, &schedule, driver);
-            match driver {
-                Driver::Executor => drop(join_all((0..workers).map(|_| work())).await),
-                Driver::Blocking => thread::scope(|scope| {
+            let work = || work(&kernels, items, &schedule, mode);
+            match mode {
+                WaitMode::Executor => drop(join_all((0..workers).map(|_| work())).await),
+                WaitMode::Blocking => thread::scope(|scope| {
                     for _ in 1..workers {
                         // This thread can do it all, if no other starts.
                         let builder = crate::task::thread_builder("twinkernel-spread");
@@ -106,7 +106,7 @@ async fn work<In: Clone + Sync, Out: Send + 'static>(
     kernels: &[impl GpuKernel<In, Out>],
     items: &[In],
     schedule: &Mutex<Schedule<Out>>,
-    driver: Driver,
+    mode: WaitMode,
 ) {
     loop {
         let Some(batch) = lock(schedule).claim() else { return };
@@ -114,17 +114,17 @@ async fn work<In: Clone + Sync, Out: Send + 'static>(
         let run = async {
             // Compiling is no part of a kernel's pace.
             if !kernel.is_initialized() {
-                kernel.initialize().run(driver).await?;
+                kernel.initialize().run(mode).await?;
             }
             let (started, task) = (Instant::now(), kernel.execute_batch(inputs));
             // A grid kernel's faults are numbered by thread.
             let first = if task.is_one_by_one() { 0 } else { batch.items.start };
-            let outputs = task.run(driver).await.map_err(|error| error.offset_by(first))?;
+            let outputs = task.run(mode).await.map_err(|error| error.offset_by(first))?;
             Ok((check_count(outputs, inputs.len())?, started.elapsed()))
         };
         let result = run.await;
         lock(schedule).settle(batch, result);
-        driver.pause().await;
+        mode.pause().await;
     }
 }
 

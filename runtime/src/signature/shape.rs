@@ -4,7 +4,7 @@ use twinkernel_ir::{Scalar, Type};
 
 /// Where a declared type has its numbers.
 #[derive(Clone)]
-pub(in crate::source) enum Shape {
+pub(crate) enum Shape {
     Number(Scalar),
     Array {
         element: Box<Shape>,

@@ -1,47 +1,15 @@
-//! Moves elements between the host and a device, in pieces that overlap with their conversion.
+//! Moves elements to the host, in pieces that overlap with their conversion.
 
-use super::{History, RawBuffer, Region, check_len};
+use super::{History, RawBuffer, Region, check_len, pieces};
 use crate::backend::{Download, Ticket, View};
 use crate::context::Queue;
-use crate::element::{Decoder, Element, Encoder, blank_vec};
-use crate::element::{decode_in_parallel, encode_in_parallel};
-use crate::{ComputeContext, Result, Task, task::Driver};
+use crate::element::{Decoder, Element, blank_vec, decode_in_parallel};
+use crate::{ComputeContext, Result, Task, task::WaitMode};
 use std::collections::VecDeque;
 use std::ops::Range;
 
 /// Pieces that are on their way to the host while an earlier one is decoded.
 const PIECES_AHEAD: usize = 2;
-
-/// Cuts `items` into ranges of at most `len`.
-pub(crate) fn pieces(items: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
-    items.clone().step_by(len).map(move |first| first..items.end.min(first.saturating_add(len)))
-}
-
-/// Queues the upload of as many values as `to` holds, from `first` on.
-pub(crate) async fn upload(
-    queue: &Queue,
-    values: &dyn Encoder,
-    first: usize,
-    to: &View,
-    driver: Driver,
-) -> Result<()> {
-    if to.byte_len() == 0 {
-        return Ok(());
-    }
-    for piece in pieces(0..to.len, queue.transfer_len(to.element_size, driver)) {
-        if piece.start > 0 {
-            driver.pause().await;
-        }
-        let (to, items) = (to.slice(piece.clone()), first + piece.start..first + piece.end);
-        let mut encoded = Ok(());
-        queue.backend().upload(&to, &mut |bytes| {
-            encoded = encode_in_parallel(values, items.clone(), bytes);
-        })?;
-        encoded?;
-        queue.pace(to.byte_len(), driver).await?;
-    }
-    Ok(())
-}
 
 /// One download that has been started.
 struct Piece {
@@ -77,13 +45,13 @@ impl Piece {
 pub(crate) struct Downloads<'a> {
     queue: &'a Queue,
     values: &'a mut dyn Decoder,
-    driver: Driver,
+    mode: WaitMode,
     started: VecDeque<Piece>,
 }
 
 impl<'a> Downloads<'a> {
-    pub fn new(queue: &'a Queue, values: &'a mut dyn Decoder, driver: Driver) -> Self {
-        Self { queue, values, driver, started: VecDeque::new() }
+    pub fn new(queue: &'a Queue, values: &'a mut dyn Decoder, mode: WaitMode) -> Self {
+        Self { queue, values, mode, started: VecDeque::new() }
     }
 
     /// `from` must fit one transfer. It goes to the values from `first` on.
@@ -100,10 +68,10 @@ impl<'a> Downloads<'a> {
         while self.started.len() > ahead
             && let Some(piece) = self.started.pop_front()
         {
-            self.queue.reach(piece.ticket, self.driver).await?;
+            self.queue.reach(piece.ticket, self.mode).await?;
             piece.decode(self.values)?;
             if !self.started.is_empty() {
-                self.driver.pause().await;
+                self.mode.pause().await;
             }
         }
         Ok(())
@@ -115,13 +83,13 @@ impl Region<'_> {
         self,
         values: &mut dyn Decoder,
         len: usize,
-        driver: Driver,
+        mode: WaitMode,
     ) -> Result<()> {
         let (view, queue) = (self.view()?, self.buffer.context.queue());
         check_len("the slice", len, "the buffer", view.len)?;
-        let mut downloads = Downloads::new(queue, values, driver);
+        let mut downloads = Downloads::new(queue, values, mode);
         // Even an empty buffer reports the faults that it was computed from.
-        for piece in pieces(0..len.max(1), queue.transfer_len(view.element_size, driver)) {
+        for piece in pieces(0..len.max(1), queue.transfer_len(view.element_size, mode)) {
             let from = view.slice(piece.start..piece.end.min(len));
             downloads.push(&from, piece.start, self.buffer.history.clone()).await?;
         }
@@ -130,16 +98,16 @@ impl Region<'_> {
 
     pub(super) fn read<T: Element>(self) -> Task<'static, Vec<T>> {
         let (frozen, len) = (self.freeze(), self.window.len());
-        Task::driven(move |driver| async move {
+        Task::driven(move |mode| async move {
             match frozen? {
                 Frozen::Copy(copy) => {
                     let mut values = blank_vec(len)?;
-                    copy.region().read_into(&mut &mut values[..], len, driver).await?;
+                    copy.region().read_into(&mut &mut values[..], len, mode).await?;
                     Ok(values)
                 }
                 Frozen::Downloads(context, pieces) => {
                     for ticket in pieces.iter().map(|piece| piece.ticket).collect::<Vec<_>>() {
-                        context.queue().reach(ticket, driver).await?;
+                        context.queue().reach(ticket, mode).await?;
                     }
                     let decode = move || {
                         let mut values = blank_vec(len)?;
@@ -148,8 +116,8 @@ impl Region<'_> {
                             .try_for_each(|piece| piece.decode(&mut &mut values[..]))?;
                         Ok(values)
                     };
-                    let is_quick = len <= context.queue().transfer_len(T::LAYOUT.size, driver);
-                    if is_quick { decode() } else { driver.offload(decode).await }
+                    let is_quick = len <= context.queue().transfer_len(T::LAYOUT.size, mode);
+                    if is_quick { decode() } else { mode.offload(decode).await }
                 }
             }
         })
@@ -170,7 +138,7 @@ impl Region<'_> {
             let from = view.slice(piece.start..piece.end.min(view.len));
             Piece::start(queue, &from, piece.start, history.clone())
         };
-        let len = queue.transfer_len(view.element_size, Driver::Blocking);
+        let len = queue.transfer_len(view.element_size, WaitMode::Blocking);
         let started = pieces(0..view.len.max(1), len).map(start).collect::<Result<_>>()?;
         Ok(Frozen::Downloads(context.clone(), started))
     }

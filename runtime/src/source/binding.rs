@@ -1,52 +1,12 @@
-//! What a kernel from source text takes, and how arguments are bound to it.
-
-mod shape;
-
-pub(super) use shape::Shape;
+//! Checks the arguments of a launch against the signature, and binds them.
 
 use super::arguments::{Arguments, Content, Given};
 use crate::backend::{FaultSlot, View};
 use crate::buffer::History;
-use crate::task::{Driver, block};
+use crate::signature::{Kind, Parameter, Shape, Signature};
+use crate::task::{WaitMode, block};
 use crate::{ComputeContext, Error, Result, element::misfit};
 use twinkernel_ir::Scalar;
-
-#[derive(Default)]
-pub(super) struct Signature {
-    pub kernel: String,
-    pub parameters: Vec<Parameter>,
-    /// The sizes of the blocks that values are gathered in.
-    pub blocks: Vec<usize>,
-    /// Shaders have no 8-bit types, and may take numbers in other groups than the host has them.
-    pub is_shader: bool,
-    /// It replaces all of the buffer that it writes, and any fault in that.
-    pub is_map: bool,
-}
-
-pub(super) struct Parameter {
-    /// Messages use the first.
-    pub names: Vec<String>,
-    /// The type as its language writes it.
-    pub declared: String,
-    /// That of a value, or of a buffer's element.
-    pub shape: Shape,
-    pub size: usize,
-    pub is_used: bool,
-    pub kind: Kind,
-}
-
-pub(super) enum Kind {
-    /// A member is given either by itself, or within the parameter `member_of`.
-    Value {
-        block: usize,
-        offset: usize,
-        member_of: Option<usize>,
-    },
-    Buffer {
-        is_written: bool,
-        least_bytes: usize,
-    },
-}
 
 /// Arguments that have been checked.
 pub(super) struct Bound {
@@ -58,7 +18,7 @@ pub(super) struct Bound {
 impl Signature {
     /// Has `dispatch` queue the kernel, unless the grid is empty, and passes its faults on to the
     /// buffers that it writes.
-    pub fn launch(
+    pub(super) fn launch(
         &self,
         context: &ComputeContext,
         mut arguments: Arguments<'_>,
@@ -113,7 +73,7 @@ impl Signature {
                 }
             }
         }
-        block(context.queue().pace(0, Driver::Blocking))
+        block(context.queue().pace(0, WaitMode::Blocking))
     }
 
     /// Which argument each parameter gets.
@@ -233,14 +193,5 @@ impl Signature {
 
     fn mistake(&self, what: String) -> Error {
         Error::InvalidArgument(format!("`{}` {what}", self.kernel))
-    }
-}
-
-impl Parameter {
-    fn whole(&self) -> Option<usize> {
-        match self.kind {
-            Kind::Value { member_of, .. } => member_of,
-            Kind::Buffer { .. } => None,
-        }
     }
 }

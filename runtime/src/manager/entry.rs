@@ -2,14 +2,14 @@
 
 use super::DeviceMetrics;
 use crate::backend::cpu::{self, CpuMode};
-use crate::backend::host::HostProvider;
+use crate::backend::host::{Executor, HostProvider};
 use crate::backend::{Backend, Counters, Meter, Provider, reference};
 use crate::device::{ComputeDevice, DeviceStatus, SharedStatus, sensors};
 use crate::{ComputeContext, ContextOptions, Result, lock};
 use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::time::Instant;
 
-pub(crate) struct Slot {
+pub(crate) struct DeviceEntry {
     pub device: ComputeDevice,
     provider: Box<dyn Provider>,
     counters: Arc<Counters>,
@@ -18,20 +18,20 @@ pub(crate) struct Slot {
     started: Mutex<Instant>,
 }
 
-static GPUS: LazyLock<Vec<Arc<Slot>>> = LazyLock::new(|| {
+static GPUS: LazyLock<Vec<Arc<DeviceEntry>>> = LazyLock::new(|| {
     #[cfg(feature = "gpu")]
-    return crate::backend::gpu::providers().map(Slot::new).collect();
+    return crate::backend::gpu::providers().map(DeviceEntry::new).collect();
     #[cfg(not(feature = "gpu"))]
     Vec::new()
 });
 
-static CPU: LazyLock<Arc<Slot>> =
-    LazyLock::new(|| Slot::new(Box::new(HostProvider(|| cpu::executor(CpuMode::Auto)))));
+static CPU: LazyLock<Arc<DeviceEntry>> =
+    LazyLock::new(|| DeviceEntry::host(|| cpu::executor(CpuMode::Auto)));
 
-static REFERENCE: LazyLock<Arc<Slot>> =
-    LazyLock::new(|| Slot::new(Box::new(HostProvider(reference::executor))));
+static REFERENCE: LazyLock<Arc<DeviceEntry>> =
+    LazyLock::new(|| DeviceEntry::host(reference::executor));
 
-impl Slot {
+impl DeviceEntry {
     pub fn new(provider: Box<dyn Provider>) -> Arc<Self> {
         Arc::new(Self {
             device: ComputeDevice { status: SharedStatus::default(), ..provider.describe() },
@@ -40,6 +40,10 @@ impl Slot {
             contexts: Mutex::default(),
             started: Instant::now().into(),
         })
+    }
+
+    fn host(executor: fn() -> Arc<dyn Executor>) -> Arc<Self> {
+        Self::new(Box::new(HostProvider { executor, validating: reference::executor }))
     }
 
     /// The listed devices that the whole process shares.

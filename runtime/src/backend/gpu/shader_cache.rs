@@ -1,0 +1,50 @@
+//! The shaders that all contexts on a device share.
+
+use super::{device::Gpu, quirks::Quirks, shader::Shader};
+use super::{hook, scratch, support::check_support};
+use crate::backend::code::{CodeId, GpuCode, KernelCode};
+use crate::{Result, lock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+use twinkernel_ir::Site;
+use twinkernel_middle::wgsl::Dialect;
+
+pub struct ShaderCache {
+    /// Those whose code lasts as long as the process.
+    shaders: Mutex<HashMap<CodeId, Arc<Shader>>>,
+    pub gpu: Arc<Gpu>,
+}
+
+impl ShaderCache {
+    pub fn new(gpu: Arc<Gpu>) -> Arc<Self> {
+        Arc::new(Self { shaders: Mutex::default(), gpu })
+    }
+
+    pub fn of_kernel(&self, kernel: &KernelCode) -> Result<Arc<Shader>> {
+        let (name, sites) = (&kernel.program().name, &kernel.program().sites);
+        let gpu = &*self.gpu;
+        hook::installed().inspect(|hook| hook.see(name, &kernel.portable_shader().wgsl));
+        let dialect = Quirks::of(&gpu.description).dialect;
+        let mut code = kernel.shader(dialect)?;
+        if !scratch::fits(gpu, kernel.program(), &code.interface)
+            || check_support(gpu, name, &code.interface).is_err()
+        {
+            // The scratch buffer only saves the driver time, so it must not cost a refusal.
+            code = kernel.shader(Dialect { most_private_scalars: u32::MAX, ..dialect })?;
+        }
+        match kernel.cpu() {
+            Some(_) => self.get(name, sites, &code),
+            // Kernels from text come and go, so the device does not keep them.
+            None => Shader::compile(gpu, name, sites, &code, false).map(Arc::new),
+        }
+    }
+
+    /// Compiles embedded code on its first use with this device.
+    pub fn get(&self, name: &str, sites: &[Site], code: &GpuCode) -> Result<Arc<Shader>> {
+        if let Some(known) = lock(&self.shaders).get(&code.id) {
+            return Ok(known.clone());
+        }
+        let shader = Arc::new(Shader::compile(&self.gpu, name, sites, code, true)?);
+        Ok(lock(&self.shaders).entry(code.id).or_insert(shader).clone())
+    }
+}
