@@ -220,10 +220,10 @@ pub fn grid_job(gpu: &Gpu, shader: &Arc<Shader>, launch: &GridDispatch) -> Resul
     let seen = grid.size.into_iter().chain([grid.workgroup.dynamic_shared_len]).map(u64::from);
     let cost = cost(shader, arguments, seen, (groups, threads));
     let record = move |recorder: &mut Recorder, groups: Range<usize>| {
-        let room = groups.len().min(scratch::most_groups(&call.shader.interface, threads));
-        let (first, size) = first_box(grid.group_count(), groups.start..groups.start + room);
+        let (first, size) = first_box(grid.group_count(), groups.clone());
         let most = recorder.gpu().limits.max_compute_workgroups_per_dimension;
-        recorder.launch(&call.shader, box_dispatches(&call, grid, first, size, most))?;
+        let step = dispatch_size(size, most, scratch::most_groups(&call.shader.interface, threads));
+        recorder.launch(&call.shader, box_dispatches(&call, grid, first, size, step))?;
         Ok(groups.start + size.iter().product::<u32>() as usize)
     };
     let least = LEAST_THREADS.div_ceil(threads as usize);
@@ -245,19 +245,27 @@ fn first_box([width, height, depth]: [u32; 3], groups: Range<usize>) -> ([u32; 3
     (first, size)
 }
 
-/// A dispatch has at most `most` workgroups along an axis.
+/// As much of a box as has at most `most` workgroups along an axis, and `room` in all.
+fn dispatch_size(size: [u32; 3], most: u32, mut room: usize) -> [u32; 3] {
+    size.map(|len| {
+        let step = room.min(len.min(most) as usize).max(1);
+        room /= step;
+        step as u32
+    })
+}
+
 fn box_dispatches(
     call: &Call,
     grid: Grid,
     first: [u32; 3],
     size: [u32; 3],
-    most: u32,
+    step: [u32; 3],
 ) -> Vec<Dispatch> {
-    let starts = |axis: usize| (0..size[axis]).step_by(most as usize);
+    let starts = |axis: usize| (0..size[axis]).step_by(step[axis] as usize);
     let corners =
         starts(2).flat_map(|z| starts(1).flat_map(move |y| starts(0).map(move |x| [x, y, z])));
     let dispatch = |corner: [u32; 3]| {
-        let groups = std::array::from_fn(|axis| (size[axis] - corner[axis]).min(most));
+        let groups = std::array::from_fn(|axis| (size[axis] - corner[axis]).min(step[axis]));
         call.dispatch(Vec::new(), groups, |word| match word {
             LaunchWord::GlobalSize(axis) => grid.size[axis as usize],
             LaunchWord::GroupCount(axis) => grid.group_count()[axis as usize],

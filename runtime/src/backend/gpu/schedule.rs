@@ -148,7 +148,12 @@ impl State {
     }
 
     fn record(&mut self, job: Job, estimate: Duration) -> Result<(), Box<(Job, Error)>> {
-        if let Err(error) = (job.record)(&mut self.recorder, 0..job.size()) {
+        let error = match (job.record)(&mut self.recorder, 0..job.size()) {
+            Ok(end) if end == job.size() => None,
+            Ok(_) => Some(Error::internal("only a part of some work was recorded")),
+            Err(error) => Some(error),
+        };
+        if let Some(error) = error {
             return Err(Box::new((job, error)));
         }
         self.started.0 += 1;

@@ -22,6 +22,23 @@ fn each_item_past_the_dispatch_limit_runs_once() {
 }
 
 #[test]
+fn a_grid_with_more_private_memory_than_one_dispatch_has_runs_whole() {
+    #[gpu_kernel(workgroup_size(16, 4))]
+    fn recall(t: Thread, counts: &mut [u32]) {
+        let mut notes = [0; 4096];
+        notes[t.index() % 4096] = 1;
+        counts[t.index()] += notes[(t.index() + counts.len()) % 4096];
+    }
+
+    // The first launch is sliced, and the later ones are not.
+    on_backends(&[Backend::Gpu], |context| {
+        let mut counts = context.zeros(8192).unwrap();
+        (0..4).for_each(|_| Recall::new(context).launch([128, 64], &mut counts).unwrap());
+        assert!(counts.read().wait().unwrap() == [4; 8192]);
+    });
+}
+
+#[test]
 fn a_map_past_the_binding_limit_gives_all_results() {
     let len = (1 << 25) + 1;
     let numbers: Vec<u32> = (0..len + 2).collect();
