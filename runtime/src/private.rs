@@ -2,8 +2,8 @@
 
 pub use crate::__cpu_code as cpu_code;
 pub use crate::__forward_gpu_kernel as forward_gpu_kernel;
-pub use crate::backend::code::{EmbeddedKernel, KernelCode};
 pub use crate::backend::cpu::{CpuCode, CpuMode, prelude as cpu};
+pub use crate::backend::{code::KernelCode, embedded::EmbeddedKernel};
 pub use crate::element::{Decoders, Encoders, Layout, assert_element, blank_vec, decoder, encoder};
 pub use crate::element::{decode_at, encode_at, encode_tag};
 pub use crate::kernel::{Argument, GridInput, GridKernel, Kernel, KernelForm, MapKernel};

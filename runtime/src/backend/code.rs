@@ -1,11 +1,11 @@
 //! A kernel's code: its IR, and what each backend runs, which is made from that on demand.
 
-use crate::backend::{cpu::CpuCode, pace::Pace};
+use crate::backend::pace::Pace;
 use crate::interface::Interface;
 use crate::{Error, Result};
-use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::{any::Any, borrow::Cow};
 use twinkernel_ir::{Program, shader};
 use twinkernel_middle::passes::{Pipeline, wrap_overflow};
 #[cfg(feature = "gpu")]
@@ -13,42 +13,6 @@ use twinkernel_middle::wgsl::{self, Dialect};
 
 /// The passes and naga recurse as deeply as the kernel's code nests.
 const COMPILER_STACK_BYTES: usize = 256 << 20;
-
-/// What the attribute puts in a `static` for each kernel.
-pub struct EmbeddedKernel {
-    ir: &'static [u8],
-    wgsl: &'static str,
-    shader_interface: &'static [u8],
-    cpu: CpuCode,
-    code: OnceLock<KernelCode>,
-}
-
-impl EmbeddedKernel {
-    /// # Safety
-    ///
-    /// All arguments are what the attribute of this version made of one kernel. Its shaders run
-    /// without wgpu's guards, on the strength of the checks that the compiler wrote.
-    #[allow(unsafe_code)]
-    pub const unsafe fn new(
-        ir: &'static [u8],
-        wgsl: &'static str,
-        shader_interface: &'static [u8],
-        cpu: CpuCode,
-    ) -> Self {
-        Self { ir, wgsl, shader_interface, cpu, code: OnceLock::new() }
-    }
-
-    /// The same handle each time.
-    pub fn code(&'static self) -> &'static KernelCode {
-        const SAME_VERSION: &str = "the attribute and the runtime have one version";
-        self.code.get_or_init(|| {
-            let program = Program::from_bytes(self.ir).expect(SAME_VERSION);
-            let interface = shader::Interface::from_bytes(self.shader_interface);
-            let shader = GpuCode::new(self.wgsl.into(), interface.expect(SAME_VERSION));
-            KernelCode::new(program, shader, Some(&self.cpu))
-        })
-    }
-}
 
 /// Names some code for as long as the process runs. No other code ever gets the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +25,9 @@ impl CodeId {
     }
 }
 
+/// What rustc built of a kernel. As with a `Pipeline`, only the backend that runs it knows its type.
+type Native = &'static (dyn Any + Send + Sync);
+
 /// A handle to one kernel, however it was compiled.
 #[derive(Clone)]
 pub struct KernelCode(Arc<Artefacts>);
@@ -71,7 +38,7 @@ struct Artefacts {
     interface: Interface,
     pace: Pace,
     /// Only a kernel that rustc has compiled has this.
-    cpu: Option<&'static CpuCode>,
+    cpu: Option<Native>,
     shader: Arc<GpuCode>,
     interpreted: OnceLock<Result<Program>>,
     #[cfg(feature = "gpu")]
@@ -79,7 +46,7 @@ struct Artefacts {
 }
 
 impl KernelCode {
-    fn new(program: Program, shader: GpuCode, cpu: Option<&'static CpuCode>) -> Self {
+    pub(super) fn new(program: Program, shader: GpuCode, cpu: Option<Native>) -> Self {
         Self(Arc::new(Artefacts {
             id: CodeId::next(),
             interface: Interface::of(&program),
@@ -117,7 +84,7 @@ impl KernelCode {
     }
 
     /// The Rust code, which a kernel from text lacks.
-    pub(crate) fn cpu(&self) -> Option<&'static CpuCode> {
+    pub(crate) fn cpu(&self) -> Option<Native> {
         self.0.cpu
     }
 

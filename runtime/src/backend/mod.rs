@@ -21,6 +21,7 @@
 pub(crate) mod code;
 pub(crate) mod cpu;
 mod dispatch;
+pub(crate) mod embedded;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 pub(crate) mod host;

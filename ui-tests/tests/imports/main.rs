@@ -11,11 +11,7 @@ use std::path::{Path, PathBuf};
 use tree::{ModulePath, Tree};
 
 /// The folders that still have cycles. Remove one from here to see them.
-const NOT_YET_CLEAN: &[&str] = &[
-    "benches/src",
-    //
-    "runtime/src",
-];
+const NOT_YET_CLEAN: &[&str] = &["benches/src"];
 
 /// Its modules test that kernels can use such a cycle.
 const CYCLIC_ON_PURPOSE: &str = "tests/tests/suite/linking/modules";

@@ -44,7 +44,7 @@ struct CpuExecutor {
 
 impl CpuExecutor {
     fn compiled(&self, code: &KernelCode) -> Option<&'static CpuCode> {
-        code.cpu().filter(|_| self.mode != CpuMode::Interpreted)
+        code.cpu()?.downcast_ref().filter(|_| self.mode != CpuMode::Interpreted)
     }
 
     fn scalar<'a, W>(&self, routines: &'a Routines<W>) -> &'a Routine<W> {
