@@ -13,6 +13,8 @@ pub fn source() -> String {
         let jump = jump[step as usize % jump.len()];
         format!("total ^= {step}; if x + i * 7 + j == {} {{ {jump}; }}", step * 3)
     });
+    let opened = lines(60, |level| format!("if x > {} {{ total += {level};", level * 9));
+    let closed = lines(60, |level| format!("total ^= {level}; }}"));
     format!(
         "#[gpu_kernel]
         fn many_arms(code: u32) -> u32 {{ match code {{\n{arms} _ => 0 }} }}
@@ -25,6 +27,8 @@ pub fn source() -> String {
             let mut total = 0;
             'outer: for i in 0..3 {{ for j in 0..3 {{ total += 1000;\n{exits} total += 1; }} }}
             total + 500_000
-        }}"
+        }}
+        #[gpu_kernel]
+        fn many_levels(x: u32) -> u32 {{ let mut total = x;\n{opened}{closed} total }}"
     )
 }

@@ -15,9 +15,9 @@
 
 use super::depth::{Depths, Nesting, Target, levels};
 use crate::builder::Builder;
-use crate::edit::walk_blocks_mut;
+use crate::edit::{label_of, walk_blocks_mut};
 use std::collections::{BTreeMap, BTreeSet};
-use twinkernel_ir::{BinaryOp, Block, Function, Label, Operand, Place, Scalar, Statement};
+use twinkernel_ir::{Block, Function, Label, Place, Scalar, Statement};
 
 /// It leaves values in use outside their blocks, for `spill` to mend.
 pub fn linearise(function: &mut Function, depths: &Depths, segment_levels: u32) {
@@ -40,8 +40,14 @@ struct Linearise {
     labels: Vec<Label>,
 }
 
-/// For each target, the flag of the threads that are on their way there.
-type Pending = BTreeMap<Target, Place>;
+/// The flags of a region, all of which start clear.
+#[derive(Default)]
+struct Flags {
+    /// For each target, that of the threads which are on their way there.
+    pending: BTreeMap<Target, Place>,
+    /// For each dissolved branch or block, that of the threads which are running it.
+    inside: Vec<Place>,
+}
 
 /// Statements that stay together.
 #[derive(Default)]
@@ -56,9 +62,9 @@ impl Linearise {
     /// Rewrites the body of the function or of a loop, and ends it with the jumps that leave it.
     fn region(&mut self, b: &mut Builder, block: Block, nesting: Vec<Nesting>) {
         let mut exits: Vec<_> = nesting.iter().flat_map(|inner| &inner.exits).copied().collect();
-        let (running, mut pending) = (b.variable(true.into()), Pending::new());
-        let segments = b.nested(|b| self.sequence(b, block, nesting, &running, &mut pending));
-        pending.values().for_each(|flag| b.store(flag, false.into()));
+        let (running, mut flags) = (b.variable(true.into()), Flags::default());
+        let segments = b.nested(|b| self.sequence(b, block, nesting, &running, &mut flags));
+        flags.pending.values().chain(&flags.inside).for_each(|flag| b.store(flag, false.into()));
         b.extend(segments);
 
         if self.labels.is_empty() {
@@ -68,7 +74,7 @@ impl Linearise {
         exits.sort_by_key(|to| (self.labels.iter().position(|l| Some(*l) == to.label()), *to));
         exits.dedup();
         for target in exits {
-            let is_pending = b.load(&pending[&target], Scalar::Bool.into());
+            let is_pending = b.load(&flags.pending[&target], Scalar::Bool.into());
             b.when(is_pending, |b| self.jump(b, target));
         }
     }
@@ -91,71 +97,48 @@ impl Linearise {
         block: Block,
         nesting: Vec<Nesting>,
         running: &Place,
-        pending: &mut Pending,
+        flags: &mut Flags,
     ) {
         let mut segment = Segment::default();
         for (mut statement, Nesting { levels, exits, mut blocks }) in block.into_iter().zip(nesting)
         {
-            if segment.levels + levels > self.segment_levels {
-                self.flush(b, std::mem::take(&mut segment), running, pending);
+            let is_deep = levels > self.segment_levels;
+            if is_deep && matches!(statement, Statement::If { .. } | Statement::Block { .. }) {
+                let open_labels = self.labels.len();
+                self.labels.extend(label_of(&statement));
+                let parts = dissolve(b, statement, &mut segment.body);
+                self.flush(b, std::mem::take(&mut segment), running, flags);
+                for ((inside, body), nesting) in parts.into_iter().zip(blocks) {
+                    self.sequence(b, body, nesting, &inside, flags);
+                    flags.inside.push(inside);
+                }
+                self.labels.truncate(open_labels);
+                for target in &exits {
+                    let has_left = b.load(&flags.pending[target], Scalar::Bool.into());
+                    b.when(has_left, |b| b.store(running, false.into()));
+                }
+                continue;
             }
-            match &mut statement {
-                _ if levels <= self.segment_levels => {}
-                Statement::If { .. } | Statement::Block { .. } => {
-                    self.dissolve(b, statement, blocks, running, pending);
-                    for target in &exits {
-                        let has_left = b.load(&pending[target], Scalar::Bool.into());
-                        let stays = b.not(has_left);
-                        let still_running = both(b, running, stays);
-                        b.store(running, still_running);
-                    }
-                    continue;
-                }
-                Statement::Loop { label, body, .. } | Statement::For { label, body, .. } => {
-                    self.labels.push(*label);
-                    *body = b.nested(|b| self.region(b, std::mem::take(body), blocks.remove(0)));
-                    self.labels.pop();
-                }
-                _ => {}
+            if segment.levels + levels > self.segment_levels {
+                self.flush(b, std::mem::take(&mut segment), running, flags);
+            }
+            if let Statement::Loop { label, body, .. } | Statement::For { label, body, .. } =
+                &mut statement
+                && is_deep
+            {
+                self.labels.push(*label);
+                *body = b.nested(|b| self.region(b, std::mem::take(body), blocks.remove(0)));
+                self.labels.pop();
             }
             segment.levels += exits.len() as u32;
             segment.exits.extend(exits);
             segment.body.push(statement);
         }
-        self.flush(b, segment, running, pending);
+        self.flush(b, segment, running, flags);
     }
 
-    /// Puts the insides of a branch or a block in line.
-    fn dissolve(
-        &mut self,
-        b: &mut Builder,
-        statement: Statement,
-        nesting: Vec<Vec<Nesting>>,
-        running: &Place,
-        pending: &mut Pending,
-    ) {
-        let open_labels = self.labels.len();
-        let parts = match statement {
-            Statement::If { condition, then, otherwise, .. } => {
-                vec![(condition, then), (b.not(condition), otherwise)]
-            }
-            Statement::Block { label, body } => {
-                self.labels.push(label);
-                vec![(true.into(), body)]
-            }
-            _ => unreachable!("only branches and blocks are dissolved"),
-        };
-        for ((condition, body), nesting) in parts.into_iter().zip(nesting) {
-            if !body.is_empty() {
-                let enters = both(b, running, condition);
-                let inside = b.variable(enters);
-                self.sequence(b, body, nesting, &inside, pending);
-            }
-        }
-        self.labels.truncate(open_labels);
-    }
-
-    fn flush(&self, b: &mut Builder, segment: Segment, running: &Place, pending: &mut Pending) {
+    fn flush(&self, b: &mut Builder, segment: Segment, running: &Place, flags: &mut Flags) {
+        let pending = &mut flags.pending;
         let Segment { mut body, exits, .. } = segment;
         if body.is_empty() {
             return;
@@ -185,7 +168,19 @@ impl Linearise {
     }
 }
 
-fn both(b: &mut Builder, flag: &Place, condition: Operand) -> Operand {
-    let is_set = b.load(flag, Scalar::Bool.into());
-    b.binary(BinaryOp::And, is_set, condition)
+/// The blocks of a branch or a labelled block, each with a flag that the `segment` now ends by
+/// setting. Set outside it, each flag would use the last one twice, and Mesa 22 takes a time that
+/// doubles with each link of such a chain.
+fn dissolve(b: &mut Builder, statement: Statement, segment: &mut Block) -> Vec<(Place, Block)> {
+    let mut parts = Vec::new();
+    let setting = b.nested(|b| match statement {
+        Statement::If { condition, then, otherwise, .. } => {
+            let fails = b.not(condition);
+            parts = vec![(b.variable(condition), then), (b.variable(fails), otherwise)];
+        }
+        Statement::Block { body, .. } => parts = vec![(b.variable(true.into()), body)],
+        _ => unreachable!("only branches and blocks are dissolved"),
+    });
+    segment.extend(setting);
+    parts
 }

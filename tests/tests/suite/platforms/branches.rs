@@ -32,3 +32,8 @@ fn five_hundred_checks_in_a_row() {
 fn a_hundred_exits_from_nested_loops() {
     check(ManyExits::new, many_exits, &Vec::from_iter(0..400));
 }
+
+#[test]
+fn sixty_ifs_inside_each_other() {
+    check(ManyLevels::new, many_levels, &Vec::from_iter(0..560));
+}
