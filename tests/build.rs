@@ -10,7 +10,8 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     // The high seeds each once found a fault.
     let seeds = Vec::from_iter((0..15).chain([340, 676, 862, 988, 1318]));
-    let batch = twinkernel_fuzz::Batch::new(&seeds, 5);
+    // Two grid kernels with a loop that waits for one thread. The second has a fault.
+    let batch = twinkernel_fuzz::Batch::new(&[seeds, vec![1_000_040, 1_000_240]].concat(), 5);
     let folder = env::var_os("OUT_DIR").expect("cargo sets it");
     fs::write(Path::new(&folder).join("long_kernels.rs"), long_kernels::source())?;
     fs::write(Path::new(&folder).join("generated.rs"), batch.source())
