@@ -104,7 +104,7 @@ const STEPS: &[(&str, Traits)] = &[
     (".by_ref().take($Z).sum::<u32>()", NONE),
     (".by_ref().take_while([[|&x| $X % 4 != $K]]).count() as u32", NONE),
     (".by_ref().skip($Z).next().unwrap_or(99)", NONE),
-    (".by_ref().zip(0..$K).count() as u32", NONE),
+    (".by_ref().inspect(|_| ()).zip(0..$K).count() as u32", NONE),
     (".clone().sum::<u32>()", CLONE),
     (".peek().copied().unwrap_or(99)", PEEKABLE),
     (".next_if([[|&x| $X % 2 == 0]]).unwrap_or(99)", PEEKABLE),
@@ -135,7 +135,7 @@ const ENDINGS: &[(&str, Traits)] = &[
 
 struct Chain {
     traits: Traits,
-    /// Some closure in it has an effect or a state.
+    /// Advancing it shows: it borrows its source, or a closure has an effect or a state.
     has_effects: bool,
     /// How many fields of `log` are taken. Each closure borrows one of its own.
     logs: usize,
@@ -161,6 +161,7 @@ impl Generator {
         let is_borrowed = self.chance(35);
         if is_borrowed {
             chain.traits &= !CLONE;
+            chain.has_effects = true;
         }
         self.line(format!("let mut it = source{}", if is_borrowed { ".by_ref()" } else { "" }));
         for _ in 0..self.between(1, 4) {
