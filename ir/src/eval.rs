@@ -28,7 +28,7 @@ pub fn binary(op: BinaryOp, left: Literal, right: Literal) -> Option<Literal> {
                 BinaryOp::Multiply => $a * $b,
                 BinaryOp::Divide => $a / $b,
                 BinaryOp::Remainder => $a % $b,
-                _ => $a,
+                _ => unreachable!("floats have no bitwise operators"),
             }))
         };
     }
@@ -127,7 +127,8 @@ pub fn intrinsic(intrinsic: Intrinsic, operands: &[Literal]) -> Literal {
                 Intrinsic::Min => a.min($number(operand(1))),
                 Intrinsic::Max => a.max($number(operand(1))),
                 Intrinsic::MulAdd => a.mul_add($number(operand(1)), $number(operand(2))),
-                _ => a,
+                Intrinsic::Opaque => a,
+                _ => unreachable!("{intrinsic:?} takes no float"),
             })
         }};
     }
@@ -144,7 +145,8 @@ pub fn intrinsic(intrinsic: Intrinsic, operands: &[Literal]) -> Literal {
         (_, Intrinsic::LeadingZeros) => (bits.leading_zeros() - unused).into(),
         (_, Intrinsic::TrailingZeros) => bits.trailing_zeros().min(scalar.bits()).into(),
         (_, Intrinsic::ReverseBits) => Literal::from_bits(scalar, bits.reverse_bits() >> unused),
-        _ => first,
+        (_, Intrinsic::Min | Intrinsic::Max | Intrinsic::Opaque) => first,
+        _ => unreachable!("{intrinsic:?} takes no integer"),
     }
 }
 

@@ -34,5 +34,5 @@ fn combine(op: SubgroupOp, a: Literal, b: Literal) -> Literal {
         SubgroupOp::All => BinaryOp::And,
         _ => BinaryOp::Add,
     };
-    eval::binary(op, a, b).unwrap_or(a)
+    eval::binary(op, a, b).expect("only a division can fail")
 }

@@ -22,7 +22,7 @@ const MOST_LEVELS: u32 = 56;
 /// Why a program has no shader.
 #[derive(Debug)]
 pub enum Error {
-    /// naga refuses it, as it does a type that is too large.
+    /// naga refuses it, which it may for a limit of its own.
     Refused(String),
     Internal(InternalError),
 }

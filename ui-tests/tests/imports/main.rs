@@ -10,9 +10,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use tree::{ModulePath, Tree};
 
-/// The folders that still have cycles. Remove one from here to see them.
-const NOT_YET_CLEAN: &[&str] = &["benches/src"];
-
 /// Its modules test that kernels can use such a cycle.
 const CYCLIC_ON_PURPOSE: &str = "tests/tests/suite/linking/modules";
 
@@ -74,8 +71,7 @@ fn no_two_modules_import_each_other() {
         for root in crate_roots(&package) {
             let shown = root.strip_prefix(workspace).unwrap();
             let exempt = |module: &ModulePath| {
-                let place = shown.with_file_name(module.join("/"));
-                NOT_YET_CLEAN.iter().chain([&CYCLIC_ON_PURPOSE]).any(|it| place.starts_with(it))
+                shown.with_file_name(module.join("/")).starts_with(CYCLIC_ON_PURPOSE)
             };
             crates += 1;
             for cycle in cycles(&Tree::read(&root), exempt) {

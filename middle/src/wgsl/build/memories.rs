@@ -43,7 +43,7 @@ impl<'p> Shader<'p> {
     }
 
     pub(super) fn buffer_name(&self, index: u32) -> &'p str {
-        self.buffers().nth(index as usize).map_or("buffer", |(_, name)| name)
+        self.buffers().nth(index as usize).expect("the index is a buffer's").1
     }
 
     fn space(&self, array: Array) -> MemorySpace {
@@ -93,7 +93,10 @@ impl<'p> Shader<'p> {
                 let binding = Binding::Buffer { index, element_size, writable };
                 self.bind(self.buffer_name(index), binding, ty)
             }
-            None => self.declare(details.map_or("", |m| &m.name), AddressSpace::WorkGroup, ty),
+            None => {
+                let name = &details.expect("only a memory is not bound").name;
+                self.declare(name, AddressSpace::WorkGroup, ty)
+            }
         };
         match (self.space(array), size) {
             (MemorySpace::Shared { len: None }, _) => {

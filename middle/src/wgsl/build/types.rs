@@ -115,11 +115,8 @@ impl Shader<'_> {
     }
 
     fn layout(&mut self, ty: Handle<naga::Type>) -> naga::proc::TypeLayout {
-        match self.layouter.update(self.module.to_ctx()) {
-            Ok(()) => self.layouter[ty],
-            // A type that is too large is refused by the validator.
-            Err(_) => naga::proc::TypeLayout { size: 4, alignment: naga::proc::Alignment::FOUR },
-        }
+        self.layouter.update(self.module.to_ctx()).expect("the front end limits a type's size");
+        self.layouter[ty]
     }
 }
 
