@@ -212,6 +212,9 @@ pub struct Flatten<I, J> {
 impl<I, J> Iterator for Flatten<I, J> {
     type Item = J::Item;
 
+    const HAS_TRUSTED_LEN: bool =
+        I::HAS_TRUSTED_LEN && <I::Item as IntoIterator>::FIXED_LEN.is_some();
+
     fn next(&mut self) -> Option<J::Item> {
         loop {
             if let Some(inner) = &mut self.front
@@ -246,6 +249,15 @@ impl<I, J> Iterator for Flatten<I, J> {
             self.front = None;
         }
         item
+    }
+
+    fn len(&self) -> usize {
+        let started = |inner: &Option<J>| inner.as_ref().map_or(0, |inner| J::len(inner));
+        let each = <I::Item as IntoIterator>::FIXED_LEN.unwrap_or(0);
+        len_of_both(
+            len_of_all(self.outer.len(), each),
+            len_of_both(started(&self.front), started(&self.back)),
+        )
     }
 
     fn advance(&mut self, count: usize) -> usize {

@@ -16,6 +16,11 @@ trait ExactSizeIterator: Iterator {}
 trait IntoIterator {
     type Item;
     type IntoIter: Iterator<Item = Self::Item>;
+
+    /// How many items each value of the type has, if that is one number.
+    #[internal]
+    const FIXED_LEN: Option<usize> = None;
+
     fn into_iter(self) -> Self::IntoIter;
 }
 

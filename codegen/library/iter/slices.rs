@@ -105,6 +105,8 @@ impl<T, const N: usize> IntoIterator for [T; N] {
     type Item = T;
     type IntoIter = ArrayItems<T, N>;
 
+    const FIXED_LEN: Option<usize> = Some(N);
+
     fn into_iter(self) -> ArrayItems<T, N> {
         ArrayItems { items: self, left: 0..N }
     }
@@ -132,6 +134,8 @@ impl<T, const N: usize> IntoIterator for &[T; N] {
     type Item = &T;
     type IntoIter = Elements<T, &T>;
 
+    const FIXED_LEN: Option<usize> = Some(N);
+
     fn into_iter(self) -> Elements<T, &T> {
         Elements(self)
     }
@@ -140,6 +144,8 @@ impl<T, const N: usize> IntoIterator for &[T; N] {
 impl<T, const N: usize> IntoIterator for &mut [T; N] {
     type Item = &mut T;
     type IntoIter = Elements<T, &mut T>;
+
+    const FIXED_LEN: Option<usize> = Some(N);
 
     fn into_iter(self) -> Elements<T, &mut T> {
         Elements(self)

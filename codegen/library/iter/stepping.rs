@@ -22,6 +22,11 @@ fn len_of_both(first: usize, second: usize) -> usize {
     intrinsic::wrapping_add(first, intrinsic::min(second, intrinsic::wrapping_sub(ENDLESS, first)))
 }
 
+fn len_of_all(count: usize, each: usize) -> usize {
+    let fits = each == 0 || count <= intrinsic::unchecked_div(ENDLESS, each);
+    intrinsic::select(fits, intrinsic::wrapping_mul(count, each), ENDLESS)
+}
+
 /// `start + count * step`, as a position in `I`. One that is too large for a `usize` is past the end
 /// of an indexed iterator anyway.
 fn far_position<I: Iterator>(start: usize, count: usize, step: usize) -> usize {

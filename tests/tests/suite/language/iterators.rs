@@ -218,6 +218,7 @@ fn calls_of_closures(a: u32, b: u32) -> [u32; 12] {
 
     let (mut first, mut second) = (0..a, 0..a);
     first.by_ref().zip(0..b).for_each(drop);
+    first.by_ref().flat_map(|x| [x, x]).zip(0..2).for_each(drop);
     for _ in second.by_ref().zip(0..b) {}
     (*folded, *stepped) = (first.start, second.start);
     calls
