@@ -1,6 +1,6 @@
 //! Several programs as one source file.
 
-use crate::generator::{OUTPUTS, TILE, Workgroup, parameters};
+use crate::generator::{OUTPUTS, TILE, Widest, Workgroup, parameters};
 use crate::program::Program;
 use std::ops::Range;
 
@@ -32,12 +32,16 @@ impl Batch {
             texts.push(text);
         }
         let Self { mut source, lines, .. } = Self::join(texts);
-        let (maps, grids): (Vec<_>, Vec<_>) =
+        let (mut maps, grids): (Vec<_>, Vec<_>) =
             (0..programs.len()).partition(|&index| programs[index].workgroup.is_none());
         let mut cases = String::new();
-        for group in maps.chunks(per_kernel) {
+        // Programs that share a kernel need the same signature.
+        let widest = |&index: &usize| programs[index].widest;
+        maps.sort_by_key(widest);
+        let alike = maps.chunk_by(|a, b| widest(a) == widest(b));
+        for group in alike.flat_map(|alike| alike.chunks(per_kernel)) {
             let numbers: Vec<_> = group.iter().map(|&index| programs[index].number).collect();
-            source += &map_kernel(&numbers);
+            source += &map_kernel(&numbers, widest(&group[0]));
             cases.extend(group.iter().map(|&index| map_case(programs[index], numbers[0])));
         }
         for (name, ty, cases) in [("cases", CASE, cases), ("grid_cases", GRID_CASE, grid_cases)] {
@@ -79,28 +83,30 @@ impl Batch {
 const CASE: &str = "twinkernel_tests::differential::Case";
 const GRID_CASE: &str = "twinkernel_tests::differential::grid::GridCase";
 
-fn map_kernel(numbers: &[u32]) -> String {
-    let [a, b, shift, words, halves] = parameters().map(|(name, ty)| format!("{name}: {ty}"));
-    let arguments = parameters().map(|(name, _)| name).join(", ");
+fn map_kernel(numbers: &[u32], widest: Widest) -> String {
+    let [a, b, shift, words, halves] = parameters(widest).map(|(name, ty)| format!("{name}: {ty}"));
+    let arguments = parameters(widest).map(|(name, _)| name).join(", ");
     let arm = |number| format!("        {number} => program_{number}::run({arguments}),\n");
     format!(
         "#[twinkernel::gpu_kernel(math = \"strict\")]
-fn kernel_{first}({a}, {b}, #[uniform] seed: u32, #[uniform] {shift}, {words}, {halves}) -> [u64; {OUTPUTS}] {{
+fn kernel_{first}({a}, {b}, #[uniform] seed: u32, #[uniform] {shift}, {words}, {halves}) -> [{word}; {OUTPUTS}] {{
     match seed {{
 {arms}        _ => [0; {OUTPUTS}],
     }}
 }}
 ",
         first = numbers[0],
+        word = widest.unsigned(),
         arms = numbers.iter().map(arm).collect::<String>(),
     )
 }
 
-fn map_case(&Program { seed, number, .. }: &Program, kernel: u32) -> String {
+fn map_case(&Program { seed, number, widest, .. }: &Program, kernel: u32) -> String {
     let new = format!("Kernel{kernel}::new(context, {number}, it.shift, &it.words, &it.halves)");
     format!(
-        "        {CASE} {{ seed: {seed}, plain: program_{number}::run, \
-         kernel: |context, it| Box::new({new}) }},\n"
+        "        {CASE}::new::<{word}>({seed}, program_{number}::run, \
+         |context, it| Box::new({new})),\n",
+        word = widest.unsigned(),
     )
 }
 

@@ -13,7 +13,8 @@ use twinkernel_fuzz::{Batch, Program, shrink};
 const USAGE: &str = "\
 usage: cargo run -p twinkernel-fuzz -- FIRST..END [OPTIONS]
 
-  FIRST..END      the seeds to run, END excluded. Those from 1000000 up give a wider language
+  FIRST..END      the seeds to run, END excluded. Those from 1000000 up give a wider language,
+                  and those from 2000000 up have no 64-bit type
   --step N        run only every Nth seed. From 1000000 on, every 10th is a grid kernel
   --batch N       programs in one build (default 40)
   --per-kernel N  programs in one kernel (default 5)

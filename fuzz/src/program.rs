@@ -1,10 +1,13 @@
 //! One generated program, as lines that can be taken away.
 
-use crate::generator::{self, Workgroup};
+use crate::generator::{self, Widest, Workgroup};
 
 /// Seeds from this one up also have the constructs of `generator/wide.rs`. The lower ones keep
 /// their programs, since some of them are regression tests.
 const FIRST_WIDE_SEED: u32 = 1_000_000;
+
+/// Seeds from this one up have no 64-bit type, which some devices and compilers lack.
+const FIRST_32_BIT_SEED: u32 = 2_000_000;
 
 /// One in so many wide seeds gives a grid kernel.
 const SEEDS_PER_GRID: u32 = 10;
@@ -15,6 +18,7 @@ pub struct Program {
     pub seed: u32,
     /// Names its module. It is the seed, unless a batch has several programs of one seed.
     pub(crate) number: u32,
+    pub(crate) widest: Widest,
     /// Only a grid kernel has one.
     pub(crate) workgroup: Option<Workgroup>,
     /// The items of the module, with four spaces for each level of nesting.
@@ -24,13 +28,14 @@ pub struct Program {
 impl Program {
     pub fn new(seed: u32) -> Self {
         let is_wide = seed >= FIRST_WIDE_SEED;
+        let widest = if seed >= FIRST_32_BIT_SEED { Widest::Bits32 } else { Widest::Bits64 };
         let (workgroup, lines) = if is_wide && seed.is_multiple_of(SEEDS_PER_GRID) {
             let (workgroup, lines) = generator::grid_program(seed);
             (Some(workgroup), lines)
         } else {
-            (None, generator::map_program(seed, is_wide))
+            (None, generator::map_program(seed, is_wide, widest))
         };
-        Self { seed, number: seed, workgroup, lines }
+        Self { seed, number: seed, widest, workgroup, lines }
     }
 
     /// The module `program_<number>`.

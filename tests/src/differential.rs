@@ -1,18 +1,15 @@
 //! Compares every backend with rustc's build of a generated program.
 
 pub mod grid;
+mod signature;
 
 use crate::{Backend, is_refused};
 use rand::{Rng, SeedableRng, rngs::SmallRng, seq::IndexedRandom};
+use signature::{Item, Kernel, Output, Plain, Widest};
 use std::cell::RefCell;
 use std::panic::{self, PanicHookInfo};
 use std::sync::Once;
-use twinkernel::{ComputeContext, Error, Fault, GpuKernel};
-
-pub type First = (u8, u64, i16, f32, bool, u32);
-pub type Second = (i8, f64, u16, i64, i32, [u8; 3]);
-pub type Output = [u64; 4];
-pub type Kernel = Box<dyn GpuKernel<(First, Second), Output>>;
+use twinkernel::{ComputeContext, Error, Fault};
 
 /// Several vectors of lanes, and part of one more.
 const ITEMS: usize = 37;
@@ -20,12 +17,20 @@ const ITEMS: usize = 37;
 /// One program of `twinkernel-fuzz`.
 pub struct Case {
     pub seed: u32,
-    pub plain: fn(First, Second, i32, &[u32], &[i16]) -> Output,
-    pub kernel: fn(&ComputeContext, &Inputs) -> Kernel,
+    /// A [`Comparison`] of either width.
+    compare: Box<dyn Fn(bool) -> Option<String>>,
 }
 
+struct Comparison<W: Widest> {
+    seed: u32,
+    plain: Plain<W>,
+    kernel: NewKernel<W>,
+}
+
+type NewKernel<W> = fn(&ComputeContext, &Inputs) -> Kernel<W>;
+
 pub struct Inputs {
-    items: Vec<(First, Second)>,
+    items: Vec<Item<u64>>,
     pub shift: i32,
     pub words: Vec<u32>,
     pub halves: Vec<i16>,
@@ -45,17 +50,29 @@ pub fn main(cases: &[Case], grid_cases: &[grid::GridCase], overflow_checks: bool
 }
 
 impl Case {
+    pub fn new<W: Widest>(seed: u32, plain: Plain<W>, kernel: NewKernel<W>) -> Self {
+        let comparison = Comparison::<W> { seed, plain, kernel };
+        Self { seed, compare: Box::new(move |checks| comparison.difference(checks)) }
+    }
+
     /// The first item on which a backend is wrong, in words.
     pub fn difference(&self, overflow_checks: bool) -> Option<String> {
+        (self.compare)(overflow_checks)
+    }
+}
+
+impl<W: Widest> Comparison<W> {
+    fn difference(&self, overflow_checks: bool) -> Option<String> {
         let inputs = Inputs::new(self.seed);
-        let plain = |&(a, b): &(First, Second)| {
+        let items: Vec<_> = inputs.items.iter().copied().map(W::item).collect();
+        let plain = |&(a, b): &Item<W>| {
             catch(|| (self.plain)(a, b, inputs.shift, &inputs.words, &inputs.halves))
         };
-        let mut expected: Vec<_> = inputs.items.iter().map(plain).collect();
+        let mut expected: Vec<_> = items.iter().map(plain).collect();
         let mut wrapped = vec![None; ITEMS];
         for backend in Backend::selected_with_optimised() {
             let (name, context) = (format!("{backend:?}"), backend.context());
-            let results = (self.kernel)(&context, &inputs).execute_each(&inputs.items).wait();
+            let results = (self.kernel)(&context, &inputs).execute_each(&items).wait();
             let results = match results {
                 _ if is_refused(&context, &results) => continue,
                 Ok(results) => results,
@@ -77,7 +94,7 @@ impl Case {
                     expected = wrapped[index].get_or_insert_with(|| actual.clone());
                 }
                 if !agree(expected, &actual) {
-                    let item = inputs.items[index];
+                    let item = items[index];
                     return Some(format!(
                         "{name}, item {index} {item:?}: {actual:?}, not {expected:?}"
                     ));
@@ -88,16 +105,16 @@ impl Case {
     }
 }
 
-type Outcome = Result<Output, Fault>;
+type Outcome<W> = Result<Output<W>, Fault>;
 
 /// Whether this is a panic that only a debug build has.
-fn is_overflow(outcome: &Outcome) -> bool {
+fn is_overflow<W>(outcome: &Outcome<W>) -> bool {
     let operations = ["add", "subtract", "multiply", "negate", "shift left", "shift right"];
     let says = |fault: &Fault, verb| fault.message().contains(&format!("to {verb} with overflow"));
     outcome.as_ref().is_err_and(|fault| operations.iter().any(|verb| says(fault, verb)))
 }
 
-fn agree(expected: &Outcome, actual: &Outcome) -> bool {
+fn agree<W: Widest>(expected: &Outcome<W>, actual: &Outcome<W>) -> bool {
     match (expected, actual) {
         // Some panics name a line of `core` where a kernel names the caller's.
         (Err(expected), Err(actual)) if expected.file().contains("library") => actual.line() > 0,

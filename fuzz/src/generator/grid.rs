@@ -3,7 +3,7 @@
 //! A thread has two numbers. `trace` takes in what other threads store. `own` never does, and only
 //! it decides faults, so no fault can cause or hide another.
 
-use super::Generator;
+use super::{Generator, Widest};
 
 /// The shared memory has an element for each thread, and then one for each loop that waits.
 const MOST_THREADS: usize = 64;
@@ -54,7 +54,7 @@ struct GridWriter {
 
 /// The items of a module with a function `run`, which gives one thread's result.
 pub fn grid_program(seed: u32) -> (Workgroup, Vec<String>) {
-    let mut g = Generator::new(seed);
+    let mut g = Generator::new(seed, Widest::Bits32);
     g.style.faults = g.chance(50);
     g.budget = 24;
     g.require_item(STIR);

@@ -6,13 +6,17 @@ use super::{Flow, Generator, Returns, Style};
 use std::mem::{replace, take};
 
 /// The trait that generic functions ask of their `T`.
-const SCORE: &str = "\
-trait Score: Copy + PartialEq {
+fn score_trait(word: &Type) -> String {
+    format!(
+        "\
+trait Score: Copy + PartialEq {{
     const BIAS: u32;
     fn make(seed: u32) -> Self;
-    fn score(&self) -> u64;
-    fn biased(self) -> u64 { self.score() ^ u64::from(Self::BIAS) }
-}";
+    fn score(&self) -> {word};
+    fn biased(self) -> {word} {{ self.score() ^ {word}::from(Self::BIAS) }}
+}}"
+    )
+}
 
 #[derive(Clone)]
 pub struct Helper {
@@ -147,7 +151,7 @@ impl Generator {
                     Kind::Closure { parameter, result, .. } => {
                         format!("mut {name}: impl FnMut({parameter}) -> {result}")
                     }
-                    Kind::Trace => format!("{name}: &mut u64"),
+                    Kind::Trace => format!("{name}: &mut {}", g.widest.unsigned()),
                 });
                 let place = if matches!(kind, Kind::Trace) { format!("(*{name})") } else { name };
                 g.declare(&place, kind.clone(), *access);
@@ -179,8 +183,9 @@ impl Generator {
     }
 
     fn implement_score(&mut self, ty: &Type) {
+        let word = self.widest.unsigned();
         if self.definitions.scored.is_empty() {
-            self.add_item(SCORE.lines().map(str::to_owned).collect());
+            self.add_item(score_trait(&word).lines().map(str::to_owned).collect());
         }
         if self.definitions.scored.contains(ty) {
             return;
@@ -191,7 +196,7 @@ impl Generator {
             format!("impl Score for {ty} {{"),
             format!("    const BIAS: u32 = {};", self.below(100)),
             format!("    fn make(seed: u32) -> Self {{ {made} }}"),
-            format!("    fn score(&self) -> u64 {{ {} }}", self.digest("(*self)", ty)),
+            format!("    fn score(&self) -> {word} {{ {} }}", self.digest("(*self)", ty)),
             "}".to_owned(),
         ];
         self.add_item(lines);

@@ -23,6 +23,7 @@ mod types;
 mod wide;
 
 pub use grid::{TILE, Workgroup, grid_program};
+pub use types::Widest;
 
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 use scope::{Access, Kind, Scope};
@@ -40,19 +41,19 @@ const NESTING: u32 = 4;
 const BUDGET: u32 = 16;
 
 /// The parameters of `run`: two that change from item to item, a uniform and two tables.
-pub fn parameters() -> [(&'static str, String); 5] {
-    inputs().map(|(name, kind)| match kind {
+pub fn parameters(widest: Widest) -> [(&'static str, String); 5] {
+    inputs(widest).map(|(name, kind)| match kind {
         Kind::Slice(element) => (name, format!("&[{element}]")),
         Kind::Value(ty) => (name, ty.to_string()),
         _ => unreachable!("inputs are values and slices"),
     })
 }
 
-fn inputs() -> [(&'static str, Kind); 5] {
-    let (single, double) = (Type::Float { bits: 32 }, Type::Float { bits: 64 });
+fn inputs(widest: Widest) -> [(&'static str, Kind); 5] {
+    let (single, float) = (Type::Float { bits: 32 }, Type::Float { bits: widest.bits() });
     let bytes = Type::Array(unsigned(8).into(), 3);
-    let a = vec![unsigned(8), unsigned(64), signed(16), single, Type::Bool, U32];
-    let b = vec![signed(8), double, unsigned(16), signed(64), signed(32), bytes];
+    let a = vec![unsigned(8), widest.unsigned(), signed(16), single, Type::Bool, U32];
+    let b = vec![signed(8), float, unsigned(16), widest.signed(), signed(32), bytes];
     [
         ("a", Kind::Value(Type::Tuple(a))),
         ("b", Kind::Value(Type::Tuple(b))),
@@ -63,8 +64,8 @@ fn inputs() -> [(&'static str, Kind); 5] {
 }
 
 /// The items of a module with the function `run`. A wide one has the blocks of `wide.rs` too.
-pub fn map_program(seed: u32, is_wide: bool) -> Vec<String> {
-    let mut generator = Generator::new(seed);
+pub fn map_program(seed: u32, is_wide: bool, widest: Widest) -> Vec<String> {
+    let mut generator = Generator::new(seed, widest);
     let run = generator.collect_lines(|g| g.run_function(is_wide));
     [generator.items, run].concat()
 }
@@ -98,6 +99,7 @@ enum Returns {
 
 struct Generator {
     random: SmallRng,
+    widest: Widest,
     style: Style,
     names: usize,
     budget: u32,
@@ -112,11 +114,12 @@ struct Generator {
 }
 
 impl Generator {
-    fn new(seed: u32) -> Self {
+    fn new(seed: u32, widest: Widest) -> Self {
         let mut random = SmallRng::seed_from_u64(seed.into());
         Self {
             style: Style { faults: random.random_bool(0.25), overflows: random.random_bool(0.2) },
             random,
+            widest,
             names: 0,
             budget: 0,
             depth: 0,
@@ -131,13 +134,14 @@ impl Generator {
     }
 
     fn run_function(&mut self, is_wide: bool) {
-        for (name, kind) in inputs() {
+        for (name, kind) in inputs(self.widest) {
             self.declare(name, kind, Access::Read);
         }
         self.declare("trace", Kind::Trace, Access::Write);
-        let parameters = list(parameters().map(|(name, ty)| format!("{name}: {ty}")));
-        self.indented(&format!("pub fn run({parameters}) -> [u64; {OUTPUTS}]"), |g| {
-            g.line("let mut trace = 0u64;".to_owned());
+        let parameters = list(parameters(self.widest).map(|(name, ty)| format!("{name}: {ty}")));
+        let word = self.widest.unsigned();
+        self.indented(&format!("pub fn run({parameters}) -> [{word}; {OUTPUTS}]"), |g| {
+            g.line(format!("let mut trace = 0{word};"));
             for output in 0..OUTPUTS {
                 g.budget = BUDGET;
                 if is_wide && g.chance(80) {

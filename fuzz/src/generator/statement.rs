@@ -3,7 +3,7 @@
 use super::Generator;
 use super::pattern::Matching;
 use super::scope::{Access, Kind};
-use super::types::{Type, U64, list};
+use super::types::{Type, list};
 
 impl Generator {
     pub fn statement(&mut self) {
@@ -208,13 +208,14 @@ impl Generator {
         }
     }
 
-    /// A `u64` that depends on all of a place.
+    /// A value of the trace's type that depends on all of a place.
     pub fn digest(&mut self, place: &str, ty: &Type) -> String {
+        let (word, signed) = (self.widest.unsigned(), self.widest.signed());
         let chain = |first: String, next: String| format!("({first}.wrapping_mul(33) ^ {next})");
         match ty {
-            Type::Float { .. } => format!("(({place} * 4096.0) as i64 as {U64})"),
+            Type::Float { .. } => format!("(({place} * 4096.0) as {signed} as {word})"),
             Type::Bool | Type::Integer { .. } | Type::Size { .. } | Type::Ordering => {
-                format!("({place} as {U64})")
+                format!("({place} as {word})")
             }
             Type::Parameter => format!("{place}.{}()", self.pick(&["score", "biased"])),
             Type::Array(element, len) => {
@@ -225,14 +226,14 @@ impl Generator {
             Type::Tuple(_) | Type::Struct(_) => {
                 let parts = ty.parts().into_iter();
                 let parts = parts.map(|(field, ty)| self.digest(&format!("{place}{field}"), &ty));
-                parts.reduce(chain).unwrap_or_else(|| format!("0{U64}"))
+                parts.reduce(chain).unwrap_or_else(|| format!("0{word}"))
             }
             Type::Option(_) | Type::Result(..) | Type::Enum(..) => {
                 let arms = ty.variants().into_iter().zip(1..).map(|(variant, number)| {
                     let names: Vec<_> = variant.fields.iter().map(|_| self.fresh("d")).collect();
                     let parts =
                         names.iter().zip(&variant.fields).map(|(it, ty)| self.digest(it, ty));
-                    let digest = parts.fold(format!("{number}{U64}"), chain);
+                    let digest = parts.fold(format!("{number}{word}"), chain);
                     format!("{} => {digest}", variant.with(names))
                 });
                 format!("(match {place} {{ {} }})", list(arms.collect::<Vec<_>>()))

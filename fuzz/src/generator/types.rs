@@ -38,8 +38,31 @@ pub struct Record {
     pub has_names: bool,
 }
 
+/// The widest numbers that a program has. Its trace and its outputs are that wide.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Widest {
+    Bits32,
+    Bits64,
+}
+
+impl Widest {
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::Bits32 => 32,
+            Self::Bits64 => 64,
+        }
+    }
+
+    pub fn unsigned(self) -> Type {
+        unsigned(self.bits())
+    }
+
+    pub fn signed(self) -> Type {
+        signed(self.bits())
+    }
+}
+
 pub const U32: Type = unsigned(32);
-pub const U64: Type = unsigned(64);
 pub const USIZE: Type = Type::Size { signed: false };
 
 pub const fn unsigned(bits: u32) -> Type {
@@ -165,11 +188,15 @@ impl fmt::Display for Type {
 
 impl Generator {
     pub fn integer_type(&mut self) -> Type {
-        Type::Integer { bits: self.pick(&[8, 8, 16, 32, 32, 32, 64]), signed: self.chance(45) }
+        Type::Integer { bits: self.width(&[8, 8, 16, 32, 32, 32, 64]), signed: self.chance(45) }
     }
 
     pub fn float_type(&mut self) -> Type {
-        Type::Float { bits: self.pick(&[32, 32, 64]) }
+        Type::Float { bits: self.width(&[32, 32, 64]) }
+    }
+
+    fn width(&mut self, choices: &[u32]) -> u32 {
+        self.pick(choices).min(self.widest.bits())
     }
 
     pub fn number_type(&mut self) -> Type {

@@ -4,7 +4,7 @@
 //! line, so that the shrinker can take steps away.
 
 use super::Generator;
-use super::types::Type;
+use super::types::{Type, Widest};
 
 /// Inputs of the program, as `u32`s. The last two are the same for all items.
 const INPUTS: &[&str] = &[
@@ -17,12 +17,18 @@ const INPUTS: &[&str] = &[
     "words.len() as u32",
 ];
 
-const MIX: &str =
-    "fn mix(trace: u64, value: u32) -> u64 { trace.wrapping_mul(31) ^ (value as u64 + 1) }";
+fn mix_function(widest: Widest) -> String {
+    let word = widest.unsigned();
+    let value = match widest {
+        Widest::Bits32 => "value.wrapping_add(1)",
+        Widest::Bits64 => "(value as u64 + 1)",
+    };
+    format!("fn mix(trace: {word}, value: u32) -> {word} {{ trace.wrapping_mul(31) ^ {value} }}")
+}
 
 impl Generator {
     pub fn topic_block(&mut self) {
-        self.require_item(MIX);
+        self.require_item(&mix_function(self.widest));
         let heading = match self.below(6) {
             0 => format!("if {}", self.expression(&Type::Bool)),
             _ => String::new(),
