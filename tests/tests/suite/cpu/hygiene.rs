@@ -33,7 +33,7 @@ fn users_names_and_lints_do_not_reach_generated_code() {
 }
 
 /// Each of these would change the meaning of generated code that could see it.
-#[allow(dead_code, non_upper_case_globals, non_camel_case_types)]
+#[allow(dead_code, non_upper_case_globals, non_camel_case_types, clippy::similar_names)]
 mod clashing {
     use twinkernel::gpu_kernel;
 
