@@ -6,10 +6,18 @@ pub(crate) const BRACKET_DEPTH: usize = 64;
 pub(crate) const EXPRESSION_DEPTH: usize = 256;
 /// Tokens of one statement or arm with no `,` among them, on each of which the parser may recurse.
 pub(crate) const UNBROKEN_TOKENS: usize = 8192;
+/// Lists of generic arguments inside each other, whose commas do not end the parser's recursion.
+pub(crate) const ANGLE_DEPTH: usize = 2048;
 /// Expressions inside expressions, counted through calls.
 pub(crate) const CALL_DEPTH: usize = 1024;
-/// Layers and leaves of one type.
+/// Layers and leaves of a generic argument, or of a type that is left to inference.
 pub(crate) const TYPE_SIZE: u32 = 512;
+/// The same of any other type. One that doubles in each `let` or alias soon passes this.
+pub(crate) const ANY_TYPE_SIZE: u32 = 16_384;
+/// Impls that are passed, one inside the other, to prove a bound.
+pub(crate) const PROOF_DEPTH: u32 = 64;
+/// Further bounds that the proof of one may ask for.
+pub(crate) const PROOF_STEPS: u32 = 65_536;
 /// Distinct pairs of a function and its generic arguments.
 pub(crate) const INSTANTIATIONS: usize = 4096;
 /// Each name costs one level of rustc's macro recursion limit, which is 128.

@@ -90,6 +90,10 @@ pub(crate) fn missing_impl(of: &str, ty: &str) -> String {
     )
 }
 
+pub(crate) fn type_too_large(limit: u32) -> String {
+    format!("this type has more than the {limit} parts that a kernel allows; use an array")
+}
+
 pub(crate) fn bug(what: impl Display) -> String {
     format!("twinkernel has a bug, and cannot compile this ({what}); please report it")
 }

@@ -3,3 +3,4 @@
 mod cost;
 mod errors;
 mod library;
+mod limits;

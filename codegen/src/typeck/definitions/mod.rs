@@ -44,6 +44,7 @@ pub(crate) struct Definitions {
     /// By position in the library's index.
     from_library: RefCell<Vec<Option<DefId>>>,
     impl_cache: impls::Cache,
+    parameter_types: written::ParameterTypes,
     problems: RefCell<Vec<Problem>>,
     /// Whether an item was used whose errors are reported elsewhere.
     met_broken_item: Cell<bool>,
@@ -61,6 +62,7 @@ impl Definitions {
             parsed: RefCell::default(),
             from_library: RefCell::new(vec![None; index::items().len()]),
             impl_cache: impls::Cache::default(),
+            parameter_types: RefCell::default(),
             problems: RefCell::default(),
             met_broken_item: Cell::new(false),
         }

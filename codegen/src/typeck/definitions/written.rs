@@ -4,9 +4,12 @@ use super::generics::address;
 use super::scheme::{Generics, Parameter};
 use super::{Definitions, Syntax, name_of};
 use crate::library::LangVariant;
+use crate::limits::ANY_TYPE_SIZE;
 use crate::link::{INFERRED_FLOAT, ItemId, is_public_in_library};
-use crate::problem::Problem;
+use crate::problem::{Problem, type_too_large};
 use crate::typeck::ty::{DefId, Kind, Mutability, Primitive, Ty};
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 use syn::{Expr, GenericArgument, Path, PathArguments, PathSegment, QSelf, Type};
 
@@ -19,6 +22,16 @@ pub(crate) enum Resolution {
     /// The problem is reported.
     Nothing,
 }
+
+/// What is written after a generic parameter's name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum ParameterPart {
+    ConstantType,
+    Default,
+}
+
+/// By the owner and the name of the parameter. `None` while it is being read.
+pub(super) type ParameterTypes = RefCell<HashMap<(DefId, String, ParameterPart), Option<Ty>>>;
 
 pub(crate) struct TypeReader<'a> {
     pub(super) definitions: &'a Definitions,
@@ -76,7 +89,15 @@ impl<'a> TypeReader<'a> {
         }
     }
 
-    pub(crate) fn read(&mut self, ty: &Type) -> Ty {
+    pub(crate) fn read(&mut self, written: &Type) -> Ty {
+        let ty = self.read_any_size(written);
+        if ty.size() > ANY_TYPE_SIZE {
+            return self.refuse(written, &type_too_large(ANY_TYPE_SIZE));
+        }
+        ty
+    }
+
+    fn read_any_size(&mut self, ty: &Type) -> Ty {
         match ty {
             Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) => self.read(elem),
             Type::Path(ty) => self.read_path(ty.qself.as_ref(), &ty.path, ty.path.segments.len()),
@@ -180,7 +201,31 @@ impl<'a> TypeReader<'a> {
     /// The type of a const generic of `owner`, or `None` for a type parameter.
     pub(crate) fn constant_type(&self, owner: DefId, parameter: &Parameter) -> Option<Primitive> {
         let written = parameter.constant_type.as_ref()?;
-        Self::reporting(self.definitions, owner, |reader| reader.read(written)).as_primitive()
+        let read = |reader: &mut Self| reader.read(written);
+        self.read_once(owner, parameter, ParameterPart::ConstantType, read).as_primitive()
+    }
+
+    /// A part may name its own item, or name twice an item whose part does the same.
+    fn read_once(
+        &self,
+        owner: DefId,
+        parameter: &Parameter,
+        part: ParameterPart,
+        read: impl FnOnce(&mut Self) -> Ty,
+    ) -> Ty {
+        let (all, key) = (&self.definitions.parameter_types, (owner, parameter.name.clone(), part));
+        if let Some(known) = all.borrow().get(&key) {
+            return known.clone().unwrap_or_else(|| {
+                let message =
+                    format!("the parameter `{}` is defined in terms of itself", parameter.name);
+                self.definitions.report(Problem::doubt(self.definitions.get(owner).span, message));
+                Ty::error()
+            });
+        }
+        all.borrow_mut().insert(key.clone(), None);
+        let ty = Self::reporting(self.definitions, owner, read);
+        all.borrow_mut().insert(key, Some(ty.clone()));
+        ty
     }
 
     /// The type that the first `len` segments name.
@@ -234,9 +279,8 @@ impl<'a> TypeReader<'a> {
             let argument = match (written.next(), &parameter.default) {
                 (Some(argument), _) => self.read_argument(argument, constant_type),
                 (None, Some(default)) => {
-                    let read =
-                        |reader: &mut TypeReader| reader.read_argument(default, constant_type);
-                    TypeReader::reporting(self.definitions, id, read).substitute(&known)
+                    let read = |reader: &mut Self| reader.read_argument(default, constant_type);
+                    self.read_once(id, parameter, ParameterPart::Default, read).substitute(&known)
                 }
                 (None, None) => Ty::leaf(Kind::Hole),
             };

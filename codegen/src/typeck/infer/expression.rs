@@ -2,6 +2,8 @@
 
 use super::Inference;
 use crate::library::{LangItem, macros};
+use crate::limits::ANY_TYPE_SIZE;
+use crate::problem::type_too_large;
 use crate::typeck::definitions::name_of;
 use crate::typeck::solve::VariableKind;
 use crate::typeck::ty::{Kind, Mutability, Ty};
@@ -46,6 +48,9 @@ impl Inference<'_> {
             E::Macro(call) => self.macro_call(&call.mac, expected),
             other => self.unsupported(other),
         };
+        if expr.ty.size() > ANY_TYPE_SIZE {
+            return self.refuse(syntax, type_too_large(ANY_TYPE_SIZE));
+        }
         self.diverges |= expr.ty.kind() == Kind::Never;
         expr
     }

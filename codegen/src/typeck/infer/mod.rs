@@ -17,7 +17,8 @@ mod pattern;
 mod structure;
 
 use crate::library::LangItem;
-use crate::problem::{Problem, bug};
+use crate::limits::TYPE_SIZE;
+use crate::problem::{Problem, bug, type_too_large};
 use crate::typeck::capture;
 use crate::typeck::definitions::{Definitions, Origin, Syntax, TypeReader, name_of};
 use crate::typeck::solve::{Solver, VariableKind};
@@ -285,7 +286,12 @@ impl<'a> Inference<'a> {
     }
 
     fn expect_equal(&mut self, actual: &Ty, expected: &Ty, span: Span) {
-        if !self.solver.unify(actual, expected) {
+        if self.solver.unify(actual, expected) {
+            return;
+        }
+        if [actual, expected].iter().any(|ty| Solver::is_too_large(&self.solver.resolve(ty))) {
+            self.doubt(span, type_too_large(TYPE_SIZE));
+        } else {
             let expected = self.describe(expected);
             self.doubt_about(actual, span, |actual| {
                 format!("a kernel needs `{expected}` here, but takes this to be `{actual}`; write the type out")

@@ -12,7 +12,7 @@ pub(crate) use select::Selection;
 pub(crate) use table::VariableKind;
 
 use crate::library::LangItem;
-use crate::limits::TYPE_SIZE;
+use crate::limits::{PROOF_DEPTH, TYPE_SIZE};
 use crate::problem::Problem;
 use crate::typeck::definitions::Definitions;
 use crate::typeck::ty::{Bound, DefId, Kind, Predicate, Ty, holds};
@@ -20,9 +20,6 @@ use proc_macro2::Span;
 use table::Table;
 use twinkernel_ir::Scalar;
 use unmet::Unmet;
-
-/// Proofs nest no deeper than this in a valid program.
-const DEEPEST_PROOF: u32 = 64;
 
 pub(crate) struct Solver<'a> {
     pub(crate) definitions: &'a Definitions,
@@ -35,6 +32,8 @@ pub(crate) struct Solver<'a> {
     /// The user's tokens that new predicates come from.
     pub(crate) here: Span,
     depth: u32,
+    /// Bounds that were tried since the last one that the body itself asked for.
+    steps: u32,
 }
 
 struct Pending {
@@ -56,6 +55,7 @@ impl<'a> Solver<'a> {
             unmet: Vec::new(),
             here: Span::call_site(),
             depth: 0,
+            steps: 0,
         };
         for index in 0..solver.assumptions.len() {
             solver.assumptions[index] =
@@ -161,7 +161,7 @@ impl<'a> Solver<'a> {
     /// Whether a predicate holds, or `None` if it is too early to tell.
     fn decide(&mut self, predicate: &Predicate) -> Option<bool> {
         let unmet = match predicate {
-            _ if self.depth > DEEPEST_PROOF => Unmet::TooDeep,
+            _ if self.depth > PROOF_DEPTH => Unmet::TooDeep,
             Predicate::Implements(bound) => match self.select(bound) {
                 Selection::Ambiguous => return None,
                 Selection::Missing => Unmet::Impl(bound.clone()),
@@ -282,7 +282,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn is_too_large(ty: &Ty) -> bool {
+    pub(crate) fn is_too_large(ty: &Ty) -> bool {
         ty.size() > TYPE_SIZE
     }
 }

@@ -1,8 +1,10 @@
 //! Chooses what makes a type implement a trait.
 
 use super::unmet::Unmet;
-use super::{DEEPEST_PROOF, Solver, VariableKind};
+use super::{Solver, VariableKind};
 use crate::library::Marker;
+use crate::limits::{PROOF_DEPTH, PROOF_STEPS};
+use crate::problem::Problem;
 use crate::typeck::ty::{Bound, DefId, Head, Kind, Predicate, Ty};
 
 #[derive(Clone)]
@@ -29,6 +31,9 @@ impl Solver<'_> {
 
     /// Where only one impl fits, this also infers the bound's types from it.
     pub(crate) fn select(&mut self, bound: &Bound) -> Selection {
+        if !self.take_step() {
+            return Selection::Missing;
+        }
         let subject = self.shallow(&bound.arguments[0]);
         let definition = self.definitions.get(bound.of);
         if subject.kind() == Kind::Error || definition.has(Marker::Assumed) {
@@ -57,6 +62,23 @@ impl Solver<'_> {
             return builtin;
         }
         self.select_impl(bound, head)
+    }
+
+    /// Whether the search may go on. One that forks at each impl never gets as far as the limit on
+    /// depth. After that has happened once, every search fails.
+    fn take_step(&mut self) -> bool {
+        if self.steps > PROOF_STEPS {
+            return false;
+        }
+        self.steps = if self.depth > 1 { self.steps + 1 } else { 0 };
+        if self.steps > PROOF_STEPS {
+            let message = format!(
+                "the search for an impl takes more than the {PROOF_STEPS} steps that a kernel \
+                 allows; look for an impl whose bounds ask for ever larger types"
+            );
+            self.definitions.report(Problem::refusal(self.here, message));
+        }
+        self.steps <= PROOF_STEPS
     }
 
     /// Whether nothing that is known so far rules a bound out. Changes nothing.
@@ -120,7 +142,7 @@ impl Solver<'_> {
         let Kind::Projection(member) = projection.kind() else { return Some(Ty::error()) };
         let member = self.definitions.get(member);
         let bound = Bound { of: member.parent?, arguments: projection.parts().to_vec() };
-        if self.depth > DEEPEST_PROOF {
+        if self.depth > PROOF_DEPTH {
             self.fail(Unmet::TooDeep);
             return Some(Ty::error());
         }

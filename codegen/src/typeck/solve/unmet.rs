@@ -6,6 +6,7 @@
 
 use super::Solver;
 use crate::library::LangItem;
+use crate::limits::PROOF_DEPTH;
 use crate::problem::{Problem, bug, missing_impl};
 use crate::typeck::ty::{Bound, Predicate, Ty};
 
@@ -61,7 +62,7 @@ impl Solver<'_> {
                     self.describe(required),
                     self.describe(found),
                 ),
-                Unmet::TooDeep => bug("the proof of a bound does not end"),
+                Unmet::TooDeep => format!("the proof of a bound nests deeper than the {PROOF_DEPTH} impls that a kernel allows"),
             };
             Some(Problem::doubt(*span, message))
         });
