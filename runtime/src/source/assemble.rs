@@ -4,6 +4,9 @@ use super::{KernelLanguage, KernelSource, unreadable};
 use crate::{Error, Result, SourceError};
 use std::{fs, path::PathBuf};
 
+/// Of a source and its dependencies together.
+const MOST_TEXT_BYTES: usize = 64 << 20;
+
 /// All that the result of compiling depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Assembled {
@@ -42,6 +45,12 @@ impl Assembled {
                     fs::read_to_string(&path).map_err(|error| unreadable(&path, &error))?,
                 ));
             }
+        }
+        let bytes = files.iter().map(|(_, text)| text.len()).sum::<usize>() + source.code.len();
+        if bytes > MOST_TEXT_BYTES {
+            let limit = MOST_TEXT_BYTES >> 20;
+            let message = format!("the text is longer than the {limit} MiB that a source may have");
+            return Err(whole.error([(None, message)]));
         }
         let dependencies =
             files.iter().map(|(name, text)| (name, split_head(text, source.language)));

@@ -13,6 +13,8 @@ mod language;
 
 #[cfg(feature = "gpu")]
 mod foreign;
+#[cfg(any(feature = "gpu", feature = "translate"))]
+mod nesting;
 #[cfg(feature = "gpu")]
 mod reflect;
 #[cfg(feature = "rust-source")]

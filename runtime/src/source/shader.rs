@@ -1,10 +1,13 @@
 //! Reads a shader with naga.
 
-use super::{KernelLanguage, assemble::Assembled};
+use super::{KernelLanguage, assemble::Assembled, nesting};
 use crate::{Error, Result, task::thread_builder};
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
-use naga::{Module, ShaderStage, Span};
+use naga::{Module, ShaderStage, Span, TypeInner};
+
+/// Members of a struct, with those of the structs in it. Much that handles a type visits them all.
+const MOST_MEMBERS: u32 = 65_536;
 
 /// A valid module whose only entry point is the kernel.
 pub(super) struct Shader {
@@ -17,8 +20,9 @@ pub(super) fn apart<T: Send>(
     text: &Assembled,
     work: impl FnOnce() -> Result<T> + Send,
 ) -> Result<T> {
+    let stack_bytes = nesting::stack_bytes(text)?;
     std::thread::scope(|scope| {
-        let thread = thread_builder("twinkernel-naga").stack_size(256 << 20);
+        let thread = thread_builder("twinkernel-naga").stack_size(stack_bytes);
         let thread = thread.spawn_scoped(scope, work).map_err(Error::other)?;
         thread.join().map_err(|_| text.error([(None, "naga cannot handle this shader".into())]))?
     })
@@ -29,6 +33,17 @@ impl Shader {
         let mut module = parse(text)?;
         let entry = choose_entry(text, &module)?;
         module.entry_points = vec![module.entry_points.swap_remove(entry)];
+        if huge_struct(&module).is_some() {
+            // Even the validator visits every member, so what is unused must go first.
+            naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+        }
+        if let Some(span) = huge_struct(&module) {
+            let message = format!(
+                "this struct has more than the {MOST_MEMBERS} members that a shader allows, with \
+                 those of the structs in it; use an array"
+            );
+            return Err(text.error([(line_of(text, span), message)]));
+        }
         Self::validate(text, module)
     }
 
@@ -82,6 +97,26 @@ fn parse(text: &Assembled) -> Result<Module> {
             .map_err(|error| text.error([(None, error.to_string())])),
         other => Err(other.refusal()),
     }
+}
+
+/// The first struct past [`MOST_MEMBERS`]. A type comes after its parts, so one pass counts all.
+fn huge_struct(module: &Module) -> Option<Span> {
+    let mut counts: Vec<u32> = Vec::new();
+    for (handle, ty) in module.types.iter() {
+        let within = |part: naga::Handle<_>| counts.get(part.index()).copied().unwrap_or(0);
+        let count = match &ty.inner {
+            TypeInner::Array { base, .. } => within(*base),
+            TypeInner::Struct { members, .. } => {
+                members.iter().map(|member| 1 + within(member.ty)).fold(0, u32::saturating_add)
+            }
+            _ => 0,
+        };
+        if count > MOST_MEMBERS {
+            return Some(module.types.get_span(handle));
+        }
+        counts.push(count);
+    }
+    None
 }
 
 fn choose_entry(text: &Assembled, module: &Module) -> Result<usize> {

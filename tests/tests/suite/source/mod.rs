@@ -4,6 +4,7 @@ mod arguments;
 mod dependencies;
 mod interop;
 mod languages;
+mod limits;
 mod rust_text;
 mod translation;
 
