@@ -20,7 +20,7 @@ pub enum Error {
     Cancelled,
     /// The device stopped working. Its contexts and buffers are of no further use.
     DeviceLost,
-    /// The device has too little memory left. The context is still usable.
+    /// The device or the host has too little memory left. The context is still usable.
     OutOfMemory,
     /// No device matches what was asked for.
     NoDevice(String),
@@ -97,12 +97,18 @@ impl From<Fault> for Error {
 }
 
 /// A kernel's panic: an index out of range, a division by zero or a failed check.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Fault {
+    /// Boxed, since `execute_each` has room for an error with each item.
+    origin: Box<Origin>,
+    index: usize,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Origin {
     message: String,
     file: String,
     line: u32,
-    index: usize,
 }
 
 impl Fault {
@@ -113,7 +119,10 @@ impl Fault {
         line: u32,
         index: usize,
     ) -> Self {
-        Self { message: message.into(), file: file.into(), line, index }
+        Self {
+            origin: Box::new(Origin { message: message.into(), file: file.into(), line }),
+            index,
+        }
     }
 
     pub(crate) fn at(site: &Site, index: usize) -> Self {
@@ -122,17 +131,17 @@ impl Fault {
 
     /// What went wrong.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.origin.message
     }
 
     /// The Rust file with the line that faulted.
     pub fn file(&self) -> &str {
-        &self.file
+        &self.origin.file
     }
 
     /// The line that faulted, counted from 1.
     pub fn line(&self) -> u32 {
-        self.line
+        self.origin.line
     }
 
     /// The lowest item or thread that faulted.
@@ -141,9 +150,20 @@ impl Fault {
     }
 }
 
+impl fmt::Debug for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fault")
+            .field("message", &self.message())
+            .field("file", &self.file())
+            .field("line", &self.line())
+            .field("index", &self.index)
+            .finish()
+    }
+}
+
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { message, file, line, index } = self;
+        let (Origin { message, file, line }, index) = (&*self.origin, self.index);
         write!(f, "kernel faulted at {file}:{line} (item or thread {index}): {message}")
     }
 }

@@ -82,11 +82,10 @@ impl Assembled {
     pub fn error(&self, mistakes: impl IntoIterator<Item = (Option<u32>, String)>) -> Error {
         let place = |(line, message): (Option<u32>, String)| {
             let (file, line) = line.map(|line| self.locate(line)).unzip();
-            SourceError { file: file.unwrap_or(&self.source.file).into(), line, message }
+            SourceError::new(file.unwrap_or(&self.source.file), line, message)
         };
-        let all = mistakes.into_iter().map(place).reduce(|first, next| SourceError {
-            message: format!("{}\n{next}", first.message),
-            ..first
+        let all = mistakes.into_iter().map(place).reduce(|first, next| {
+            SourceError::new(first.file(), first.line(), format!("{}\n{next}", first.message()))
         });
         Error::Source(all.unwrap_or_else(|| place((None, "it does not compile".into()))))
     }
