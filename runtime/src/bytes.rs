@@ -20,10 +20,10 @@ impl AlignedBytes {
         Ok(Self::within(storage))
     }
 
-    pub fn copy_of(bytes: &[u8]) -> Self {
-        let mut copy = Self::within(vec![0; bytes.len() + ALIGN]);
+    pub fn copy_of(bytes: &[u8]) -> Result<Self> {
+        let mut copy = Self::zeroed(bytes.len())?;
         copy.copy_from_slice(bytes);
-        copy
+        Ok(copy)
     }
 
     fn within(mut storage: Vec<u8>) -> Self {
@@ -31,12 +31,6 @@ impl AlignedBytes {
         let start = storage.as_ptr().addr().wrapping_neg() % ALIGN;
         storage.truncate(storage.len() - ALIGN + start);
         Self { storage, start }
-    }
-}
-
-impl Clone for AlignedBytes {
-    fn clone(&self) -> Self {
-        Self::copy_of(self)
     }
 }
 

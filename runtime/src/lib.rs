@@ -26,6 +26,7 @@ mod context;
 mod device;
 mod element;
 mod error;
+mod fallible;
 mod interface;
 mod kernel;
 mod launch;

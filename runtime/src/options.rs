@@ -35,8 +35,8 @@ impl ContextOptions {
         Self { debug_validation, ..self }
     }
 
-    /// Limits the bytes that the context's buffers, tables and batches hold on the device. Work
-    /// that would pass it fails with [`Error::OutOfMemory`](crate::Error::OutOfMemory).
+    /// Limits the bytes that the context's buffers, tables, batches and snapshots hold on the device.
+    /// Work that would pass it fails with [`Error::OutOfMemory`](crate::Error::OutOfMemory).
     pub fn with_memory_budget(self, bytes: usize) -> Self {
         Self { memory_budget: Some(bytes), ..self }
     }

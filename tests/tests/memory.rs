@@ -1,21 +1,31 @@
-//! Memory stays flat. This has a binary of its own, since it counts the whole process's heap.
+//! Memory stays flat, and running out of it is an error. This has a binary of its own, since it
+//! counts and limits the whole process's heap.
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use twinkernel::{Error, GpuPipeline, Result};
 use twinkernel_tests::prelude::*;
 
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
+/// Allocations of this size or more fail.
+static REFUSED: AtomicUsize = AtomicUsize::new(usize::MAX);
+/// Held by the test that has the heap to itself.
+static HEAP: Mutex<()> = Mutex::new(());
 
 struct Counting;
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-// SAFETY: it passes every call on to the system's allocator.
+// SAFETY: it refuses an allocation, or passes the call on to the system's allocator.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if layout.size() >= REFUSED.load(Relaxed) {
+            return std::ptr::null_mut();
+        }
         PEAK.fetch_max(LIVE.fetch_add(layout.size(), Relaxed) + layout.size(), Relaxed);
         // SAFETY: our caller keeps the same contract.
         unsafe { System.alloc(layout) }
@@ -89,9 +99,67 @@ fn a_batch_is_not_copied_whole(context: &ComputeContext) {
 
 #[test]
 fn memory_stays_flat() {
+    let _heap = HEAP.lock().unwrap_or_else(PoisonError::into_inner);
     on_backends(&[Backend::Scalar, Backend::Gpu], |context| {
         swapping_launches(context);
         kernels_and_buffers_come_and_go(context);
         a_batch_is_not_copied_whole(context);
     });
+}
+
+#[gpu_kernel]
+fn increment(x: u32) -> u32 {
+    x + 1
+}
+
+/// Longer than any part of a pipeline.
+const MANY: usize = 2 << 20;
+
+/// `work` must fail where there is no room for `MANY` words.
+#[track_caller]
+fn runs_out<T>(work: impl FnOnce() -> Result<T>) {
+    REFUSED.store(MANY * 4, Relaxed);
+    let result = work().map(drop);
+    REFUSED.store(usize::MAX, Relaxed);
+    assert!(matches!(result, Err(Error::OutOfMemory)), "it gave {result:?}");
+}
+
+#[test]
+fn a_write_with_no_room_for_its_copy_changes_nothing() {
+    let _heap = HEAP.lock().unwrap_or_else(PoisonError::into_inner);
+    let context = &ComputeContext::cpu();
+    let (one, mut buffer) = (context.zeros(1).unwrap(), context.filled(MANY, 7).unwrap());
+    let snapshot = buffer.read();
+    runs_out(|| Increment::new(context).map(InPlace, &mut buffer));
+    runs_out(|| Step::new(context).launch(1, &one, &mut buffer));
+    runs_out(|| twinkernel::algorithms::sort(&mut buffer));
+    runs_out(|| buffer.fill(0));
+    runs_out(|| buffer.slice_mut(..1).write(&[0]));
+    runs_out(|| buffer.slice_mut(..1).copy_from(&one));
+    runs_out(|| buffer.read().wait());
+    context.synchronize().wait().unwrap();
+
+    Increment::new(context).map(InPlace, &mut buffer).unwrap();
+    assert!(snapshot.wait().unwrap() == vec![7; MANY]);
+    assert!(buffer.read().wait().unwrap() == vec![8; MANY]);
+}
+
+#[test]
+fn results_and_tables_with_no_room_are_errors() {
+    let _heap = HEAP.lock().unwrap_or_else(PoisonError::into_inner);
+    let (context, inputs) = (&ComputeContext::cpu(), vec![1; MANY]);
+    let kernel = Increment::new(context);
+    runs_out(|| kernel.execute_batch(&inputs).wait());
+    runs_out(|| kernel.execute_each(&inputs[..MANY / 2]).wait());
+    runs_out(|| GpuPipeline::for_kernel([Increment::new(context)]).execute(&inputs).wait());
+    runs_out(|| LookUp::new(context, &inputs).execute(0).wait());
+    let items = || inputs.iter().copied();
+    runs_out(|| GpuPipeline::<u32>::new().build().process_many(items()).wait());
+    runs_out(|| GpuPipeline::<u32>::new().batch(MANY, None).build().process_many(items()).wait());
+    assert_eq!(kernel.execute(1).wait().unwrap(), 2);
+}
+
+#[test]
+fn a_result_for_each_item_is_small() {
+    assert!(size_of::<Result<u32>>() <= 32);
 }

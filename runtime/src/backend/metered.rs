@@ -32,6 +32,10 @@ impl Backend for Metered {
 
     fn allocate(&self, bytes: usize) -> Result<Allocation> {
         let backend = self.live()?;
+        if backend.shares_memory() {
+            // Its memory can outlive the allocation, in a download, so it holds the charge itself.
+            return backend.allocate(bytes);
+        }
         let (allocation, charge) = self.meter.charge(bytes, || backend.allocate(bytes))?;
         Ok(allocation.with_charge(charge))
     }

@@ -2,7 +2,8 @@
 //!
 //! A backend is an ordered queue. **No method waits for the device unless it says so**, so
 //! tasks can call the others on an executor's thread. Any thread may
-//! call any method, and work runs in the order of the calls.
+//! call any method, and work runs in the order of the calls. The one exception is a write on the host
+//! that finds no memory for its copy on write, and waits for the queue before it gives up.
 //!
 //! | The runtime | The backend |
 //! |---|---|

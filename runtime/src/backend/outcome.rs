@@ -54,10 +54,19 @@ impl FaultSlot {
         self
     }
 
+    /// Resolves it with `work`, unless a cause has failed: on what that left, it might never end.
+    pub fn run(self, work: impl FnOnce() -> Result<()>) {
+        let result = self.inherited().map_or_else(work, Err);
+        self.resolve(result);
+    }
+
+    fn inherited(&self) -> Option<Error> {
+        self.causes.iter().find_map(|cause| cause.get()?.err().cloned())
+    }
+
     /// A fault is that of the lowest item or thread, counted from the start of the dispatch.
     pub fn resolve(self, result: Result<()>) {
-        let inherited = self.causes.iter().find_map(|cause| cause.get()?.err().cloned());
-        let error = inherited.or_else(|| {
+        let error = self.inherited().or_else(|| {
             let own = result.err()?.offset_by(self.first_index);
             if let Some(unreported) = &self.report_to {
                 lock(&unreported.0).get_or_insert_with(|| own.clone());

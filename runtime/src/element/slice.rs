@@ -1,7 +1,7 @@
 //! Many elements at once, with no conversion where the host's layout is the device's.
 
 use super::Element;
-use crate::{Error, Result, pages};
+use crate::{Error, Result, fallible, pages};
 use std::{alloc, slice};
 
 pub(super) fn as_bytes<T: Element>(values: &[T]) -> Option<&[u8]> {
@@ -52,8 +52,7 @@ pub(crate) fn encode_to_vec<T: Element>(value: T) -> Vec<u8> {
 pub fn blank_vec<T: Element>(len: usize) -> Result<Vec<T>> {
     let memory = alloc::Layout::array::<T>(len).map_err(|_| Error::OutOfMemory)?;
     if !T::LAYOUT.zeroable || memory.size() == 0 {
-        let mut values = Vec::new();
-        values.try_reserve_exact(len).map_err(|_| Error::OutOfMemory)?;
+        let mut values = fallible::with_capacity(len)?;
         values.resize(len, T::decode(&vec![0; T::LAYOUT.size]));
         return Ok(values);
     }

@@ -1,7 +1,7 @@
 //! The trait that all kernels share.
 
 use super::{KernelForm, KernelId, KernelMemoryRequirements, KernelValidationResult};
-use crate::{Error, Result, Task};
+use crate::{Error, Result, Task, fallible};
 use std::{sync::Arc, time::Duration};
 
 /// A kernel that turns an `In` into an `Out`.
@@ -52,7 +52,7 @@ pub trait GpuKernel<In, Out>: Send + Sync {
         Out: Send + 'static,
     {
         Task::driven(move |mode| async move {
-            let mut outputs = Vec::with_capacity(inputs.len());
+            let mut outputs = fallible::with_capacity(inputs.len())?;
             for input in inputs {
                 outputs.push(self.execute(input.clone()).run(mode).await?);
             }
@@ -68,7 +68,7 @@ pub trait GpuKernel<In, Out>: Send + Sync {
         Out: Send + 'static,
     {
         Task::driven(move |mode| async move {
-            let mut outputs = Vec::with_capacity(inputs.len());
+            let mut outputs = fallible::with_capacity(inputs.len())?;
             for input in inputs {
                 match self.execute(input.clone()).run(mode).await {
                     Err(error @ (Error::Cancelled | Error::DeviceLost)) => return Err(error),

@@ -4,6 +4,7 @@ use crate::buffer::{RawBuffer, Region, Window};
 use crate::bytes::AlignedBytes;
 use crate::element::{BytesMut, Element, Encoder, check_fits};
 use crate::{AsBuffer, Buffer, BufferSlice, ComputeContext, Result, backend::View, task::WaitMode};
+use crate::{Error, fallible};
 use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
@@ -36,6 +37,8 @@ struct Shared {
 
 enum Contents {
     Host(Box<dyn HostValues>),
+    /// There was no memory for a copy of so many values, which every use reports.
+    Uncopied(usize),
     Device {
         buffer: RawBuffer,
         window: Window,
@@ -60,6 +63,14 @@ impl Table<'_> {
         Self { shared, borrow: PhantomData }
     }
 
+    fn copy_of<T: Element>(values: &[T]) -> Self {
+        let Ok(mut copy) = fallible::with_capacity(values.len()) else {
+            return Self::new(Contents::Uncopied(values.len()));
+        };
+        copy.extend_from_slice(values);
+        Self::new(Contents::Host(Box::new(copy)))
+    }
+
     pub(super) fn on_device(region: Region<'_>, owner: Option<Arc<dyn Any + Send + Sync>>) -> Self {
         let Region { buffer, window } = region;
         Self::new(Contents::Device { buffer: buffer.clone(), window, _owner: owner })
@@ -68,6 +79,7 @@ impl Table<'_> {
     pub(crate) fn len(&self) -> usize {
         match &self.shared.contents {
             Contents::Host(values) => values.encoder().count(),
+            Contents::Uncopied(len) => *len,
             Contents::Device { window, .. } => window.len(),
         }
     }
@@ -76,6 +88,7 @@ impl Table<'_> {
     pub(super) fn check(&self, home: &ComputeContext, name: &str) -> Result<()> {
         match &self.shared.contents {
             Contents::Host(values) => check_fits(&*values.encoder(), &format!("`{name}`")),
+            Contents::Uncopied(_) => Err(Error::OutOfMemory),
             Contents::Device { buffer, window, .. } => {
                 Region { buffer, window: *window }.view_on(home, name).map(drop)
             }
@@ -97,6 +110,7 @@ impl Table<'_> {
         self.check(home, name)?;
         let made = match &self.shared.contents {
             Contents::Host(values) => RawBuffer::upload(target, &*values.encoder(), mode).await?,
+            Contents::Uncopied(_) => return Err(Error::OutOfMemory),
             Contents::Device { buffer, window, .. } => {
                 let region = Region { buffer, window: *window };
                 if target.is(home) {
@@ -128,7 +142,7 @@ macro_rules! copied {
     ($($values:ty $(where $len:ident)?),+) => {$(
         impl<'a, T: Element $(, const $len: usize)?> IntoTable<'a, T> for $values {
             fn into_table(self) -> Table<'a> {
-                self.to_vec().into_table()
+                Table::copy_of(&self[..])
             }
         }
     )+};

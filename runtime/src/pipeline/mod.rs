@@ -16,7 +16,7 @@ pub use builder::GpuPipeline;
 pub use catalog::KernelCatalog;
 pub use spread::KernelSpread;
 
-use crate::{Error, Result, Task, pages};
+use crate::{Error, Result, Task, fallible, pages};
 use flow::{Flow, Stage, Turn};
 use futures_util::Stream;
 use part::Part;
@@ -91,7 +91,13 @@ impl<In: Send + 'static, Out: Send + 'static> Pipeline<In, Out> {
                 let turn = Turn::new(context.waker());
                 while outputs.len() < enough {
                     match ready!(flow.poll(&mut source, &turn, enough.min(MANY_ITEMS))) {
-                        Some(Part::Values(values)) => values.append_to(&mut outputs),
+                        Some(Part::Values(values)) if outputs.is_empty() => {
+                            outputs = values.into_vec()
+                        }
+                        Some(Part::Values(values)) => {
+                            fallible::reserve(&mut outputs, values.len())?;
+                            outputs.append(&mut values.into_vec());
+                        }
                         Some(Part::Failure(error)) => return Poll::Ready(Err(error)),
                         None => break,
                     }

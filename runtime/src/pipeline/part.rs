@@ -90,7 +90,7 @@ impl Values {
         self.0.join(more);
     }
 
-    pub fn append_to<T: 'static>(self, values: &mut Vec<T>) {
+    fn append_to<T: 'static>(self, values: &mut Vec<T>) {
         if values.is_empty() {
             *values = self.into_vec();
         } else {

@@ -74,7 +74,7 @@ impl Kernel<'_> {
             return Ok(report);
         }
 
-        let mut actual = reference.clone();
+        let mut actual = reference.iter().map(Values::try_clone).collect::<Result<Vec<_>>>()?;
         let written =
             actual.iter_mut().map(|it| Box::new(it.decoder()) as Box<dyn Decoder>).collect();
         match self.execute_grid(launch, uniforms, slices, written).run(mode).await {

@@ -42,8 +42,8 @@ impl Case {
             .filter(|(memory, _)| memory.space == MemorySpace::Writable)
     }
 
-    fn fresh_outputs(&self) -> Written {
-        self.written().map(|(_, values)| values.clone()).collect()
+    fn fresh_outputs(&self) -> Result<Written> {
+        self.written().map(|(_, values)| values.try_clone()).collect()
     }
 
     /// Runs the reference checks. Atomics make a finding only if their order changes the results.
@@ -65,7 +65,7 @@ impl Case {
         order: Order,
         watches_atomics: bool,
     ) -> Result<(Written, Vec<Fault>)> {
-        let mut outputs = self.fresh_outputs();
+        let mut outputs = self.fresh_outputs()?;
         let mut writable = outputs.iter_mut().map(Values::as_writable);
         let buffers = self.parameters().zip(&self.slices).filter_map(|(memory, values)| {
             if memory.space == MemorySpace::Table {
@@ -108,7 +108,7 @@ impl Case {
     ) -> Result<()> {
         let (program, needs) = (self.code.program(), Needs::of(self.code));
         let work = if needs.company { Work::Nothing } else { Work::Threads(self.shape(1)) };
-        let outputs = self.fresh_outputs();
+        let outputs = self.fresh_outputs()?;
         let mut call = PlainCall::new(
             program,
             &self.uniforms,

@@ -11,7 +11,6 @@ use twinkernel_ir::{Leaf, Type};
 /// How many elements of an array are shown.
 const SHOWN: usize = 8;
 
-#[derive(Clone)]
 pub(super) struct Values {
     bytes: AlignedBytes,
     pub len: usize,
@@ -31,6 +30,10 @@ impl Values {
         let mut encoded = Self::zeroed(values.count(), values.element_size())?;
         values.encode(0..encoded.len, &mut encoded.bytes);
         Ok(encoded)
+    }
+
+    pub fn try_clone(&self) -> Result<Self> {
+        Ok(Self { bytes: AlignedBytes::copy_of(&self.bytes)?, ..*self })
     }
 
     /// A copy of the elements at `indices`.

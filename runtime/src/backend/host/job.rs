@@ -32,7 +32,7 @@ impl Job {
             executor: Arc::clone(executor),
             meter: Arc::clone(meter),
             code: arguments.pipeline.get::<KernelCode>()?.clone(),
-            uniforms: AlignedBytes::copy_of(arguments.uniforms),
+            uniforms: AlignedBytes::copy_of(arguments.uniforms)?,
             memories: arguments.memories.to_vec(),
             cancellation: arguments.cancellation.clone(),
         })
@@ -79,14 +79,23 @@ impl Job {
         map.run(items, output)
     }
 
-    pub fn launch(&self, grid: Grid) -> Result<()> {
+    /// Each slice parameter, and whether it is written.
+    fn slices(&self) -> impl Iterator<Item = (&View, bool)> {
         let spaces = self.code.program().memories.iter().map(|memory| memory.space);
         let spaces = spaces.filter(|space| !matches!(space, MemorySpace::Shared { .. }));
+        self.memories.iter().zip(spaces.map(|space| space == MemorySpace::Writable))
+    }
+
+    pub fn written(&self) -> impl Iterator<Item = &View> {
+        self.slices().filter_map(|(view, is_written)| is_written.then_some(view))
+    }
+
+    pub fn launch(&self, grid: Grid) -> Result<()> {
         let mut accesses = Vec::new();
-        for (view, space) in self.memories.iter().zip(spaces) {
-            accesses.push(match space {
-                MemorySpace::Writable => Access::Write(Writer::of(view)?),
-                _ => Access::Read(Snapshot::of(view)?),
+        for (view, is_written) in self.slices() {
+            accesses.push(match is_written {
+                true => Access::Write(Writer::of(view)?),
+                false => Access::Read(Snapshot::of(view)?),
             });
         }
         let memories = accesses.iter_mut().map(|access| match access {

@@ -16,7 +16,7 @@ use crate::backend::code::KernelCode;
 use crate::element::encode_in_parallel;
 use crate::{ComputeDevice, DeviceStatus, Error, Result, bytes::AlignedBytes, parallel};
 use job::Job;
-use memory::{PendingSnapshot, Snapshot, Writer};
+use memory::{HostBuffer, PendingSnapshot, Snapshot, Writer};
 use queue::JobQueue;
 use std::sync::{Arc, OnceLock};
 use std::task::{Poll, Waker};
@@ -50,12 +50,26 @@ impl HostBackend {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// Queues a change to a buffer, which can only fail by a bug here.
+    /// Gives a buffer that is about to be written storage of its own, if a download shares it. Only
+    /// when memory is short does it wait, for queued work to free what it holds.
+    fn unshare(&self, view: &View, overwritten: usize) -> Result<()> {
+        if !HostBuffer::of(view)?.has_readers() {
+            return Ok(());
+        }
+        let job = HostBuffer::unshare(view, overwritten).or_else(|_| {
+            self.queue.wait(self.queue.end());
+            HostBuffer::unshare(view, overwritten)
+        })?;
+        self.queue.push(job)
+    }
+
+    /// Queues the overwriting of a view, which can only fail by a bug here.
     fn queue_write(
         &self,
         to: &View,
         write: impl FnOnce(Writer<'_>) -> Result<()> + Send + 'static,
     ) -> Result<()> {
+        self.unshare(to, to.byte_len())?;
         let (to, failure) = (to.clone(), self.failure.clone());
         self.queue.push(move || {
             if let Err(error) = parallel::catch_panic(|| write(Writer::of(&to)?)) {
@@ -76,11 +90,11 @@ impl Backend for HostBackend {
     }
 
     fn allocate(&self, bytes: usize) -> Result<Allocation> {
-        memory::allocate(bytes)
+        HostBuffer::allocate(&self.meter, bytes)
     }
 
     fn upload(&self, to: &View, encode: &mut dyn FnMut(&mut [u8])) -> Result<()> {
-        if self.queue.is_idle() {
+        if !HostBuffer::of(to)?.has_readers() && self.queue.is_idle() {
             encode(Writer::of(to)?.bytes());
             return Ok(());
         }
@@ -93,11 +107,8 @@ impl Backend for HostBackend {
     }
 
     fn download(&self, from: &View) -> Result<Box<dyn Download>> {
-        let pending = PendingSnapshot::default();
-        let (snapshot, from) = (pending.clone(), from.clone());
-        self.queue.push(move || {
-            snapshot.0.get_or_init(|| Snapshot::of(&from).map(Snapshot::detached));
-        })?;
+        let (pending, take) = PendingSnapshot::of(from)?;
+        self.queue.push(take)?;
         Ok(Box::new(pending))
     }
 
@@ -128,13 +139,15 @@ impl Backend for HostBackend {
 
     fn map(&self, dispatch: &MapDispatch<'_>, slot: FaultSlot) -> Result<()> {
         let job = self.job(dispatch.arguments)?;
+        self.unshare(dispatch.output, 0)?;
         let (sources, output) = (dispatch.sources.to_vec(), dispatch.output.clone());
-        self.queue.push(move || slot.resolve(job.run(|job| job.map(&sources, &output))))
+        self.queue.push(move || slot.run(|| job.run(|job| job.map(&sources, &output))))
     }
 
     fn launch(&self, dispatch: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
         let (job, grid) = (self.job(dispatch.arguments)?, dispatch.grid);
-        self.queue.push(move || slot.resolve(job.run(|job| job.launch(grid))))
+        job.written().try_for_each(|view| self.unshare(view, 0))?;
+        self.queue.push(move || slot.run(|| job.run(|job| job.launch(grid))))
     }
 
     fn flush(&self) -> Result<Ticket> {
@@ -173,6 +186,7 @@ impl Backend for HostBackend {
     #[cfg(feature = "algorithms")]
     fn run_routine(&self, routine: super::Routine, slot: FaultSlot) -> Result<()> {
         let super::Routine { name, read, written, work } = routine;
+        written.iter().try_for_each(|view| self.unshare(view, 0))?;
         let run = move || {
             let read = read.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
             let mut written = written.iter().map(Writer::of).collect::<Result<Vec<_>>>()?;
@@ -180,7 +194,7 @@ impl Backend for HostBackend {
             work(&read, &mut written.iter_mut().map(Writer::bytes).collect::<Vec<_>>())
         };
         let meter = Arc::clone(&self.meter);
-        self.queue.push(move || slot.resolve(meter.running(name, || parallel::catch_panic(run))))
+        self.queue.push(move || slot.run(|| meter.running(name, || parallel::catch_panic(run))))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::buffer::{Downloads, History, pieces, upload};
 use crate::element::{BytesMut, Decoder, Encoder, misfit};
 use crate::kernel::{CancelOnDrop, Kernel, MapForm};
 use crate::task::{WaitMode, block};
-use crate::{Error, Result, Task};
+use crate::{Error, Result, Task, fallible};
 use std::{ops::Range, time::Instant};
 
 /// The most bytes in one piece's inputs and outputs together. Only a few pieces are in flight.
@@ -135,6 +135,7 @@ impl<'a> Batch<'a> {
             }
             next = items.end + usize::from(failure.is_some());
             reach = if failure.is_some() { RETRY_ITEMS } else { reach.saturating_mul(2) };
+            fallible::reserve(&mut failures, usize::from(failure.is_some()))?;
             failures.extend(failure);
         }
         Ok(failures)

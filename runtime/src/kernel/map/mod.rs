@@ -19,7 +19,7 @@ use super::{GpuKernel, Kernel, KernelMemoryRequirements, KernelValidationResult}
 use super::{KernelForm, MapForm, MapTypes};
 use crate::buffer::check_len;
 use crate::element::{blank_vec, decoder, misfit};
-use crate::{AsBufferMut, Element, Result, Task};
+use crate::{AsBufferMut, Element, Result, Task, fallible};
 use std::marker::PhantomData;
 
 /// A map kernel whose per-item parameters are the tuple `I`.
@@ -96,9 +96,10 @@ impl<I: Items, Out: Element> GpuKernel<I::In, Out> for MapKernel<'_, I, Out> {
     fn execute_each<'a>(&'a self, inputs: &'a [I::In]) -> Task<'a, Vec<Result<Out>>> {
         Task::driven(move |mode| async move {
             let mut outputs = blank_vec(inputs.len())?;
+            let mut results = fallible::with_capacity(inputs.len())?;
             let columns = I::columns(inputs);
             let failures = self.kernel.each(&columns, &mut &mut outputs[..]).run(mode).await?;
-            let mut results: Vec<_> = outputs.into_iter().map(Ok).collect();
+            results.extend(outputs.into_iter().map(Ok));
             for (item, error) in failures {
                 results[item] = Err(error);
             }

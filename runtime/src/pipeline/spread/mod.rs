@@ -83,7 +83,7 @@ impl<K: GpuKernel<In, Out>, In, Out> KernelSpread<K, In, Out> {
             }
             let workers = workers.min(items.len().div_ceil(batch_size.unwrap_or(1))).max(1);
             let schedule =
-                Mutex::new(Schedule::new(kernels.len(), items.len(), batch_size, workers));
+                Mutex::new(Schedule::new(kernels.len(), items.len(), batch_size, workers)?);
             let work = || work(&kernels, items, &schedule, mode);
             match mode {
                 WaitMode::Executor => drop(join_all((0..workers).map(|_| work())).await),

@@ -1,6 +1,6 @@
 //! Decides which kernel runs which items, and puts the outputs back in order.
 
-use crate::{Error, Result};
+use crate::{Error, Result, fallible};
 use std::collections::BTreeMap;
 use std::mem;
 use std::ops::Range;
@@ -40,7 +40,12 @@ pub(super) struct Batch {
 }
 
 impl<Out> Schedule<Out> {
-    pub fn new(kernels: usize, items: usize, batch_size: Option<usize>, workers: usize) -> Self {
+    pub fn new(
+        kernels: usize,
+        items: usize,
+        batch_size: Option<usize>,
+        workers: usize,
+    ) -> Result<Self> {
         let first_size = (items / (workers * FIRST_BATCHES)).clamp(1, FIRST_ITEMS);
         let runner = Runner {
             batch_size: batch_size.unwrap_or(first_size),
@@ -48,14 +53,14 @@ impl<Out> Schedule<Out> {
             pace: None,
             is_lost: false,
         };
-        Self {
+        Ok(Self {
             kernels: vec![runner; kernels],
             is_growing: batch_size.is_none(),
             unclaimed: (items > 0).then_some((0, items)).into_iter().collect(),
-            outputs: Vec::with_capacity(items),
+            outputs: fallible::with_capacity(items)?,
             early: BTreeMap::new(),
             failure: None,
-        }
+        })
     }
 
     /// `None` if there is nothing to do. A batch that is lost later is claimed by its own worker.

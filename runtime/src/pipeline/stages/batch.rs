@@ -1,6 +1,7 @@
 //! `batch`.
 
 use super::{Input, Next};
+use crate::fallible;
 use crate::pipeline::flow::{Stage, Step, Upstream};
 use crate::pipeline::part::Part;
 use futures_timer::Delay;
@@ -50,6 +51,11 @@ impl<T: Send + 'static> Step for Batch<T> {
             let room = self.size - self.open.len();
             match self.input.poll(upstream, room) {
                 Poll::Ready(Next::Items(items)) => {
+                    if let Err(error) = fallible::reserve(&mut self.open, room.min(items.len())) {
+                        // The items stay in the input, for the next batch.
+                        self.then = Some(Part::Failure(error));
+                        break;
+                    }
                     if self.open.is_empty() {
                         self.due = self.wait.and_then(|wait| Instant::now().checked_add(wait));
                     }

@@ -69,6 +69,41 @@ fn a_buffer_that_fills_the_budget_can_be_read() {
 }
 
 #[test]
+fn snapshots_count_for_as_long_as_they_are_held() {
+    let own = Own::cpu();
+    let context = own.context_with(ContextOptions::new().with_memory_budget(3 * MIB));
+    let (mut buffer, mut frames) = (context.filled(MIB, 0u8).unwrap(), Vec::new());
+    for frame in 1..=3 {
+        frames.push(buffer.read());
+        assert_eq!(matches!(buffer.fill(frame), Err(Error::OutOfMemory)), frame == 3);
+    }
+    // With no room for a copy, a part is read from the buffer itself.
+    assert_eq!(buffer.slice(..1000).read().wait().unwrap(), [2; 1000]);
+    drop(buffer);
+    assert_eq!(own.metrics().bytes_allocated(), 3 * MIB as u64);
+    for (frame, snapshot) in (0..).zip(frames) {
+        assert!(snapshot.wait().unwrap() == vec![frame; MIB]);
+    }
+
+    let part = context.filled(MIB, 9u8).unwrap().slice(..1000).read();
+    context.synchronize().wait().unwrap();
+    let metrics = own.metrics();
+    assert_eq!((metrics.bytes_allocated(), metrics.peak_bytes_allocated()), (1000, 3 * MIB as u64));
+    assert_eq!(part.wait().unwrap(), [9; 1000]);
+}
+
+#[test]
+fn one_snapshot_at_a_time_needs_room_for_one_copy() {
+    let context = Own::cpu().context_with(ContextOptions::new().with_memory_budget(2 * MIB));
+    let mut buffer = context.zeros::<u8>(MIB).unwrap();
+    for round in 0..50 {
+        let _snapshot = buffer.read();
+        buffer.slice_mut(round..=round).fill(1).unwrap();
+    }
+    assert_eq!(buffer.read().wait().unwrap().into_iter().sum::<u8>(), 50);
+}
+
+#[test]
 fn a_batch_larger_than_the_budget_runs_in_pieces_and_gives_its_memory_back() {
     let inputs: Vec<_> = (0..300_000).map(|i| (i, 1)).collect();
     for own in Own::both() {

@@ -97,3 +97,30 @@ fn it_survives_a_long_chain_of_launches() {
         division().assert(a.read().wait());
     });
 }
+
+#[gpu_kernel]
+fn halvings(mut n: u32) -> u32 {
+    let mut steps = 0u32;
+    while n != 1 {
+        n /= 2;
+        steps = steps.wrapping_add(1);
+    }
+    steps
+}
+
+#[gpu_kernel]
+fn halve_down(t: Thread, values: &mut [u32]) {
+    values[t.index()] = halvings(values[t.index()]);
+}
+
+#[test]
+fn the_host_runs_nothing_on_what_it_left() {
+    on_backends(&[Backend::Reference, Backend::Scalar, Backend::Lanes], |context| {
+        // Neither kernel ends on the zero that the fault leaves.
+        let (mut bad, mut steps) = (faulty(context), context.zeros(4).unwrap());
+        Halvings::new(context).map(&bad, &mut steps).unwrap();
+        HalveDown::new(context).launch(4, &mut bad).unwrap();
+        division().assert(steps.read().wait());
+        division().assert(bad.read().wait());
+    });
+}
