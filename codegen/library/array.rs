@@ -71,6 +71,14 @@ impl<T, const N: usize> TryFrom<&[T]> for [T; N] {
     }
 }
 
+impl<T, const N: usize> TryFrom<&mut [T]> for [T; N] {
+    type Error = TryFromSliceError;
+
+    fn try_from(items: &mut [T]) -> Result<[T; N], TryFromSliceError> {
+        <[T; N] as TryFrom<&[T]>>::try_from(items)
+    }
+}
+
 impl<T> From<(T, T)> for [T; 2] {
     fn from((first, second): (T, T)) -> [T; 2] {
         [first, second]

@@ -140,7 +140,8 @@ fn cmp_max<T>(first: T, second: T) -> T {
     Ord::max(first, second)
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash)]
+#[repr(i8)]
 pub enum Ordering {
     Less = -1,
     Equal = 0,
@@ -189,7 +190,7 @@ impl Ordering {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Hash)]
 pub struct Reverse<T>(pub T);
 
 impl<T> PartialOrd<Reverse<T>> for Reverse<T> {

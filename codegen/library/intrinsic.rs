@@ -71,6 +71,14 @@ fn flatten<T, const N: usize>(rows: &[[T; N]], width: usize) -> &[T] {}
 #[intrinsic]
 fn rank<T>(value: &T) -> u32 {}
 #[intrinsic]
+fn discriminant<T, D>(value: &T) -> D {}
+#[intrinsic]
+fn native_bytes<T>(numbers: &[T], len: u32) -> &[u8] {}
+#[intrinsic]
+fn is_users<T>() -> bool {}
+#[intrinsic]
+fn has_overrides<T>() -> bool {}
+#[intrinsic]
 fn size_of<T>() -> usize {}
 
 #[intrinsic]

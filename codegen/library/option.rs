@@ -1,6 +1,6 @@
 //! `Option`.
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash)]
 pub enum Option<T> {
     None,
     Some(T),
@@ -210,6 +210,16 @@ impl<T> Option<T> {
             *self = Some(make());
         }
         self.as_mut().unwrap()
+    }
+}
+
+impl<T: Deref> Option<T> {
+    pub fn as_deref(&self) -> Option<&T::Target> {
+        self.as_ref().map(|value| &**value)
+    }
+
+    pub fn as_deref_mut(&mut self) -> Option<&mut T::Target> {
+        self.as_mut().map(|value| &mut **value)
     }
 }
 

@@ -1,34 +1,34 @@
 //! The range types.
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default, PartialEq, Hash)]
 pub struct Range<T> {
     pub start: T,
     pub end: T,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Hash)]
 pub struct RangeInclusive<T> {
     start: T,
     end: T,
     is_exhausted: bool,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Hash)]
 pub struct RangeFrom<T> {
     pub start: T,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct RangeTo<T> {
     pub end: T,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct RangeToInclusive<T> {
     pub end: T,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Hash)]
 pub struct RangeFull;
 
 impl<T> Range<T> {

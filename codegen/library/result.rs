@@ -1,6 +1,6 @@
 //! `Result`.
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash)]
 pub enum Result<T, E> {
     Ok(T),
     Err(E),

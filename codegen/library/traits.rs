@@ -6,6 +6,9 @@ trait Primitive {}
 /// Primitives, shared references, functions and closures. The solver knows its impls.
 trait Indivisible {}
 
+/// The library's own structs and enums, and references. The solver knows its impls.
+trait Provided {}
+
 /// Stands for each trait that has no members which a kernel could use.
 #[assumed]
 trait Any {}
@@ -27,6 +30,12 @@ impl<T: Indivisible> Clone for T {
     }
 }
 
+/// Lowering refuses to make a value that has one.
+trait Drop {
+    #[internal]
+    fn drop(&mut self);
+}
+
 trait Default {
     fn default() -> Self;
 }
@@ -42,6 +51,7 @@ trait From<T> {
 }
 
 trait Into<T> {
+    #[converts]
     fn into(self) -> T;
 }
 
@@ -69,7 +79,18 @@ impl<T, U: TryFrom<T>> TryInto<U> for T {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
+pub enum Infallible {}
+
+impl<T, U: From<T>> TryFrom<T> for U {
+    type Error = Infallible;
+
+    fn try_from(value: T) -> Result<U, Infallible> {
+        Ok(<U as From<T>>::from(value))
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Ord, Hash)]
 pub struct PhantomData<T>;
 
 fn mem_swap<T>(first: &mut T, second: &mut T) {

@@ -1,6 +1,6 @@
 //! `core::num::Wrapping`.
 
-#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, Ord, Hash)]
 pub struct Wrapping<T>(pub T);
 
 impl<T> Overloaded for Wrapping<T> {}

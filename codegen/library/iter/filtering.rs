@@ -110,6 +110,14 @@ impl<I, F> Iterator for SkipWhile<I, F> {
     }
 
     fn drive<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
+        if is_fold && intrinsic::has_overrides::<I>() {
+            let mut rest = self;
+            if !rest.has_started {
+                let Some(first) = Self::next(&mut rest) else { return };
+                each(first);
+            }
+            return I::drive(rest.inner, true, each);
+        }
         let mut has_started = self.has_started;
         for item in self.inner {
             has_started = has_started || !(self.skip)(&item);

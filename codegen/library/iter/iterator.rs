@@ -6,12 +6,8 @@
 //! What `core`'s adapters take from an iterator, and so how often they call a closure, depends on
 //! whether it has the traits `TrustedLen` and `TrustedRandomAccess`, and on whether they are folded
 //! or stepped. Two constants and an argument of `drive` tell the same here.
-
-#[assumed]
-trait DoubleEndedIterator: Iterator {}
-
-#[assumed]
-trait ExactSizeIterator: Iterator {}
+//!
+//! Users' iterators have all the defaults. `ends.rs` has `next_back` and `len` as users see them.
 
 trait IntoIterator {
     type Item;
@@ -54,8 +50,14 @@ trait Iterator {
     const IS_ASCENDING: bool = false;
 
     fn next(&mut self) -> Option<Self::Item>;
+    #[internal]
     fn next_back(&mut self) -> Option<Self::Item>;
+    #[internal]
     fn len(&self) -> usize;
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        if intrinsic::is_users::<Self>() { (0, None) } else { <Self as SizeHint>::hint(self) }
+    }
 
     #[internal]
     fn at(&self, index: usize) -> Self::Item;
@@ -76,6 +78,8 @@ trait Iterator {
     fn drive<F: FnMut(Self::Item)>(self, is_fold: bool, each: F) {
         if Self::IS_INDEXED {
             intrinsic::counted(0, Self::len(&self), false, |index| each(Self::at(&self, index)));
+        } else if is_fold && intrinsic::is_users::<Self>() {
+            Self::fold(self, (), |_, item| each(item));
         } else {
             Self::drive_in_turn(self, is_fold, each);
         }
@@ -117,6 +121,7 @@ trait Iterator {
         if Self::advance(self, skipped) == 0 || Self::IS_PURE { Self::next(self) } else { None }
     }
 
+    #[internal]
     fn nth_back(&mut self, skipped: usize) -> Option<Self::Item> {
         if Self::advance_back(self, skipped) == 0 || Self::IS_PURE {
             Self::next_back(self)
@@ -238,12 +243,9 @@ trait Iterator {
 
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, initial: B, combine: F) -> B {
         let mut total = initial;
-        Self::drive(self, true, |item| total = combine(total, item));
+        // For a user's iterator, `drive` would come back here.
+        Self::drive(self, !intrinsic::is_users::<Self>(), |item| total = combine(total, item));
         total
-    }
-
-    fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, initial: B, combine: F) -> B {
-        Rev(self).fold(initial, combine)
     }
 
     #[resumable]
@@ -272,6 +274,11 @@ trait Iterator {
         self,
         combine: F,
     ) -> Option<Self::Item> {
+        if intrinsic::has_overrides::<Self>() {
+            let mut rest = self;
+            let first = Self::next(&mut rest)?;
+            return Some(Self::fold(rest, first, &combine));
+        }
         // `core` takes the first item with `next`, which may have effects even if there is none.
         if Self::HAS_TRUSTED_LEN && !Self::IS_PURE && !Self::IS_INDEXED && Self::len(&self) == 0 {
             let mut rest = self;
@@ -281,6 +288,30 @@ trait Iterator {
             None => Some(item),
             Some(total) => Some(combine(total, item)),
         })
+    }
+
+    #[converts]
+    fn collect<B: FromIterator<Self::Item>>(self) -> B {
+        <B as FromIterator<Self::Item>>::from_iter(self)
+    }
+
+    fn partition<B: Default + Extend<Self::Item>, F: FnMut(&Self::Item) -> bool>(
+        self,
+        test: F,
+    ) -> (B, B) {
+        let mut sides: (B, B) = Default::default();
+        Self::for_each(self, |item| {
+            let side = if test(&item) { &mut sides.0 } else { &mut sides.1 };
+            <B as Extend<Self::Item>>::extend(side, Some(item));
+        });
+        sides
+    }
+
+    fn unzip<A, B, Left: Default + Extend<A>, Right: Default + Extend<B>>(self) -> (Left, Right)
+    where
+        Self: Iterator<Item = (A, B)>,
+    {
+        <(Left, Right) as FromIterator<(A, B)>>::from_iter(self)
     }
 
     fn sum<S: Sum<Self::Item>>(self) -> S {
@@ -301,6 +332,8 @@ trait Iterator {
             len
         } else if Self::IS_INDEXED && Self::IS_PURE {
             Self::len(&self)
+        } else if intrinsic::has_overrides::<Self>() {
+            <Self as Delegating>::count_inside(self)
         } else {
             Self::fold(self, 0, |count, _| count + 1)
         }
@@ -314,6 +347,8 @@ trait Iterator {
         {
             let mut rest = self;
             Self::nth(&mut rest, Self::len(&self).saturating_sub(1))
+        } else if intrinsic::has_overrides::<Self>() {
+            <Self as Delegating>::last_inside(self)
         } else {
             Self::fold(self, None, |_, item| Some(item))
         }
@@ -386,11 +421,6 @@ trait Iterator {
     }
 
     #[resumable]
-    fn rfind<F: FnMut(&Self::Item) -> bool>(self, test: F) -> Option<Self::Item> {
-        Rev(self).find(test)
-    }
-
-    #[resumable]
     fn find_map<B, F: FnMut(Self::Item) -> Option<B>>(self, convert: F) -> Option<B> {
         for item in self {
             if let Some(found) = convert(item) {
@@ -420,6 +450,13 @@ trait Iterator {
         let mut previous = None;
         Self::IS_ASCENDING
             || Self::all(self, |item| previous.replace(item).is_none_or(|before| before <= item))
+    }
+
+    fn is_sorted_by<F: FnMut(&Self::Item, &Self::Item) -> bool>(self, is_in_order: F) -> bool {
+        let mut previous: Option<Self::Item> = None;
+        Self::all(self, |item| {
+            previous.replace(item).is_none_or(|before| is_in_order(&before, &item))
+        })
     }
 
     fn is_sorted_by_key<F: FnMut(Self::Item) -> K, K>(self, key: F) -> bool {
@@ -458,6 +495,49 @@ trait Iterator {
             }
         }
         if rest.next().is_some() { Less } else { Equal }
+    }
+
+    fn partial_cmp<U: IntoIterator>(self, other: U) -> Option<Ordering>
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
+        let mut rest = U::into_iter(other);
+        for left in self {
+            let Some(right) = rest.next() else { return Some(Greater) };
+            match PartialOrd::partial_cmp(&left, &right) {
+                Some(Equal) => {}
+                unequal => return unequal,
+            }
+        }
+        Some(if rest.next().is_some() { Less } else { Equal })
+    }
+
+    fn lt<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
+        <Self as Iterator>::partial_cmp(self, other).is_some_and(Ordering::is_lt)
+    }
+
+    fn le<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
+        <Self as Iterator>::partial_cmp(self, other).is_some_and(Ordering::is_le)
+    }
+
+    fn gt<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
+        <Self as Iterator>::partial_cmp(self, other).is_some_and(Ordering::is_gt)
+    }
+
+    fn ge<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
+        <Self as Iterator>::partial_cmp(self, other).is_some_and(Ordering::is_ge)
     }
 }
 

@@ -116,11 +116,18 @@ impl<I> Peekable<I> {
         self.peeked.get_or_insert_with(|| I::next(&mut self.inner)).as_ref()
     }
 
+    pub fn peek_mut(&mut self) -> Option<&mut I::Item> {
+        intrinsic::reborrow(self.peek())
+    }
+
     pub fn next_if<F: FnOnce(&I::Item) -> bool>(&mut self, test: F) -> Option<I::Item> {
         if self.peek().is_some_and(test) { self.peeked.take().flatten() } else { None }
     }
 
-    pub fn next_if_eq(&mut self, expected: &I::Item) -> Option<I::Item> {
+    pub fn next_if_eq<T>(&mut self, expected: &T) -> Option<I::Item>
+    where
+        I::Item: PartialEq<T>,
+    {
         self.next_if(|item| *item == *expected)
     }
 }

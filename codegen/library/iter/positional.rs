@@ -43,7 +43,11 @@ impl<I> Iterator for Rev<I> {
     }
 
     fn drive<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
-        I::drive_back(self.0, each);
+        if is_fold && intrinsic::is_users::<I>() {
+            <I as DoubleEndedIterator>::rfold(self.0, (), |_, item| each(item));
+        } else {
+            I::drive_back(self.0, each);
+        }
     }
 
     fn drive_back<G: FnMut(I::Item)>(self, each: G) {
@@ -154,6 +158,9 @@ impl<I> Iterator for Skip<I> {
     const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
 
     fn next(&mut self) -> Option<I::Item> {
+        if intrinsic::has_overrides::<I>() && self.count == 0 {
+            return I::next(&mut self.inner);
+        }
         I::nth(&mut self.inner, mem_replace(&mut self.count, 0))
     }
 
@@ -274,7 +281,17 @@ impl<I> Iterator for StepBy<I> {
     }
 
     fn drive_in_turn<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
-        if !I::IS_PURE {
+        if intrinsic::has_overrides::<I>() {
+            // `core` takes the first item with `next` here, and with `nth` in a `for`.
+            let mut rest = self;
+            return drive_by_next(
+                iter_from_fn(|| {
+                    let has_started = mem_replace(&mut rest.has_started, true);
+                    if has_started { Self::next(&mut rest) } else { I::next(&mut rest.inner) }
+                }),
+                each,
+            );
+        } else if !I::IS_PURE {
             return drive_by_next(self, each);
         }
         let mut rest = self.inner;

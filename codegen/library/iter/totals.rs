@@ -39,6 +39,39 @@ impl<T> Sum<Wrapping<T>> for Wrapping<T> {
     }
 }
 
+impl<T> Sum<&Wrapping<T>> for Wrapping<T> {
+    fn sum<I: Iterator<Item = &Wrapping<T>>>(items: I) -> Wrapping<T> {
+        items.fold(Wrapping(0), |total, item| total + *item)
+    }
+}
+
+impl<T> Product<Wrapping<T>> for Wrapping<T> {
+    fn product<I: Iterator<Item = Wrapping<T>>>(items: I) -> Wrapping<T> {
+        items.fold(Wrapping(1), |total, item| total * item)
+    }
+}
+
+impl<T> Product<&Wrapping<T>> for Wrapping<T> {
+    fn product<I: Iterator<Item = &Wrapping<T>>>(items: I) -> Wrapping<T> {
+        items.fold(Wrapping(1), |total, item| total * *item)
+    }
+}
+
+impl<A, T: Product<A>> Product<Option<A>> for Option<T> {
+    fn product<I: Iterator<Item = Option<A>>>(items: I) -> Option<T> {
+        items.map(|item| item.ok_or(())).product::<Result<T, ()>>().ok()
+    }
+}
+
+impl<A, E, T: Product<A>> Product<Result<A, E>> for Result<T, E> {
+    fn product<I: Iterator<Item = Result<A, E>>>(items: I) -> Result<T, E> {
+        let mut failure: Option<E> = None;
+        let total: T =
+            items.map_while(|item| item.map_err(|error| failure = Some(error)).ok()).product();
+        failure.map_or(Ok(total), Err)
+    }
+}
+
 impl<A, T: Sum<A>> Sum<Option<A>> for Option<T> {
     fn sum<I: Iterator<Item = Option<A>>>(items: I) -> Option<T> {
         let mut is_whole = true;

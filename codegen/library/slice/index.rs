@@ -111,6 +111,42 @@ impl<T> SliceIndex<T> for RangeFull {
     }
 }
 
+impl<T> SliceIndex<T> for (Bound<usize>, Bound<usize>) {
+    type Part = [T];
+
+    fn first_index(&self, items: &[T]) -> usize {
+        positions(self, items.len()).start
+    }
+
+    fn is_inside(&self, len: usize) -> bool {
+        <Range<usize> as SliceIndex<T>>::is_inside(&positions(self, len), len)
+    }
+
+    fn pick(self, items: &[T]) -> &[T] {
+        positions(&self, items.len()).pick(items)
+    }
+}
+
+impl<T, I: SliceIndex<T>> IndexMut<I> for [T] {
+    fn index_mut(&mut self, index: I) -> &mut I::Part {
+        &mut self[index]
+    }
+}
+
+impl<T, I: SliceIndex<T>, const N: usize> Index<I> for [T; N] {
+    type Output = I::Part;
+
+    fn index(&self, index: I) -> &I::Part {
+        &self[index]
+    }
+}
+
+impl<T, I: SliceIndex<T>, const N: usize> IndexMut<I> for [T; N] {
+    fn index_mut(&mut self, index: I) -> &mut I::Part {
+        &mut self[index]
+    }
+}
+
 impl<T, I: SliceIndex<T>> Index<I> for [T] {
     type Output = I::Part;
 

@@ -18,16 +18,26 @@ pub(crate) enum LangItem {
     Fn,
     Primitive,
     Indivisible,
+    Provided,
+    Any,
     Clone,
     Copy,
     Default,
     PartialEq,
     PartialOrd,
     Ord,
+    Hash,
+    Drop,
     FnOutput,
+    Deref,
+    DerefTarget,
+    DerefMethod,
+    DerefMutMethod,
     Iterator,
     IteratorItem,
     IteratorDrive,
+    DriveByNext,
+    NativeByte,
     IntoIter,
     From,
     Index,
@@ -79,18 +89,28 @@ table! {
     Fn = "Fn",
     Primitive = "Primitive",
     Indivisible = "Indivisible",
+    Provided = "Provided",
+    Any = "Any",
     Clone = "Clone",
     Copy = "Copy",
     Default = "Default",
     PartialEq = "PartialEq",
     PartialOrd = "PartialOrd",
     Ord = "Ord",
+    Hash = "Hash",
+    Drop = "Drop",
     FnOutput = "Fn"."Output",
 
     // What syntax stands for.
     Iterator = "Iterator",
     IteratorItem = "Iterator"."Item",
     IteratorDrive = "Iterator"."drive",
+    DriveByNext = "drive_by_next",
+    NativeByte = "native_byte",
+    Deref = "Deref",
+    DerefTarget = "Deref"."Target",
+    DerefMethod = "Deref"."deref",
+    DerefMutMethod = "DerefMut"."deref_mut",
     IntoIter = "IntoIterator"."into_iter",
     From = "From"."from",
     Index = "Index",
@@ -142,6 +162,12 @@ table! {
 impl LangItem {
     pub(crate) fn at(path: &[&str]) -> Option<Self> {
         Self::ALL.iter().copied().find(|item| item.path() == path)
+    }
+
+    /// Whether the compiler writes the impls of `#[derive]` for it.
+    pub(crate) fn is_derivable(self) -> bool {
+        use LangItem::{Clone, Default, Hash, Ord, PartialEq, PartialOrd};
+        matches!(self, Clone | Default | PartialEq | PartialOrd | Ord | Hash)
     }
 
     /// For a member, that of its trait.

@@ -36,6 +36,8 @@ const SECTIONS: &[(&str, &[Row])] = &[
             ("`Option`", &["Option"]),
             ("`Result`", &["Result"]),
             ("`Ordering`", &["Ordering"]),
+            ("`ControlFlow`", &["ControlFlow"]),
+            ("`Bound`", &["Bound"]),
             ("`a..b`", &["Range"]),
             ("`a..=b`", &["RangeInclusive"]),
             ("`a..`, `..b` and `..=b`", &["RangeFrom", "RangeTo", "RangeToInclusive"]),
@@ -53,6 +55,10 @@ const SECTIONS: &[(&str, &[Row])] = &[
             ("From a slice's `iter`", &["Elements"]),
             ("From `chunks_exact` and its kin", &["Pieces"]),
         ],
+    ),
+    (
+        "Hashing",
+        &[("`DefaultHasher` and `BuildHasherDefault`", &["DefaultHasher", "BuildHasherDefault"])],
     ),
     ("Grid kernels", &[("`Thread`", &["Thread"]), ("Atomics", &["Atomic"])]),
     (

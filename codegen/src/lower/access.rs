@@ -127,6 +127,11 @@ impl Lowering<'_> {
                     .map(|option| self.element(option, index))
                     .collect::<Flow<_>>()?,
             },
+            Location::Texts => {
+                let texts = self.texts_constant();
+                self.element(&texts, index)?
+            }
+            Location::Bytes { numbers, ty } => self.native_byte(numbers, ty, index)?,
             Location::Slot(_) => return Err(Stop::Bug("an index into a reference")),
         })
     }

@@ -137,6 +137,8 @@ impl Lowering<'_> {
         arguments: Vec<Value>,
         result: &Ty,
     ) -> Flow<Value> {
+        let (key, arguments) = self.with_users_receiver(key, arguments)?;
+        self.check_not_of_refused_type(&key)?;
         let (id, types) = self.implementation(key)?;
         let definition = self.definitions.get(id);
         self.check_width(&definition, &types)?;
@@ -198,6 +200,13 @@ impl Lowering<'_> {
             .ok_or(Stop::Bug("a trait's member lacks its generic arguments"))?;
         let bound = Bound { of, arguments: inherited.to_vec() };
         let found = match Solver::implementation(self.definitions, &bound) {
+            Selection::Impl(block, _) if self.definitions.get(block).has(Marker::Forwards) => {
+                let iterator = self.definitions.lang_item(LangItem::Iterator);
+                match self.definitions.member(iterator, &member.name) {
+                    Some(own) => self.implementation((own, key.1.clone()))?,
+                    None => key.clone(),
+                }
+            }
             Selection::Impl(block, mut arguments)
                 if !arguments.iter().any(|ty| ty.holds(holds::VARIABLE)) =>
             {
@@ -210,6 +219,10 @@ impl Lowering<'_> {
             }
             Selection::Builtin(_) | Selection::Assumed => key.clone(),
             _ => {
+                let all = Ty::new(Kind::Tuple, bound.arguments.clone());
+                if let Some(reason) = self.definitions.reason_inside(&all) {
+                    return self.refuse(reason);
+                }
                 return self.doubt(problem::missing_impl(
                     &self.definitions.get(of).name,
                     &self.definitions.describe(&bound.arguments[0]),

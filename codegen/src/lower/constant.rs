@@ -6,7 +6,7 @@ use super::value::{Location, Value};
 use super::{Flow, Lowering, Session, Stop, reached};
 use crate::limits::{CONSTANT_BYTES, CONSTANT_STEPS};
 use crate::typeck::definitions::{Definitions, Syntax};
-use crate::typeck::ty::{DefId, Primitive, Ty};
+use crate::typeck::ty::{DefId, Ty};
 use crate::typeck::typed::{Expr, ExprKind};
 use proc_macro2::Span;
 use std::rc::Rc;
@@ -140,11 +140,7 @@ impl Lowering<'_> {
             return Ok(known.clone());
         }
         let definition = self.definitions.get(id);
-        let representation =
-            definition.attribute("repr").and_then(|repr| repr.parse_args::<syn::Ident>().ok());
-        let ty = representation
-            .and_then(|name| Primitive::from_name(&name.to_string()))
-            .unwrap_or(Primitive::Isize);
+        let ty = definition.discriminant_type();
         let mut values: Vec<i128> = Vec::new();
         for variant in definition.variants() {
             values.push(match &variant.discriminant {

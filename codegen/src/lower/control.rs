@@ -228,14 +228,16 @@ impl Lowering<'_> {
         self.with_exit(&Ty::unit(), |this, exit| {
             let (body, frame, end) = (body.clone(), this.frame.clone(), exit.clone());
             this.for_loops.push(Rc::new(ForLoop { body, frame, end }));
-            let is_fold = Operand::from(false).into();
-            let arguments = vec![iterator, is_fold, Value::ForBody(this.for_loops.len() - 1)];
-            this.call_lang_item(
-                LangItem::IteratorDrive,
-                vec![source, callback],
-                arguments,
-                &Ty::unit(),
-            )
+            let each = Value::ForBody(this.for_loops.len() - 1);
+            // Rust's `for` calls only `next`, which an overridden method could tell.
+            let (drive, arguments) =
+                if this.frame.instance.blame.is_none() && this.has_overrides(&source) {
+                    (LangItem::DriveByNext, vec![iterator, each])
+                } else {
+                    let is_fold = Operand::from(false).into();
+                    (LangItem::IteratorDrive, vec![iterator, is_fold, each])
+                };
+            this.call_lang_item(drive, vec![source, callback], arguments, &Ty::unit())
         })
     }
 

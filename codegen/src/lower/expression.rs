@@ -1,5 +1,6 @@
 //! Lowers an expression to its value, or to the location that it names.
 
+use super::overloaded::is_overloaded;
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
 use crate::library::LangItem;
@@ -48,6 +49,7 @@ impl Lowering<'_> {
             | ExprKind::Field(..)
             | ExprKind::Index(..)
             | ExprKind::Deref(_)
+            | ExprKind::OverloadedDeref(_)
             | ExprKind::AsSlice(_) => self.copy_of(expr, ty),
             ExprKind::Literal(literal) => self.literal(literal, ty),
             ExprKind::Constant(id, arguments) => {
@@ -105,17 +107,16 @@ impl Lowering<'_> {
             ExprKind::Return(value) => {
                 self.value(value).and_then(|value| self.return_value(&value))
             }
-            ExprKind::Panic(message) => match self.value(message)? {
-                Value::Text(text) => self.fault(&text),
-                Value::Undefined => self.unreachable(),
-                _ => Err(Stop::Bug("a message is no text")),
-            },
+            ExprKind::Panic(message) => self.panic(message),
             ExprKind::Error => Err(Stop::Bug("an expression was not understood")),
         }
     }
 
     fn copy_of(&mut self, place: &Expr, ty: &Ty) -> Flow<Value> {
-        match (&place.kind, self.location_here(place, Mutability::Shared)?) {
+        // To take a `&mut` out of `*wrapper` is to borrow it again, which needs `DerefMut`.
+        let is_reborrow = ty.kind() == Kind::Reference(Mutability::Mutable) && is_overloaded(place);
+        let access = if is_reborrow { Mutability::Mutable } else { Mutability::Shared };
+        match (&place.kind, self.location_here(place, access)?) {
             // The library only hands its variables on, so the closures in them keep their state.
             (ExprKind::Variable(_), Location::Value(value))
                 if self.frame.instance.blame.is_some() =>
@@ -138,7 +139,17 @@ impl Lowering<'_> {
         Ok(match &expr.kind {
             ExprKind::Variable(id) => self.frame.variable(*id)?,
             ExprKind::Field(base, field) => self.location(base, access)?.field(*field)?,
+            ExprKind::Deref(reference) if is_overloaded(reference) => {
+                let ty = self.concrete(&reference.ty);
+                let access =
+                    if ty.kind() == Kind::Reference(access) { access } else { Mutability::Shared };
+                let location = self.location(reference, access)?;
+                self.read(&location, &ty)?.referent()?
+            }
             ExprKind::Deref(reference) => self.value(reference)?.referent()?,
+            ExprKind::OverloadedDeref(base) => {
+                self.overloaded_deref(base, access, &self.concrete(&expr.ty))?
+            }
             ExprKind::AsSlice(array) => {
                 let location = self.location(array, access)?;
                 self.subslice(&location, 0u32.into(), location.len(&self.concrete(&array.ty))?)
@@ -173,7 +184,7 @@ impl Lowering<'_> {
 
     fn literal(&mut self, literal: &typed::Literal, ty: &Ty) -> Flow<Value> {
         Ok(Value::Operand(match (literal, ty.as_primitive().map(Primitive::scalar)) {
-            (typed::Literal::Text(text), None) => return Ok(Value::Text(text.clone())),
+            (typed::Literal::Text(text), None) => return Ok(self.text(text)),
             (typed::Literal::Float(single, _), Some(Scalar::F32)) => (*single).into(),
             (typed::Literal::Float(_, double), Some(Scalar::F64)) => (*double).into(),
             (typed::Literal::Integer(value), Some(scalar)) if !scalar.is_float() => {
@@ -220,6 +231,7 @@ impl Lowering<'_> {
         variant: u32,
         fields: impl IntoIterator<Item = (u32, Value)>,
     ) -> Flow<Value> {
+        self.check_has_no_drop(ty)?;
         let layout = self.layout(ty)?;
         let mut parts = vec![Value::Undefined; layout.parts.len()];
         if layout.variant_count() > 0 {

@@ -153,8 +153,8 @@ impl Lowering<'_> {
 
     /// Where the value is after a branch. Only the parts in which the two sides differ get a phi.
     fn place_phis(&mut self, values: [Value; 2], ty: &Ty, phis: &mut Vec<Phi>) -> Flow<Location> {
-        let is_same = values[0] == values[1]
-            && matches!(values[0], Value::Operand(_) | Value::Undefined | Value::Text(_));
+        let is_same =
+            values[0] == values[1] && matches!(values[0], Value::Operand(_) | Value::Undefined);
         if is_same {
             return Ok(Location::Value(values[0].clone()));
         } else if let ([Value::Parts(a), Value::Parts(b)], Some(types)) =

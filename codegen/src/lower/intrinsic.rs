@@ -43,6 +43,17 @@ impl Lowering<'_> {
                 self.flatten(&referent()?, width.bits() as u32)?.borrow()
             }
             (Intrinsic::Rank, []) => self.rank(&referent()?, &types[0])?.into(),
+            (Intrinsic::Discriminant, []) => {
+                let Kind::Adt(id) = types[0].kind() else { return Err(MISUSED) };
+                let (tag, values) = (self.tag(&referent()?)?, self.discriminants(id)?);
+                self.by_variant(tag, &values, scalar_type(result)?).into()
+            }
+            (Intrinsic::NativeBytes, &[len]) => {
+                let base = Location::Bytes { numbers: Rc::new(referent()?), ty: types[0].clone() };
+                Location::Slice { base: Rc::new(base), start: 0u32.into(), len }.borrow()
+            }
+            (Intrinsic::IsUsers, []) => Operand::from(self.is_users(&types[0])).into(),
+            (Intrinsic::HasOverrides, []) => Operand::from(self.has_overrides(&types[0])).into(),
             (Intrinsic::SizeOf, []) => self.size_of(&types[0])?.into(),
             (Intrinsic::Counted, &[start, end, Operand::Literal(is_inclusive)]) => {
                 let each = &Location::Value(arguments.last().ok_or(MISUSED)?.clone());

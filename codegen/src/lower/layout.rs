@@ -25,6 +25,8 @@ pub(super) struct Layout {
     pub(super) ir: Option<Type>,
     /// Saturating, and without padding.
     pub(super) bytes: u64,
+    /// Why kernels lack a type that it holds.
+    pub(super) refusal: Option<String>,
 }
 
 impl Layout {
@@ -80,7 +82,10 @@ impl Lowering<'_> {
                     .clone()
                     .filter(|_| bytes < LARGEST_IR_TYPE)
                     .map(|element| Type::Array(element.into(), len as u32));
-                Layout { ir, bytes, ..Layout::default() }
+                Layout { ir, bytes, refusal: element.refusal.clone(), ..Layout::default() }
+            }
+            Kind::Refused(_) => {
+                Layout { refusal: self.definitions.reason_to_refuse(ty), ..Layout::default() }
             }
             Kind::Tuple => self.layout_of_parts(ty.parts().to_vec(), Vec::new(), depth)?,
             Kind::Adt(id) => {
@@ -125,7 +130,8 @@ impl Lowering<'_> {
             .collect::<Option<_>>()
             .filter(|_| bytes < LARGEST_IR_TYPE)
             .map(Type::Struct);
-        Ok(Layout { parts, variant_starts, ir, bytes })
+        let refusal = layouts.iter().find_map(|part| part.refusal.clone());
+        Ok(Layout { parts, variant_starts, ir, bytes, refusal })
     }
 
     pub(super) fn is_atomic(&self, ty: &Ty) -> bool {
@@ -159,6 +165,7 @@ impl Lowering<'_> {
             | Kind::Adt(_)
             | Kind::Function(_)
             | Kind::Constructor(..)
+            | Kind::Refused(_)
             | Kind::Never => Some(self.layout(ty)?.parts.clone()),
             _ => None,
         })

@@ -19,10 +19,12 @@ mod kernel;
 mod layout;
 mod operator;
 mod outline;
+mod overloaded;
 mod pack;
 mod pattern;
 mod session;
 mod slot;
+mod text;
 mod tidy;
 mod value;
 
@@ -78,6 +80,7 @@ struct Lowering<'a> {
     outlines: outline::Outlines,
     slots: Vec<Rc<slot::SlotState>>,
     for_loops: Vec<Rc<control::ForLoop>>,
+    texts: text::Texts,
     /// How many expressions have been lowered.
     size: usize,
     largest_value: u64,
@@ -102,6 +105,7 @@ impl<'a> Lowering<'a> {
             outlines: outline::Outlines::default(),
             slots: Vec::new(),
             for_loops: Vec::new(),
+            texts: text::Texts::default(),
             size: 0,
             largest_value: VALUE_BYTES,
         };

@@ -150,7 +150,7 @@ impl Lowering<'_> {
                 Some(Passing::Global(split.shape, split.operands.len()))
             }
             Value::Reference(_)
-                if referent.kind() == Kind::Slice
+                if referent.is_unsized()
                     || self.layout(&referent)?.bytes > COPIED_BYTES
                     || self.is_atomic(&referent) =>
             {
@@ -301,7 +301,7 @@ fn is_global(value: &Value) -> bool {
             }
             Location::Slice { base, .. } => is_reachable(base),
             Location::Choice { options, .. } => options.iter().all(is_reachable),
-            other => matches!(other, Location::Memory(_)),
+            other => matches!(other, Location::Memory(_) | Location::Texts),
         }
     }
     match value {

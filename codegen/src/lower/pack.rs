@@ -28,9 +28,11 @@ impl Value {
 
 impl Lowering<'_> {
     pub(super) fn ir_type(&mut self, ty: &Ty) -> Flow<Type> {
-        match self.sized(ty)?.ir.clone() {
-            Some(ir) => Ok(ir),
-            None => self.refuse(format!(
+        let layout = self.sized(ty)?;
+        match (layout.ir.clone(), layout.refusal.clone()) {
+            (Some(ir), _) => Ok(ir),
+            (None, Some(reason)) => self.refuse(reason),
+            (None, None) => self.refuse(format!(
                 "`{}` holds a reference or a closure, so it cannot travel to or from a device; use an index",
                 self.definitions.describe(ty)
             )),
@@ -139,13 +141,14 @@ impl Lowering<'_> {
             return Ok(Value::Parts((0..).zip(&types).map(part).collect::<Flow<_>>()?));
         }
         let constants = &mut self.program.constants;
-        let index = constants
-            .iter()
-            .position(|other| other.ty == ir && other.scalars == scalars)
-            .unwrap_or_else(|| {
-                constants.push(Constant { ty: ir, scalars: scalars.to_vec() });
-                constants.len() - 1
-            });
+        let is_same = |index: &usize| {
+            let other = &constants[*index];
+            other.ty == ir && other.scalars == scalars && !self.texts.is_constant(*index)
+        };
+        let index = (0..constants.len()).find(is_same).unwrap_or_else(|| {
+            constants.push(Constant { ty: ir, scalars: scalars.to_vec() });
+            constants.len() - 1
+        });
         Ok(Value::Array(Rc::new(Root::Constant(ConstantId::new(index)).into())))
     }
 

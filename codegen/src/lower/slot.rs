@@ -9,7 +9,7 @@
 use super::value::{Closure, Location, Slot, Split, Value};
 use super::{Flow, Lowering, Stop};
 use crate::problem::CHOICE_OF_FUNCTIONS;
-use crate::typeck::ty::{Kind, Mutability, Ty};
+use crate::typeck::ty::{Mutability, Ty};
 use crate::typeck::typed::CaptureKind;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -43,7 +43,7 @@ impl Lowering<'_> {
     pub(super) fn new_slot(&mut self, ty: &Ty) -> Slot {
         let tag = LocalId::new(self.code.function.locals.len());
         self.code.local(Scalar::U32.into());
-        let is_slice = ty.referent().kind() == Kind::Slice;
+        let is_slice = ty.referent().is_unsized();
         let bounds = is_slice.then(|| [(); 2].map(|()| self.code.local(Scalar::U32.into())));
         self.slots.push(Rc::new(SlotState {
             created: Cell::new(self.code.tick()),

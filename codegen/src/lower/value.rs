@@ -22,8 +22,6 @@ pub(super) enum Value {
     /// The body of a `for` loop, which the library's iterators call like a closure. Since every
     /// call is inlined, `break` and `return` can jump out through them.
     ForBody(usize),
-    /// The message of a fault.
-    Text(Rc<str>),
     /// What no run of the program looks at: a field of another variant, or the result of an access
     /// that a failed check keeps from running. It may stand for any value.
     Undefined,
@@ -45,6 +43,10 @@ pub(super) enum Location {
     Slice { base: Rc<Location>, start: Operand, len: Operand },
     /// The elements of consecutive arrays of `width`, as one sequence. Only the base of a slice is one.
     Flat { rows: Rc<Location>, width: u32 },
+    /// The bytes of all string literals, one after the other. Only the base of a slice is this.
+    Texts,
+    /// The bytes of a slice of integers of this type, to read. Only the base of a slice is one.
+    Bytes { numbers: Rc<Location>, ty: Ty },
     /// The option that `tag` selects, or the last. GPUs cannot choose between pointers.
     Choice { tag: Operand, options: Rc<[Location]> },
 }
@@ -139,8 +141,7 @@ impl Value {
     pub(super) fn referent(&self) -> Flow<Location> {
         match self {
             Self::Reference(location) => Ok(Location::clone(location)),
-            // A message is its own reference, since nothing looks inside it.
-            Self::Text(_) | Self::Undefined => Ok(Location::Value(self.clone())),
+            Self::Undefined => Ok(Location::UNDEFINED),
             _ => Err(Stop::Bug("a reference has a value that is none")),
         }
     }
@@ -156,7 +157,7 @@ impl Value {
             Self::Reference(location) => location.rewrite(rewrite).borrow(),
             Self::Closure(closure) => closure
                 .with(closure.locations.iter().map(|location| location.rewrite(rewrite)).collect()),
-            Self::ForBody(_) | Self::Text(_) | Self::Undefined => self.clone(),
+            Self::ForBody(_) | Self::Undefined => self.clone(),
         }
     }
 }
@@ -165,10 +166,7 @@ impl Location {
     pub(super) const UNDEFINED: Self = Self::Value(Value::Undefined);
 
     pub(super) fn borrow(self) -> Value {
-        match self {
-            Self::Value(text @ Value::Text(_)) => text,
-            other => Value::Reference(Rc::new(other)),
-        }
+        Value::Reference(Rc::new(self))
     }
 
     pub(super) fn mutable(place: Place) -> Self {
@@ -192,7 +190,10 @@ impl Location {
                 rewrite(Leaf::Local(slot.tag));
                 self.clone()
             }
-            Self::Memory(_) => self.clone(),
+            Self::Memory(_) | Self::Texts => self.clone(),
+            Self::Bytes { numbers, ty } => {
+                Self::Bytes { numbers: Rc::new(numbers.rewrite(rewrite)), ty: ty.clone() }
+            }
             Self::Flat { rows, width } => {
                 Self::Flat { rows: Rc::new(rows.rewrite(rewrite)), width: *width }
             }

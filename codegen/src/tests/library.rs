@@ -21,7 +21,11 @@ const SAMPLES: &str =
     Range<u32>, Range<usize>, RangeInclusive<u32>, RangeInclusive<char>, &mut Range<u32>,
     SliceIter<u32>, ArrayItems<Option<u32>, 2>, ArrayItems<Result<u32, u32>, 2>,
     ArrayItems<Wrapping<u32>, 2>, Wrapping<u32>, AtomicU32, Option<()>, ArrayItems<f16, 2>,
-    SliceIter<f16>, ArrayItems<Vec2, 2>, SliceIter<Vec2>, Flatten<ArrayItems<Range<u32>, 2>, Range<u32>>)";
+    SliceIter<f16>, ArrayItems<Vec2, 2>, SliceIter<Vec2>, Flatten<ArrayItems<Range<u32>, 2>, Range<u32>>,
+    ArrayItems<(), 2>, ArrayItems<((), ()), 2>, ArrayItems<Option<()>, 2>, ArrayItems<Result<(), u32>, 2>,
+    SliceIter<Wrapping<u32>>, ((), ()), Result<(), u32>, ControlFlow<u32, u32>, Bound<u32>, Bound<&u32>,
+    BuildHasherDefault<DefaultHasher>,
+    &mut [u32], &[u32])";
 /// How many lists of generic arguments a member is tried with in one round.
 const MOST_TRIES: usize = 512;
 

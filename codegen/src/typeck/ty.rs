@@ -85,7 +85,6 @@ impl Mutability {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Primitive(Primitive),
-    /// Only for the messages of faults.
     Str,
     Never,
     Tuple,
@@ -106,6 +105,9 @@ pub(crate) enum Kind {
     Projection(DefId),
     /// The result of a function that returns `impl Trait`, and the function's arguments.
     Opaque(DefId),
+    /// A type that kernels lack, such as `String`, with the number of its reason. It can be named,
+    /// but no value of it is ever made.
+    Refused(u32),
     /// The value of a const generic.
     Const(i128),
     /// `_`, before inference gives it a variable.
@@ -249,6 +251,16 @@ impl Ty {
 
     pub(crate) fn is_reference(&self) -> bool {
         matches!(self.0.kind, Kind::Reference(_))
+    }
+
+    /// A slice or a `str`, whose references carry a length.
+    pub(crate) fn is_unsized(&self) -> bool {
+        matches!(self.0.kind, Kind::Slice | Kind::Str)
+    }
+
+    /// What is left without the references around it.
+    pub(crate) fn peeled(&self) -> Self {
+        if self.is_reference() { self.referent().peeled() } else { self.clone() }
     }
 
     /// An array's length, once it is known.

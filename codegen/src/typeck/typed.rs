@@ -111,6 +111,8 @@ pub(crate) enum ExprKind {
     /// Built in for an array or a slice with a `usize`, else through `Index` or `IndexMut`.
     Index(Box<Expr>, Box<Expr>),
     Deref(Box<Expr>),
+    /// Through `Deref`, or `DerefMut` where the place is changed.
+    OverloadedDeref(Box<Expr>),
     Borrow(Mutability, Box<Expr>),
     /// The place of an array, as a slice.
     AsSlice(Box<Expr>),
@@ -282,7 +284,10 @@ impl Expr {
 
     pub(crate) fn is_place(&self) -> bool {
         match &self.kind {
-            ExprKind::Variable(_) | ExprKind::Deref(_) | ExprKind::Index(..) => true,
+            ExprKind::Variable(_)
+            | ExprKind::Deref(_)
+            | ExprKind::OverloadedDeref(_)
+            | ExprKind::Index(..) => true,
             ExprKind::Field(base, _) | ExprKind::AsSlice(base) => base.is_place(),
             _ => false,
         }

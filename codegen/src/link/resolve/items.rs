@@ -13,8 +13,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{ImplItem, Item, ItemImpl, Path, TraitItem, Visibility};
 
 /// Impls that only the host uses. A marked module may have them, and they stay behind.
-const HOST_TRAITS: &[&str] =
-    &["Debug", "Display", "Error", "FromStr", "Hash", "LowerHex", "UpperHex"];
+const HOST_TRAITS: &[&str] = &["Debug", "Display", "Error", "LowerHex", "UpperHex"];
 
 pub(crate) fn declared_name(item: &Item) -> Option<(&Visibility, &Ident)> {
     match item {
@@ -189,9 +188,6 @@ impl Resolver<'_> {
         let mut owners: Vec<_> =
             self.mentions.items.iter().copied().filter(|id| is_local(self, id)).collect();
         if let Some((path, _)) = &mut block.trait_ {
-            if let Some(message) = refused_trait(path) {
-                self.output.errors.push(syn::Error::new_spanned(&path, message));
-            }
             self.visit_trait_path(path);
         }
         if owners.is_empty() {
@@ -209,18 +205,6 @@ pub(super) fn is_for_host(block: &ItemImpl) -> bool {
         .trait_
         .as_ref()
         .is_some_and(|(path, _)| HOST_TRAITS.iter().any(|name| is_named(path, name)))
-}
-
-fn refused_trait(path: &Path) -> Option<&'static str> {
-    if is_named(path, "Iterator") {
-        Some(
-            "kernels cannot use your own `Iterator`; give the type a `next` method and call it in `while let`",
-        )
-    } else if is_named(path, "Drop") {
-        Some("kernels run no `Drop`; call a method at the end instead")
-    } else {
-        None
-    }
 }
 
 fn generics_of(item: &Item) -> Option<&syn::Generics> {

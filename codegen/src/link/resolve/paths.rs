@@ -140,7 +140,12 @@ impl Resolver<'_> {
         } else {
             0
         };
-        if names.get(skipped).is_some_and(|name| PRIMITIVES.contains(&name.as_str())) {
+        // But `std::str::Chars` is in a module.
+        let is_in_module =
+            names.get(2).is_some_and(|name| known::find(&names[..2], name).is_some());
+        if !is_in_module
+            && names.get(skipped).is_some_and(|name| PRIMITIVES.contains(&name.as_str()))
+        {
             path.leading_colon = None;
             path.segments = std::mem::take(&mut path.segments).into_iter().skip(skipped).collect();
             return;

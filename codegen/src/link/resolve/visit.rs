@@ -222,6 +222,20 @@ impl VisitMut for Resolver<'_> {
         self.function(&mut function.sig, function.default.as_mut());
     }
 
+    fn visit_impl_item_type_mut(&mut self, member: &mut syn::ImplItemType) {
+        self.scoped(Scope::default(), |this| {
+            this.declare_generics(&member.generics);
+            visit_mut::visit_impl_item_type_mut(this, member);
+        });
+    }
+
+    fn visit_trait_item_type_mut(&mut self, member: &mut syn::TraitItemType) {
+        self.scoped(Scope::default(), |this| {
+            this.declare_generics(&member.generics);
+            visit_mut::visit_trait_item_type_mut(this, member);
+        });
+    }
+
     fn visit_expr_path_mut(&mut self, value: &mut syn::ExprPath) {
         self.visit_qualified(&mut value.qself, &mut value.path, Namespace::Values);
     }

@@ -155,6 +155,7 @@ impl<'b> Walker<'_, 'b> {
             ExprKind::Variable(id) => Some(Reach::Exact(Place { variable: *id, path: Vec::new() })),
             ExprKind::Field(base, field) => Some(self.reach(base)?.step(Projection::Field(*field))),
             ExprKind::Deref(base) => Some(self.reach(base)?.step(Projection::Deref)),
+            ExprKind::OverloadedDeref(base) => Some(Reach::Indexed(self.reach(base)?.place())),
             ExprKind::AsSlice(base) => Some(self.reach(base)?.inside()),
             ExprKind::Index(base, index) => {
                 let base = self.reach(base);
@@ -176,7 +177,12 @@ impl<'b> Walker<'_, 'b> {
     fn value(&mut self, expr: &'b Expr) {
         use ExprKind as E;
         match &expr.kind {
-            E::Variable(_) | E::Field(..) | E::Index(..) | E::Deref(_) | E::AsSlice(_) => {
+            E::Variable(_)
+            | E::Field(..)
+            | E::Index(..)
+            | E::Deref(_)
+            | E::OverloadedDeref(_)
+            | E::AsSlice(_) => {
                 self.access(expr, self.by_value(&expr.ty));
             }
             E::Literal(_) | E::Constant(..) | E::ConstGeneric(_) | E::Function | E::Error => {}

@@ -2,13 +2,22 @@
 
 use super::generics::Subject;
 use super::{Resolution, Syntax, TypeReader, name_of};
+use crate::library::LangItem;
 use crate::typeck::ty::{Bound, DefId, Kind, Predicate, Ty};
 use syn::{GenericArgument, Path, PathArguments, PathSegment, TypeParamBound};
 
 impl TypeReader<'_> {
     /// The trait that the first `len` segments name, as a bound on `subject`.
     pub(crate) fn read_trait(&mut self, subject: &Ty, path: &Path, len: usize) -> Option<Bound> {
-        let Resolution::Item(of) = self.first_segment(path) else { return None };
+        let of = match self.first_segment(path) {
+            Resolution::Item(of) => of,
+            // A trait that kernels lack has no member that they could call.
+            Resolution::Type(ty) if matches!(ty.kind(), Kind::Refused(_)) => {
+                let of = self.definitions.lang_item(LangItem::Any);
+                return Some(Bound { of, arguments: vec![subject.clone()] });
+            }
+            _ => return None,
+        };
         let segment = path.segments.iter().take(len).next_back()?;
         if !matches!(self.definitions.get(of).syntax, Syntax::Trait { .. }) {
             self.doubt(segment, "trait");
@@ -37,6 +46,9 @@ impl TypeReader<'_> {
             return;
         };
         predicates.push(Predicate::Implements(bound.clone()));
+        if self.definitions.get(bound.of).lang_item == Some(LangItem::Any) {
+            return;
+        }
         let member = |this: &mut Self, name: &str| {
             this.projection(&bound, name, 0).unwrap_or_else(Ty::error)
         };
@@ -52,10 +64,12 @@ impl TypeReader<'_> {
                 for argument in &list.args {
                     match argument {
                         GenericArgument::AssocType(binding) => {
-                            predicates.push(Predicate::Equals(
-                                member(self, &name_of(&binding.ident)),
-                                self.read(&binding.ty),
-                            ));
+                            let own = binding.generics.clone();
+                            let own =
+                                own.map_or(PathArguments::None, PathArguments::AngleBracketed);
+                            let projection = member(self, &name_of(&binding.ident));
+                            let projection = self.with_own_arguments(projection, &own);
+                            predicates.push(Predicate::Equals(projection, self.read(&binding.ty)));
                         }
                         GenericArgument::Constraint(constraint) => {
                             let subject = member(self, &name_of(&constraint.ident));
@@ -81,6 +95,15 @@ impl TypeReader<'_> {
         let mut supertraits =
             (depth < LONGEST_CHAIN).then(|| Self::new(self.definitions, bound.of))?;
         Some(supertraits.search_bounds(bound.of, 0, name, depth + 1)?.substitute(&bound.arguments))
+    }
+
+    /// Adds the arguments of a generic associated type to those of its trait.
+    pub(super) fn with_own_arguments(&mut self, projection: Ty, written: &PathArguments) -> Ty {
+        let Kind::Projection(member) = projection.kind() else { return projection };
+        Ty::new(
+            projection.kind(),
+            self.read_arguments(member, projection.parts().to_vec(), written),
+        )
     }
 
     /// Looks for an associated type in the bounds that `owner` puts on one parameter.

@@ -3,7 +3,7 @@
 use super::{Definition, Definitions, Origin};
 use crate::library::{LangItem, index};
 use crate::link::derives;
-use crate::typeck::ty::{DefId, Head, Kind, Ty};
+use crate::typeck::ty::{DefId, Head, Kind, Primitive, Ty};
 
 /// A struct, a tuple or a variant.
 struct Shape {
@@ -53,7 +53,12 @@ fn shapes_of(definition: &Definition) -> Vec<Shape> {
 }
 
 /// The name and the text of the one method of a derived impl.
-fn method(of: LangItem, shapes: &[Shape], is_copy: bool) -> Option<(&'static str, String)> {
+fn method(
+    of: LangItem,
+    shapes: &[Shape],
+    is_copy: bool,
+    discriminant: Primitive,
+) -> Option<(&'static str, String)> {
     let compare = |name, result, each_field: &dyn Fn(usize) -> String, equal, ranks: &str| {
         let arms = join(shapes.iter().filter_map(|shape| shape.pair_arm(each_field, equal)));
         let ranks =
@@ -108,6 +113,19 @@ fn method(of: LangItem, shapes: &[Shape], is_copy: bool) -> Option<(&'static str
                 ),
             ))
         }
+        LangItem::Hash => {
+            let arm = |shape: &Shape| {
+                let steps = (0..shape.fields.len()).map(|i| format!("Hash::hash(a{i}, state);"));
+                format!("{} => {{ {} }}", shape.spell(|i| format!("a{i}")), join(steps))
+            };
+            let mut body = format!("match self {{ {} }}", join(shapes.iter().map(arm)));
+            if shapes.len() > 1 {
+                let value =
+                    format!("intrinsic::discriminant::<Self, {}>(self)", discriminant.name());
+                body = format!("Hash::hash(&{value}, state); {body}");
+            }
+            Some(("hash", format!("fn hash<H: Hasher>(&self, state: &mut H) {{ {body} }}")))
+        }
         LangItem::Default => {
             let value = shapes
                 .iter()
@@ -116,6 +134,16 @@ fn method(of: LangItem, shapes: &[Shape], is_copy: bool) -> Option<(&'static str
             Some(("default", format!("fn default() -> Self {{ {value} }}")))
         }
         _ => None,
+    }
+}
+
+impl Definition {
+    /// The integer that an enum's `#[repr]` names, or else `isize`.
+    pub(crate) fn discriminant_type(&self) -> Primitive {
+        let lists = self.attributes.iter().filter(|attribute| attribute.path().is_ident("repr"));
+        let lists = lists.filter_map(|attribute| attribute.meta.require_list().ok());
+        let mut words = lists.flat_map(|list| list.tokens.clone());
+        words.find_map(|word| Primitive::from_name(&word.to_string())).unwrap_or(Primitive::Isize)
     }
 }
 
@@ -139,10 +167,15 @@ impl Definitions {
             }
             _ => return None,
         };
-        let (member, text) = method(of, &shapes, is_copy)?;
-        // The library's iterators have parameters that no field holds.
-        let is_bound =
-            of != LangItem::Clone || !matches!(kind, Kind::Adt(id) if self.get(id).is_library());
+        let discriminant = match kind {
+            Kind::Adt(id) => self.get(id).discriminant_type(),
+            _ => Primitive::Isize,
+        };
+        let (member, text) = method(of, &shapes, is_copy, discriminant)?;
+        // The library's iterators and `PhantomData` have parameters that no field holds.
+        let is_library = matches!(kind, Kind::Adt(id) if self.get(id).is_library());
+        let has_fields = shapes.iter().any(|shape| !shape.fields.is_empty());
+        let is_bound = !is_library || (of != LangItem::Clone && has_fields);
         let bound = if is_bound { of.name() } else { "" };
         let declare = |(i, is_constant): (usize, &bool)| {
             if *is_constant { format!("const T{i}: usize,") } else { format!("T{i}: {bound},") }

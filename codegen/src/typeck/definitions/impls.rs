@@ -40,6 +40,7 @@ impl Definitions {
             (Subject::Any, _)
             | (Subject::Array, Head::Known(Kind::Array, _))
             | (Subject::Slice, Head::Known(Kind::Slice, _))
+            | (Subject::Named("str"), Head::Known(Kind::Str, _))
             | (Subject::Reference, Head::Known(Kind::Reference(_), _))
             | (Subject::Tuple, Head::Known(Kind::Tuple, _)) => true,
             (Subject::Bounded(bound), _) => {

@@ -10,6 +10,7 @@ mod impls;
 mod library;
 mod predicates;
 mod queries;
+mod refused;
 mod scheme;
 mod swizzle;
 mod written;
@@ -45,6 +46,7 @@ pub(crate) struct Definitions {
     from_library: RefCell<Vec<Option<DefId>>>,
     impl_cache: impls::Cache,
     parameter_types: written::ParameterTypes,
+    reasons: refused::Reasons,
     problems: RefCell<Vec<Problem>>,
     /// Whether an item was used whose errors are reported elsewhere.
     met_broken_item: Cell<bool>,
@@ -63,6 +65,7 @@ impl Definitions {
             from_library: RefCell::new(vec![None; index::items().len()]),
             impl_cache: impls::Cache::default(),
             parameter_types: RefCell::default(),
+            reasons: refused::Reasons::default(),
             problems: RefCell::default(),
             met_broken_item: Cell::new(false),
         }

@@ -113,7 +113,7 @@ impl<'a> TypeReader<'a> {
             }
             Type::TraitObject(_) => self.refuse(ty, "kernels have no `dyn`; use a generic parameter, or an enum and `match`"),
             Type::FnPtr(_) => self.refuse(ty, "kernels have no function pointers; take `impl Fn(..)`, or use an enum and `match`"),
-            Type::Ptr(_) => self.refuse(ty, "kernels have no raw pointers; use a reference or an index"),
+            Type::Ptr(_) => self.definitions.refused_type("kernels have no raw pointers; use a reference or an index"),
             _ => self.refuse(ty, "a kernel cannot see what this type expands to; write it out, or use a `#[gpu] type`"),
         }
     }
@@ -151,7 +151,6 @@ impl<'a> TypeReader<'a> {
     pub(crate) fn first_segment(&mut self, path: &Path) -> Resolution {
         let Some(segment) = path.segments.first() else { return Resolution::Nothing };
         let name = name_of(&segment.ident);
-        let is_library = self.definitions.get(self.owner).is_library();
         if path.leading_colon.is_none() {
             if let Some(index) = self.generics.find(&name) {
                 return Resolution::Type(Ty::leaf(Kind::Parameter(index)));
@@ -163,13 +162,12 @@ impl<'a> TypeReader<'a> {
             let (owner, position) = self.definitions.lang_variant(variant);
             return Resolution::Variant(owner, position);
         }
+        if let Some(reason) = ItemId::from_name(&name).and_then(|id| self.definitions.refusal(id)) {
+            return Resolution::Type(self.definitions.refused_type(reason));
+        }
         Resolution::Type(match name.as_str() {
             "Self" => self.self_type(),
-            "str" if is_library => Ty::leaf(Kind::Str),
-            "str" => self.refuse(
-                segment,
-                "kernels have no strings; use bytes (`&[u8]`), or an enum for an error",
-            ),
+            "str" => Ty::leaf(Kind::Str),
             "u128" | "i128" => {
                 self.refuse(segment, "GPUs have no 128-bit integers; use `u64`, or a pair of them")
             }
@@ -180,10 +178,6 @@ impl<'a> TypeReader<'a> {
 
     fn item(&mut self, segment: &PathSegment, name: &str) -> Option<DefId> {
         if let Some(id) = ItemId::from_name(name) {
-            if let Some(reason) = self.definitions.refusal(id) {
-                self.problems.push(Problem::refusal(segment.ident.span(), reason));
-                return None;
-            }
             return self.definitions.linked(id);
         }
         // The library writes these as Rust does. The linker has renamed the user's.
@@ -239,11 +233,9 @@ impl<'a> TypeReader<'a> {
                 let Some(bound) = self.read_trait(&subject, path, qself.position) else {
                     return Ty::error();
                 };
-                (
-                    self.projection(&bound, &name_of(&member.ident), 0)
-                        .unwrap_or_else(|| self.doubt(member, "type")),
-                    qself.position + 1,
-                )
+                let projection = self.projection(&bound, &name_of(&member.ident), 0);
+                let projection = projection.unwrap_or_else(|| self.doubt(member, "type"));
+                (self.with_own_arguments(projection, &member.arguments), qself.position + 1)
             }
             None => match self.first_segment(path) {
                 Resolution::Type(ty) => (ty, 1),
@@ -254,6 +246,7 @@ impl<'a> TypeReader<'a> {
         let mut is_self = qself.is_none() && path.segments[0].ident == "Self";
         for member in path.segments.iter().take(len).skip(done) {
             ty = self.associated_type(&ty, std::mem::take(&mut is_self), member);
+            ty = self.with_own_arguments(ty, &member.arguments);
         }
         ty
     }

@@ -2,7 +2,7 @@
 
 use super::Inference;
 use super::operator::without_parentheses;
-use crate::library::LangItem;
+use crate::library::{LangItem, Marker};
 use crate::typeck::ty::{DefId, Kind, Ty};
 use crate::typeck::typed::{Closure, Code, Expr, ExprKind};
 use proc_macro2::Span;
@@ -91,6 +91,12 @@ impl Inference<'_> {
             }
         }
         let arguments = receiver.into_iter().chain(arguments.into_iter().flatten()).collect();
+        if let Kind::Function(id) = callee.ty.kind()
+            && self.definitions.get(id).has(Marker::Converts)
+            && !self.is_library()
+        {
+            self.made.push((output.clone(), span));
+        }
         Expr {
             kind: ExprKind::Call(Box::new(callee), arguments),
             ty: self.solver.shallow(&output),

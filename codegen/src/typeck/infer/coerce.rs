@@ -1,6 +1,7 @@
 //! Implicit conversions, and the common type of branches.
 
 use super::Inference;
+use super::autoderef::MOST_DEREFS;
 use crate::problem::{CHOICE_OF_FUNCTIONS, Problem};
 use crate::typeck::solve::VariableKind;
 use crate::typeck::ty::{Kind, Mutability, Ty};
@@ -90,7 +91,7 @@ impl Inference<'_> {
         }
     }
 
-    /// `&mut T` to `&T`, `&&T` to `&T`, and `&[T; N]` to `&[T]`.
+    /// `&mut T` to `&T`, `&&T` to `&T`, `&T` to `&T::Target`, and `&[T; N]` to `&[T]`.
     fn coerce_reference(
         &mut self,
         mut expr: Expr,
@@ -98,48 +99,37 @@ impl Inference<'_> {
         target: &Ty,
     ) -> Result<Expr, Box<Expr>> {
         let wanted = self.solver.shallow(&target.referent());
-        let (mut source, mut derefs) = (self.solver.shallow(&expr.ty), 0);
-        let unsizes = loop {
-            let referent = self.known(&source.referent());
+        let (mut source, mut steps) = (self.solver.shallow(&expr.ty), Vec::new());
+        let (unsizes, referent) = loop {
+            let Some(referent) = self.deref_target(&source).filter(|_| steps.len() < MOST_DEREFS)
+            else {
+                return Err(Box::new(expr));
+            };
             if referent.kind() == Kind::Array
                 && wanted.kind() == Kind::Slice
                 && self.solver.unify(&referent.element(), &wanted.element())
             {
-                break true;
+                break (true, referent);
             } else if self.solver.unify(&referent, &wanted) {
-                break false;
-            } else if !referent.is_reference() {
-                return Err(Box::new(expr));
+                break (false, referent);
             }
-            (source, derefs) = (referent, derefs + 1);
+            steps.push(referent.clone());
+            source = referent;
         };
-        for _ in 0..derefs {
-            expr = self.dereference(expr);
+        for target in steps {
+            expr = self.deref_to(expr, target);
         }
         if unsizes || source.kind() != Kind::Reference(mutability) {
-            let referent = self.dereference(expr);
+            let referent = self.deref_to(expr, referent);
             expr =
                 Self::borrow(mutability, if unsizes { self.as_slice(referent) } else { referent });
         }
         Ok(expr)
     }
 
-    pub(super) fn dereference(&mut self, reference: Expr) -> Expr {
-        let (ty, span) = (self.solver.shallow(&reference.ty).referent(), reference.span);
-        Expr { kind: ExprKind::Deref(Box::new(reference)), ty, span }
-    }
-
     pub(super) fn borrow(mutability: Mutability, place: Expr) -> Expr {
         let (ty, span) = (Ty::reference(mutability, place.ty.clone()), place.span);
         Expr { kind: ExprKind::Borrow(mutability, Box::new(place)), ty, span }
-    }
-
-    /// Follows references to the end.
-    pub(super) fn dereference_all(&mut self, mut expr: Expr) -> Expr {
-        while self.known(&expr.ty).is_reference() {
-            expr = self.dereference(expr);
-        }
-        expr
     }
 
     /// An array as the place of a slice.

@@ -30,6 +30,8 @@ impl Inference<'_> {
         for (position, statement) in syntax.stmts.iter().enumerate() {
             let is_last = position + 1 == syntax.stmts.len();
             match statement {
+                // A stray `;`.
+                Stmt::Expr(syn::Expr::Verbatim(tokens), Some(_)) if tokens.is_empty() => {}
                 Stmt::Local(local) => statements.push(self.let_statement(local)),
                 Stmt::Expr(expr, None) if is_last => tail = Some(self.expression(expr, expected)),
                 Stmt::Expr(expr, None) => {

@@ -6,7 +6,7 @@ use crate::limits::ANY_TYPE_SIZE;
 use crate::problem::type_too_large;
 use crate::typeck::definitions::name_of;
 use crate::typeck::solve::VariableKind;
-use crate::typeck::ty::{Kind, Mutability, Ty};
+use crate::typeck::ty::{Bound, Kind, Mutability, Ty};
 use crate::typeck::typed::{Expr, ExprKind};
 use syn::Expr as E;
 
@@ -110,12 +110,30 @@ impl Inference<'_> {
 
     fn field(&mut self, syntax: &syn::ExprField) -> Expr {
         let base = self.expression(&syntax.base, None);
-        let base = self.dereference_all(base);
+        let base = self.deref_until(base, |this, ty| {
+            let is_enum = matches!(ty.kind(), Kind::Adt(id) if this.definitions.get(id).is_enum());
+            !is_enum && this.has_field(ty, &syntax.member)
+        });
         let (ty, span) = (self.solver.shallow(&base.ty), base.span);
         match self.find_field(&ty, 0, &syntax.member) {
+            Some((index, _)) if self.field_may_be_out_of_reach(&ty, index, &syntax.member) => {
+                let message = "a kernel cannot tell whether this is the type's private field or that \
+                               of its `Deref` target; write `(*value)` for the second";
+                self.refuse(&syntax.member, message)
+            }
             Some((index, ty)) => Expr { kind: ExprKind::Field(Box::new(base), index), ty, span },
             None => self.missing_field(&ty, &syntax.member),
         }
+    }
+
+    /// A position is no field of a struct whose fields have names.
+    fn has_field(&mut self, ty: &Ty, member: &syn::Member) -> bool {
+        let has_names = |id| {
+            let definition = self.definitions.get(id);
+            definition.variants().iter().any(|only| matches!(only.fields, syn::Fields::Named(_)))
+        };
+        !matches!((member, ty.kind()), (syn::Member::Unnamed(_), Kind::Adt(id)) if has_names(id))
+            && self.find_field(ty, 0, member).is_some()
     }
 
     pub(super) fn missing_field(&mut self, ty: &Ty, member: &syn::Member) -> Expr {
@@ -164,7 +182,14 @@ impl Inference<'_> {
     fn index(&mut self, syntax: &syn::ExprIndex) -> Expr {
         let base = self.expression(&syntax.expr, None);
         let index = self.expression(&syntax.index, None);
-        let mut base = self.dereference_all(base);
+        let mut base = self.deref_until(base, |this, ty| {
+            let of = this.definitions.lang_item(LangItem::Index);
+            ty.is_unsized()
+                || ty.kind() == Kind::Array
+                || this
+                    .solver
+                    .may_hold(&Bound { of, arguments: vec![ty.clone(), index.ty.clone()] })
+        });
         let (container, span) = (self.solver.shallow(&base.ty), base.span);
         let is_sequence = matches!(container.kind(), Kind::Array | Kind::Slice);
         let is_position = self.known(&index.ty) == Ty::usize()

@@ -59,14 +59,10 @@ impl Inference<'_> {
                     Expr { kind: ExprKind::Array(bytes), ty, span },
                 );
             }
-            // Only the library has parameters of this type, for messages.
-            Lit::Str(text) if self.is_library() || expected.is_some_and(|ty| self.is_text(ty)) => {
-                return self.message(text);
+            Lit::Str(text) => return Self::text(text.value(), span),
+            _ => {
+                return self.refuse(syntax, "kernels have no C strings; write `b\"..\"` for bytes");
             }
-            _ => return self.refuse(
-                syntax,
-                "kernels have no strings; write `b\"..\"` for bytes, or use an enum for an error",
-            ),
         };
         match value {
             Some(value) => Expr { kind: ExprKind::Literal(value), ty, span },
@@ -80,6 +76,10 @@ impl Inference<'_> {
         if self.is_library() && text == "{message}" {
             return self.path(None, &syn::Ident::new("message", span).into());
         }
+        Self::text(text, span)
+    }
+
+    fn text(text: String, span: Span) -> Expr {
         let ty = Ty::reference(Mutability::Shared, Ty::leaf(Kind::Str));
         Expr { kind: ExprKind::Literal(Literal::Text(text.into())), ty, span }
     }
@@ -90,12 +90,6 @@ impl Inference<'_> {
             ty: Ty::scalar(Scalar::U8),
             span,
         }
-    }
-
-    fn is_text(&self, ty: &Ty) -> bool {
-        let ty = self.solver.resolve(ty);
-        (ty.is_reference() && ty.referent().kind() == Kind::Str)
-            || ty.holds(crate::typeck::ty::holds::ERROR)
     }
 
     fn number_type(&mut self, syntax: &Lit, kind: VariableKind, expected: Option<&Ty>) -> Ty {

@@ -1,6 +1,7 @@
 //! Finds the member that `value.name(..)` or `Type::name` means, in rustc's order.
 
 use super::Inference;
+use super::autoderef::MOST_DEREFS;
 use crate::library::{LangItem, Marker};
 use crate::problem::{Problem, missing_impl};
 use crate::typeck::definitions::{Origin, Syntax, name_of};
@@ -13,10 +14,13 @@ use syn::PathArguments;
 /// Methods of the standard library that need what kernels do not have, and what to write instead.
 const REFUSED: &[(&[&str], &str)] = &[
     (
-        &["collect", "to_vec", "to_owned", "concat", "join", "repeat", "partition", "unzip"],
-        "it needs the heap; fill an array, as with `array::from_fn`",
+        &["to_vec", "concat", "join", "repeat"],
+        "it needs the heap; fill an array, as with `array::from_fn`, or an `arrayvec::ArrayVec`",
     ),
-    (&["to_string", "parse"], "kernels have no strings; work on bytes"),
+    (
+        &["to_string", "to_owned", "to_lowercase", "to_uppercase", "replace", "replacen"],
+        "it needs the heap; keep the `&str`, or fill an `arrayvec::ArrayString`",
+    ),
     (
         &["as_ptr", "as_mut_ptr", "get_unchecked", "get_unchecked_mut"],
         "kernels have no `unsafe`; index the slice",
@@ -45,12 +49,12 @@ impl Inference<'_> {
     /// The method, its `Self`, and the receiver as that method takes it.
     fn find_method(&mut self, mut receiver: Expr, name: &str) -> Option<(DefId, Ty, Expr)> {
         self.solver.solve();
-        let from_traits = self.trait_members(name);
-        loop {
+        let from_traits = self.methods_in_scope(&receiver.ty, name);
+        for _ in 0..MOST_DEREFS {
             let ty = self.solver.shallow(&receiver.ty);
             let borrows = [None, Some(Mutability::Shared), Some(Mutability::Mutable)];
             // A slice has no size, so nothing takes it by value.
-            for borrow in borrows.into_iter().skip(usize::from(ty.kind() == Kind::Slice)) {
+            for borrow in borrows.into_iter().skip(usize::from(ty.is_unsized())) {
                 let adjusted = borrow
                     .map_or_else(|| ty.clone(), |mutability| Ty::reference(mutability, ty.clone()));
                 let Some((member, subject)) = self.method_taking(&adjusted, name, &from_traits)
@@ -81,11 +85,35 @@ impl Inference<'_> {
                 ));
             }
             receiver = match ty.kind() {
-                Kind::Reference(_) => self.dereference(receiver),
                 Kind::Array => self.as_slice(receiver),
-                _ => return None,
+                _ => self.deref_target(&ty).map(|target| self.deref_to(receiver, target))?,
             };
         }
+        None
+    }
+
+    /// A trait that needs a `use` is taken to have one only if nothing else gives this method.
+    fn methods_in_scope(&mut self, receiver: &Ty, name: &str) -> Vec<DefId> {
+        let all = self.trait_members(name);
+        let certain: Vec<_> = all.iter().copied().filter(|id| !self.needs_import(*id)).collect();
+        let has_method = |this: &mut Self, ty: &Ty| this.has_method(ty, name, &certain);
+        let is_settled = certain.len() == all.len()
+            || has_method(self, receiver)
+            || self.any_deref_target(receiver, has_method);
+        if is_settled { certain } else { all }
+    }
+
+    fn needs_import(&self, member: DefId) -> bool {
+        let owner = self.definitions.get(member).parent;
+        owner.is_some_and(|owner| self.definitions.get(owner).has(Marker::Imported))
+    }
+
+    /// Whether a method takes this type, or a reference to it.
+    fn has_method(&mut self, ty: &Ty, name: &str, from_traits: &[DefId]) -> bool {
+        let ty = self.solver.shallow(ty);
+        let borrowed =
+            [Mutability::Shared, Mutability::Mutable].map(|it| Ty::reference(it, ty.clone()));
+        borrowed.iter().chain([&ty]).any(|ty| self.method_taking(ty, name, from_traits).is_some())
     }
 
     /// Whether `member` clones a reference only because kernels see no `Clone` for its referent.
@@ -214,11 +242,11 @@ impl Inference<'_> {
             return false;
         };
         let is_foreign = !definition.is_public && home != other;
+        let name = &definition.name;
+        let rivals = self.trait_members(name);
         is_foreign
-            && self
-                .trait_members(&definition.name)
-                .into_iter()
-                .any(|rival| self.applies_to(rival, subject))
+            && (rivals.iter().any(|rival| self.applies_to(*rival, subject))
+                || self.any_deref_target(subject, |this, ty| this.has_method(ty, name, &rivals)))
     }
 
     fn applies_to(&mut self, member: DefId, subject: &Ty) -> bool {
@@ -253,10 +281,7 @@ impl Inference<'_> {
     }
 
     pub(super) fn missing_member(&mut self, ty: &Ty, name: &Ident) -> Expr {
-        let mut subject = self.solver.resolve(ty);
-        while subject.is_reference() {
-            subject = subject.referent();
-        }
+        let subject = self.solver.resolve(ty).peeled();
         let is_users =
             matches!(subject.kind(), Kind::Adt(id) if !self.definitions.get(id).is_library());
         let refused = REFUSED.iter().find(|(names, _)| names.iter().any(|refused| name == refused));

@@ -5,6 +5,7 @@
 //! are inferred for each list of arguments.
 
 mod assignment;
+mod autoderef;
 mod call;
 mod coerce;
 mod control;
@@ -65,6 +66,8 @@ struct Inference<'a> {
     diverges: bool,
     bare_float_constant: Option<Span>,
     mentions: Vec<(DefId, Span)>,
+    /// The results of `collect` and its kin, which may turn out to be types that kernels lack.
+    made: Vec<(Ty, Span)>,
 }
 
 /// A loop or a labelled block around this point.
@@ -102,6 +105,7 @@ impl<'a> Inference<'a> {
             diverges: false,
             bare_float_constant: None,
             mentions: Vec::new(),
+            made: Vec::new(),
         }
     }
 
@@ -125,6 +129,11 @@ impl<'a> Inference<'a> {
         };
         let value = self.coerce(value, &self.output.clone());
         let unmet = self.solver.finish(self.template.is_some());
+        for (ty, span) in std::mem::take(&mut self.made) {
+            if let Kind::Refused(_) = self.solver.shallow(&ty).kind() {
+                self.refuse_type(&ty, span);
+            }
+        }
         // After another problem, this one is most likely its echo.
         if self.reader.problems.is_empty() && !self.definitions.has_problems() {
             self.reader.problems.extend(unmet);
@@ -275,9 +284,18 @@ impl<'a> Inference<'a> {
         self.definitions.describe(&self.solver.resolve(ty))
     }
 
+    /// Reports why kernels lack this type, or the one that it refers to, if they do.
+    fn refuse_type(&mut self, ty: &Ty, span: Span) -> Option<Expr> {
+        let reason = self.definitions.reason_to_refuse(&self.solver.resolve(ty))?;
+        self.reader.problems.push(Problem::refusal(span, reason));
+        Some(Self::error(span))
+    }
+
     /// Doubts something about a type, unless that type comes from a problem that is reported.
     fn doubt_about(&mut self, ty: &Ty, span: Span, message: impl FnOnce(String) -> String) -> Expr {
-        if self.solver.resolve(ty).holds(holds::ERROR)
+        if let Some(error) = self.refuse_type(ty, span) {
+            return error;
+        } else if self.solver.resolve(ty).holds(holds::ERROR)
             && (self.definitions.has_problems() || !self.reader.problems.is_empty())
         {
             return Self::error(span);
@@ -286,7 +304,7 @@ impl<'a> Inference<'a> {
     }
 
     fn expect_equal(&mut self, actual: &Ty, expected: &Ty, span: Span) {
-        if self.solver.unify(actual, expected) {
+        if self.solver.unify(actual, expected) || self.refuse_type(expected, span).is_some() {
             return;
         }
         if [actual, expected].iter().any(|ty| Solver::is_too_large(&self.solver.resolve(ty))) {

@@ -63,11 +63,11 @@ impl Inference<'_> {
             (UnOp::Not(token), _) => (UnaryOp::Not, token.span),
             (other, operand) => {
                 let operand = self.expression(operand, None);
-                if self.known(&operand.ty).is_reference() {
-                    return self.dereference(operand);
+                if let Some(target) = self.deref_target(&operand.ty) {
+                    return self.deref_to(operand, target);
                 }
                 return self.doubt_about(&operand.ty, other.span(), |ty| {
-                    format!("kernels dereference only references, not `{ty}`")
+                    crate::problem::missing_impl(LangItem::Deref.name(), &ty)
                 });
             }
         };
@@ -166,6 +166,9 @@ impl Inference<'_> {
         let bound = Bound { of: self.definitions.lang_item(of), arguments };
         if !self.solver.may_hold(&bound) {
             let all = Ty::new(Kind::Tuple, bound.arguments.clone());
+            if let Some(error) = bound.arguments.iter().find_map(|ty| self.refuse_type(ty, span)) {
+                return error.ty;
+            }
             let subject = self.describe(&bound.arguments[0]);
             return self
                 .doubt_about(&all, span, |_| crate::problem::missing_impl(of.name(), &subject))
@@ -192,7 +195,9 @@ impl Inference<'_> {
         // The target types a literal, but not the branches of an `if` or the result of a call.
         let is_guided = ty.as_primitive().is_none() || is_literal(&syntax.expr);
         let operand = self.expression(&syntax.expr, is_guided.then_some(&hint));
-        if ty.is_reference() {
+        if let Some(error) = self.refuse_type(&ty, syntax.ty.span()) {
+            return error;
+        } else if ty.is_reference() {
             return self.coerce(operand, &ty);
         }
         let span = operand.span;

@@ -35,10 +35,11 @@ impl Inference<'_> {
                 return self.trait_member(&Ty::leaf(Kind::Hole), path);
             }
         }
-        let subject = self.reader.read_path(qself, path, len - 1);
-        let subject = self.instantiate(&subject);
+        let subject = self.type_in_expression(qself, path, len - 1);
         let (subject, name) = (self.known(&subject), name_of(&last.ident));
-        if let Some(variant) = self.variant_named(&subject, last) {
+        if let Some(error) = self.refuse_type(&subject, first.ident.span()) {
+            return error;
+        } else if let Some(variant) = self.variant_named(&subject, last) {
             return self.constructor(subject, variant, span);
         }
         match self.find_associated(&subject, &name) {
@@ -184,23 +185,35 @@ impl Inference<'_> {
             return (Ty::error(), 0);
         };
         if len > 1 {
-            let owner = self.reader.read_path(qself, path, len - 1);
-            let owner = self.instantiate(&owner);
-            if let Some(variant) = self.variant_named(&self.solver.shallow(&owner), last) {
+            let owner = self.type_in_expression(qself, path, len - 1);
+            if let Some(error) = self.refuse_type(&owner, path.segments[0].ident.span()) {
+                return (error.ty, 0);
+            } else if let Some(variant) = self.variant_named(&self.solver.shallow(&owner), last) {
                 return (self.solver.shallow(&owner), variant);
             }
         } else if let Resolution::Variant(id, variant) = self.reader.first_segment(path) {
             return (self.with_arguments(id, last), variant);
         }
-        let ty = self.reader.read_path(qself, path, len);
-        let mut ty = self.instantiate(&ty);
-        // In an expression, a struct's omitted arguments are inferred and take no defaults.
-        if let (Resolution::Item(id), true) =
-            (self.reader.first_segment(path), last.arguments.is_none())
-            && ty.kind() == Kind::Adt(id)
-        {
-            ty = ty.map_parts(|_| self.fresh());
+        let ty = self.type_in_expression(qself, path, len);
+        if let Some(error) = self.refuse_type(&ty, last.ident.span()) {
+            return (error.ty, 0);
         }
         (self.known(&ty), 0)
+    }
+
+    /// The type that the first `len` segments name. Where none of its arguments is written, they
+    /// are inferred and take no defaults.
+    fn type_in_expression(&mut self, qself: Option<&QSelf>, path: &Path, len: usize) -> Ty {
+        let ty = self.reader.read_path(qself, path, len);
+        if qself.is_none()
+            && len == 1
+            && path.segments[0].arguments.is_none()
+            && ty.kind() != Kind::Error
+            && let Resolution::Item(id) = self.reader.first_segment(path)
+        {
+            let arguments = self.solver.fresh_arguments(id);
+            return self.solver.normalize(&self.definitions.type_of(id).substitute(&arguments));
+        }
+        self.instantiate(&ty)
     }
 }

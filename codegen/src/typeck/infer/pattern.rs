@@ -108,7 +108,9 @@ impl PatternInference<'_, '_> {
                 PatternKind::Any
             }
             _ => match self.inference.known(ty) {
-                reference if reference.is_reference() => {
+                reference
+                    if reference.is_reference() && !self.is_whole_slice(syntax, &reference) =>
+                {
                     let stays_shared = mode == Some(Mutability::Shared)
                         || reference.kind() == Kind::Reference(Mutability::Shared);
                     let mode =
@@ -119,6 +121,12 @@ impl PatternInference<'_, '_> {
             },
         };
         Pattern { kind, ty: ty.clone(), span }
+    }
+
+    /// A string literal or a constant is a reference itself, and is compared with this one.
+    fn is_whole_slice(&mut self, syntax: &Pat, reference: &Ty) -> bool {
+        matches!(syntax, Pat::Path(_) | Pat::Lit(syn::ExprLit { lit: syn::Lit::Str(_), .. }))
+            && self.inference.known(&reference.referent()).is_unsized()
     }
 
     fn binding(&mut self, syntax: &syn::PatIdent, ty: &Ty, mode: BindingMode) -> PatternKind {

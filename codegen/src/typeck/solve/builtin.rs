@@ -38,6 +38,14 @@ impl Solver<'_> {
             |holds| Some(if holds { Selection::Builtin(Ty::unit()) } else { Selection::Missing });
         if of == LangItem::Primitive {
             return holds_if(is_primitive);
+        } else if of == LangItem::Provided {
+            return holds_if(match subject.kind() {
+                Kind::Adt(id) => self.definitions.get(id).is_library(),
+                _ => subject.is_reference(),
+            });
+        } else if of.is_derivable() && matches!(subject.kind(), Kind::Refused(_)) {
+            // A derived impl needs these for a variant that is never made.
+            return Some(Selection::Assumed);
         } else if of == LangItem::Indivisible {
             use Kind::{Closure, Constructor, Function, Reference};
             return holds_if(

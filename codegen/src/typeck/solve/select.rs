@@ -98,6 +98,9 @@ impl Solver<'_> {
         }
         let is_settled =
             |this: &Self| this.unsolved_in(&Predicate::Implements(bound.clone())).is_empty();
+        if fitting.len() > 1 && is_settled(self) && !self.narrow_users_impls(&mut fitting) {
+            return Selection::Missing;
+        }
         match fitting[..] {
             // One of the library's impls may stand for many, so they can overlap. The first wins.
             [first, ..] if fitting.len() == 1 || is_settled(self) => {
@@ -112,6 +115,20 @@ impl Solver<'_> {
             [] => Selection::Missing,
             _ => Selection::Ambiguous,
         }
+    }
+
+    /// Users' impls never overlap. If several seem to fit, some do so only by a bound that is taken
+    /// on trust, as `T: Copy` is. Whether leaving those out settles it.
+    fn narrow_users_impls(&self, fitting: &mut Vec<DefId>) -> bool {
+        let is_users = |block: &DefId| !self.definitions.get(*block).is_library();
+        if fitting.iter().filter(|block| is_users(block)).count() < 2 {
+            return true;
+        }
+        let is_trusted = |predicate: &Predicate| matches!(predicate, Predicate::Implements(bound) if self.definitions.get(bound.of).has(Marker::Assumed));
+        fitting.retain(|block| {
+            is_users(block) && !self.definitions.predicates(*block).iter().any(is_trusted)
+        });
+        fitting.len() == 1
     }
 
     /// Unifies an impl's header with a bound, and requires what the impl asks.
@@ -140,8 +157,10 @@ impl Solver<'_> {
     /// What a projection stands for, or `None` if it is too early to tell.
     pub(super) fn project(&mut self, projection: &Ty) -> Option<Ty> {
         let Kind::Projection(member) = projection.kind() else { return Some(Ty::error()) };
+        let inherited = self.definitions.generics(member).inherited;
+        let (of_trait, own) = projection.parts().split_at_checked(inherited)?;
         let member = self.definitions.get(member);
-        let bound = Bound { of: member.parent?, arguments: projection.parts().to_vec() };
+        let bound = Bound { of: member.parent?, arguments: of_trait.to_vec() };
         if self.depth > PROOF_DEPTH {
             self.fail(Unmet::TooDeep);
             return Some(Ty::error());
@@ -167,7 +186,8 @@ impl Solver<'_> {
                     _ => Some(projection),
                 }
             }
-            Selection::Impl(block, arguments) => {
+            Selection::Impl(block, mut arguments) => {
+                arguments.extend_from_slice(own);
                 let value = self
                     .definitions
                     .member(block, &member.name)

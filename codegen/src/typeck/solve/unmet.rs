@@ -8,7 +8,7 @@ use super::Solver;
 use crate::library::LangItem;
 use crate::limits::PROOF_DEPTH;
 use crate::problem::{Problem, bug, missing_impl};
-use crate::typeck::ty::{Bound, Predicate, Ty};
+use crate::typeck::ty::{Bound, Kind, Predicate, Ty};
 
 pub(super) enum Unmet {
     Impl(Bound),
@@ -32,19 +32,19 @@ impl Solver<'_> {
     }
 
     fn missing(&self, bound: &Bound) -> String {
-        missing_impl(&self.definitions.get(bound.of).name, &self.describe(&bound.arguments[0]))
+        let all = self.resolve(&Ty::new(Kind::Tuple, bound.arguments.clone()));
+        self.definitions.reason_inside(&all).unwrap_or_else(|| {
+            missing_impl(&self.definitions.get(bound.of).name, &self.describe(&bound.arguments[0]))
+        })
     }
 
     /// A type that is about to get its default, although a missing impl might have decided it.
     pub(super) fn guessed_type(&self) -> Option<Problem> {
-        use LangItem::{Clone, Default, Ord, PartialEq, PartialOrd};
         self.unmet.iter().find_map(|(unmet, span)| {
             let Unmet::Impl(bound) = unmet else { return None };
             // A derived impl is for all generic arguments, and so decides none of them.
-            let is_derivable = matches!(
-                self.definitions.get(bound.of).lang_item,
-                Some(Clone | Default | PartialEq | PartialOrd | Ord)
-            );
+            let is_derivable =
+                self.definitions.get(bound.of).lang_item.is_some_and(LangItem::is_derivable);
             let is_open = !self.unsolved_in(&Predicate::Implements(bound.clone())).is_empty();
             (is_open && !is_derivable).then(|| Problem::doubt(*span, self.missing(bound)))
         })

@@ -6,11 +6,13 @@
 mod closures;
 mod constants;
 mod control;
+mod core_traits;
 mod faults;
 mod generics;
 mod inference;
 mod iterators;
 mod methods;
+mod own_iterators;
 mod patterns;
 mod pitfalls;
 mod references;

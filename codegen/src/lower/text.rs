@@ -1,0 +1,92 @@
+//! Text and bytes. A `&str` is a slice of bytes, and all literals lie in one constant. So a choice
+//! between literals is only one of a start and a length.
+
+use super::value::{Location, Value};
+use super::{Flow, Lowering};
+use crate::library::LangItem;
+use crate::typeck::ty::Ty;
+use crate::typeck::typed::{self, Expr, ExprKind};
+use std::rc::Rc;
+use twinkernel_ir::{
+    BinaryOp, Comparison, Constant, ConstantId, Literal, Operand, Root, Scalar, Type,
+};
+
+#[derive(Default)]
+pub(super) struct Texts {
+    /// Each literal, and where it starts.
+    literals: Vec<(Rc<str>, u32)>,
+    len: u32,
+    /// Made when a byte is first read, which in most kernels is never.
+    constant: Option<usize>,
+}
+
+impl Texts {
+    /// It still grows, so it cannot stand for an array that happens to be equal.
+    pub(super) fn is_constant(&self, index: usize) -> bool {
+        self.constant == Some(index)
+    }
+
+    fn as_constant(&self) -> Constant {
+        // The IR has no empty arrays.
+        let padding = (self.len == 0).then_some(0);
+        let bytes = self.literals.iter().flat_map(|(text, _)| text.bytes()).chain(padding);
+        let scalars = bytes.map(|byte| Literal::from_bits(Scalar::U8, byte.into())).collect();
+        Constant { ty: Type::Array(Type::from(Scalar::U8).into(), self.len.max(1)), scalars }
+    }
+}
+
+impl Lowering<'_> {
+    pub(super) fn text(&mut self, text: &Rc<str>) -> Value {
+        let (texts, len) = (&mut self.texts, text.len() as u32);
+        let known = texts.literals.iter().find(|(other, _)| other == text).map(|(_, start)| *start);
+        let start = known.unwrap_or(texts.len);
+        if known.is_none() {
+            texts.literals.push((text.clone(), start));
+            texts.len += len;
+            if let Some(index) = texts.constant {
+                self.program.constants[index] = texts.as_constant();
+            }
+        }
+        Location::Slice { base: Rc::new(Location::Texts), start: start.into(), len: len.into() }
+            .borrow()
+    }
+
+    pub(super) fn texts_constant(&mut self) -> Location {
+        let index = self.texts.constant.unwrap_or_else(|| {
+            self.program.constants.push(self.texts.as_constant());
+            self.program.constants.len() - 1
+        });
+        self.texts.constant = Some(index);
+        Location::frozen(Root::Constant(ConstantId::new(index)).into())
+    }
+
+    /// A fault's message is known at build time, so this tests which literal it is.
+    pub(super) fn panic(&mut self, message: &Expr) -> Flow<Value> {
+        if let ExprKind::Literal(typed::Literal::Text(text)) = &message.kind {
+            return self.fault(text);
+        }
+        let (base, start, len) = self.value(message)?.referent()?.slice_parts()?;
+        let literals =
+            if base == Location::Texts { self.texts.literals.clone() } else { Vec::new() };
+        for (text, offset) in literals {
+            let [starts_elsewhere, has_other_len] = [(start, offset), (len, text.len() as u32)]
+                .map(|(own, other)| self.code.compare(Comparison::NotEqual, own, other.into()));
+            let differs = self.code.binary(BinaryOp::Or, starts_elsewhere, has_other_len);
+            self.check(differs, &text)?;
+        }
+        self.fault("a message that the kernel computes")
+    }
+
+    /// The byte at `index` of a slice of integers.
+    pub(super) fn native_byte(
+        &mut self,
+        numbers: &Location,
+        ty: &Ty,
+        index: Operand,
+    ) -> Flow<Location> {
+        let (arguments, byte) =
+            (vec![numbers.clone().borrow(), index.into()], Ty::scalar(Scalar::U8));
+        self.call_lang_item(LangItem::NativeByte, vec![ty.clone()], arguments, &byte)
+            .map(Location::Value)
+    }
+}
