@@ -72,6 +72,7 @@ pub enum Statement {
     },
     /// If `condition` holds, the thread gives up the loop at `site` and stops as if it had
     /// faulted. The fault that is reported is the earlier one, which made the loop wait.
+    /// On a GPU, an item of a map also gives up in this way, to start again.
     Abandon {
         condition: Operand,
         site: SiteId,

@@ -1,6 +1,6 @@
 //! A whole kernel: its interface, its functions and their tables.
 
-use crate::{Function, FunctionId, Literal, Operand, Place, PrivateId, Root, Type};
+use crate::{Function, FunctionId, Literal, Operand, Place, PrivateId, Root, SiteId, Type};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct Program {
     /// Each function comes after those that it calls, so the last is the entry.
     pub functions: Vec<Function>,
     pub sites: Vec<Site>,
+    /// In order, the checks that may fail because of what another thread stored, or did not. Such
+    /// a fault is not reported if its workgroup had one before the last collective operation.
+    pub reliant_sites: Vec<SiteId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,6 +117,10 @@ impl Program {
 
     pub fn entry_id(&self) -> FunctionId {
         FunctionId::new(self.functions.len() - 1)
+    }
+
+    pub fn is_reliant(&self, site: SiteId) -> bool {
+        self.reliant_sites.binary_search(&site).is_ok()
     }
 
     /// The private variable that starts as one of a map's items, if there is one.

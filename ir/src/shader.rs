@@ -30,6 +30,8 @@ pub struct Interface {
     /// How deeply a driver may have to nest the control flow.
     pub nesting: u32,
     pub needs: Needs,
+    /// The buffers whose contents can keep a loop going, by the index of [`Binding::Buffer`].
+    pub steering: Vec<u32>,
 }
 
 /// A storage buffer of group 0.
@@ -126,6 +128,8 @@ pub enum Stop {
     Check(SiteId),
     /// A loop was given up, because it might have waited for ever on a thread that has faulted.
     Endless(SiteId),
+    /// Any check. The shader reads this word itself, to give up the items after a fault.
+    AnyCheck,
 }
 
 /// The optional features that a shader uses.

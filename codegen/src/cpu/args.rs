@@ -1,7 +1,7 @@
 //! What all functions of a kernel can reach: its constants, and the struct `Args`.
 
 use super::kernel::Kernel;
-use super::names::UNIFORM_BYTES;
+use super::names::{UNIFORM_BYTES, WATCH};
 use super::out::{Emit, Out};
 use super::syntax::INLINE;
 use twinkernel_ir::{Constant, MemorySpace, Scalar, Type};
@@ -20,7 +20,12 @@ pub fn preloaded(uniform: &Type) -> Option<Scalar> {
 
 pub fn write_args(out: &mut Out, kernel: &Kernel<'_>) {
     let bytes_type = format!("Memory<'a, Table, {}>", kernel.uniforms.size());
-    let fields: Vec<_> = uniform_fields(kernel).chain(memory_fields(kernel)).collect();
+    let watch = kernel.effects.iter().any(|effects| effects.may_not_end).then(|| Field {
+        name: WATCH,
+        ty: "&'a Watch<'a>".to_owned(),
+        value: "bindings.watch()".to_owned(),
+    });
+    let fields: Vec<_> = uniform_fields(kernel).chain(memory_fields(kernel)).chain(watch).collect();
     out.block("struct Args<'a>", |out| {
         writeln!(out, "{UNIFORM_BYTES}: {bytes_type},");
         fields.iter().for_each(|Field { name, ty, .. }| writeln!(out, "{name}: {ty},"));

@@ -23,7 +23,7 @@ const MOST_COPIED_SCALARS: u32 = 16;
 /// The statements of a routine that works through `workgroups`.
 pub fn routine(kernel: &Kernel<'_>, functions: &mut Functions, target: Target) -> (Out, Cost) {
     let scopes = &kernel.scopes[kernel.program.entry_id().index()];
-    let phases = &Phases::of(&kernel.program.entry().body, scopes);
+    let phases = &Phases::of(kernel.program, scopes);
     let liveness = &Liveness::of(phases, scopes);
     let count = phases.list.len();
     let mut schedule = Schedule { kernel, target, scopes, phases, liveness, saved: Vec::new() };
@@ -46,10 +46,12 @@ pub fn routine(kernel: &Kernel<'_>, functions: &mut Functions, target: Target) -
 /// Defines `properties`, which the runtime needs to lay out the workgroups.
 pub fn write_properties(out: &mut Out, kernel: &Kernel<'_>) {
     let add_only: Vec<_> = add_only_memories(kernel.program).map(|memory| memory.0).collect();
+    let reliant: Vec<_> = kernel.program.reliant_sites.iter().map(|site| site.0).collect();
     let properties = out.block_expression("GridProperties", |out| {
         writeln!(out, "is_padded: {},", kernel.program.is_padded);
         writeln!(out, "observes_workgroup: {},", observes_workgroup(kernel.program));
         writeln!(out, "add_only_memories: &{add_only:?},");
+        writeln!(out, "reliant_sites: &{reliant:?},");
     });
     writeln!(out, "let properties = {properties};");
 }
@@ -109,6 +111,9 @@ impl Schedule<'_> {
         }
         writer.block(format_args!("if is_pending[{index}]"), |writer| {
             writeln!(writer, "is_pending[{index}] = false;");
+            if self.phases.keeps_barriers && phase.barrier.is_some() {
+                writeln!(writer, "group.pass_barrier();");
+            }
             if let Some((op, scalar)) = phase.subgroup_operation {
                 self.combine_subgroups(writer, op, scalar);
             }

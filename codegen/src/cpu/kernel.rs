@@ -26,7 +26,10 @@ pub enum FailureProtocol {
 pub struct Kernel<'a> {
     pub program: &'a Program,
     pub names: Names,
-    /// For each function, as are `scopes` and `call_counts`.
+    /// There is a check, and a loop that may never end.
+    pub may_hide_faults: bool,
+    /// For each function, as are `scopes` and `call_counts`. A loop that is given up counts as a
+    /// fault.
     pub effects: Vec<Effects>,
     pub scopes: Vec<Scopes>,
     pub call_counts: Vec<usize>,
@@ -37,10 +40,14 @@ pub struct Kernel<'a> {
 
 impl<'a> Kernel<'a> {
     pub fn new(program: &'a Program) -> Self {
+        let mut effects = Effects::of_functions(program);
+        let entry = effects[program.entry_id().index()];
+        effects.iter_mut().for_each(|effects| effects.faults |= effects.may_not_end);
         Self {
             program,
+            may_hide_faults: entry.faults && entry.may_not_end,
             names: Names::of(program),
-            effects: Effects::of_functions(program),
+            effects,
             scopes: program.functions.iter().map(Scopes::of).collect(),
             call_counts: call_counts(program),
             uniformity: Uniformity::of(program),

@@ -4,6 +4,7 @@ use super::cost::Cost;
 use super::functions::Functions;
 use super::kernel::{Kernel, Target};
 use super::lvalue::Lvalue;
+use super::names::WATCH;
 use super::out::{Emit, Out};
 use super::syntax::{LANES, Shape, Value};
 use super::writer::{Enclosure, Writer};
@@ -42,6 +43,9 @@ pub fn routine(
     writer.block("while index < end", |writer| {
         if target == Target::Lanes {
             writeln!(writer, "let mut mask = Mask::lowest(simd, end - index);");
+            if kernel.may_hide_faults {
+                writeln!(writer, "args.{WATCH}.start_vector(index);");
+            }
         }
         let mut arguments = Vec::new();
         for (name, ty, column) in &inputs {

@@ -8,6 +8,8 @@ use twinkernel_ir::{KernelForm, Program};
 
 /// The field of `Args` that holds the bytes of all uniforms.
 pub const UNIFORM_BYTES: &str = "uniform_bytes";
+/// The field of `Args` that a loop asks whether to go on.
+pub const WATCH: &str = "loop_watch";
 
 /// Each list is in the order of the program's own.
 pub struct Names {
@@ -26,7 +28,7 @@ impl Names {
             KernelForm::Map { items, .. } => &items[..],
             KernelForm::Grid { .. } => &[],
         };
-        let mut fields = HashSet::from([UNIFORM_BYTES.to_owned()]);
+        let mut fields = HashSet::from([UNIFORM_BYTES, WATCH].map(str::to_owned));
         Self {
             functions: unique(
                 program.functions.iter().map(|function| ascii(&function.name)),

@@ -15,7 +15,7 @@ use twinkernel_ir::{
     Item, KernelForm, Memory, MemoryId, MemorySpace, Operand, Operation, Program, Root, Statement,
     Type, Uniform, UniformId,
 };
-use twinkernel_middle::analysis::{Effects, divergent_barriers};
+use twinkernel_middle::analysis::{Effects, divergent_barriers, reliant_sites};
 
 /// No GPU runs more threads than this in a workgroup.
 const MOST_THREADS: i128 = 1024;
@@ -183,6 +183,7 @@ impl Lowering<'_> {
         if let KernelForm::Map { .. } = self.program.form {
             return Ok(self.program);
         }
+        self.program.reliant_sites = reliant_sites(&self.program);
         let divergent = divergent_barriers(&self.program);
         for found in &divergent {
             let [barrier, condition] =

@@ -93,7 +93,7 @@ struct Grid<'a, 'b> {
     /// The running workgroup. Threads that never wait for each other take turns in one member.
     members: Vec<Member>,
     steps: u64,
-    /// What the running workgroup has left, once one of its threads has faulted.
+    /// What the running workgroup has left, once it has gone on without a thread that faulted.
     steps_after_fault: Option<u64>,
     faults: BTreeMap<Option<SiteId>, Fault>,
 }
@@ -172,7 +172,12 @@ impl Grid<'_, '_> {
         if let Pause::Faulted(site, cause) = pause.clone() {
             self.outside.group_faulted = true;
             self.outside.races.note_fault();
-            self.report(self.outside.thread.local as usize, site, cause);
+            let may_be_effect = self.steps_after_fault.is_some()
+                && cause != Cause::Unchecked
+                && site.is_some_and(|site| self.launch.program.is_reliant(site));
+            if !may_be_effect {
+                self.report(self.outside.thread.local as usize, site, cause);
+            }
         }
         Ok(())
     }

@@ -132,7 +132,7 @@ impl<'a> Checker<'a> {
             }
             Statement::Abandon { condition, site } => {
                 self.expect(*condition, Scalar::Bool)?;
-                self.collective(*site)?;
+                self.site(*site)?;
             }
             Statement::Barrier(site) => self.collective(*site)?,
         }

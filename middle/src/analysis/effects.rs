@@ -13,6 +13,10 @@ pub struct Effects {
     pub shares_memory: bool,
     /// There is a query of the thread.
     pub reads_thread: bool,
+    /// There is a loop of any kind.
+    pub loops: bool,
+    /// There is a loop that is not counted.
+    pub may_not_end: bool,
 }
 
 impl Effects {
@@ -47,6 +51,8 @@ impl Effects {
         };
         match statement {
             Statement::Check { .. } | Statement::Abandon { .. } => self.faults = true,
+            Statement::For { .. } => self.loops = true,
+            Statement::Loop { .. } => (self.loops, self.may_not_end) = (true, true),
             Statement::Barrier(_) => self.synchronises = true,
             Statement::Store(place, _) => self.shares_memory |= is_shared(place.root),
             Statement::Let(_, operation) | Statement::Run(operation) => match operation {
@@ -69,6 +75,8 @@ impl Effects {
                     self.synchronises |= callee.synchronises;
                     self.shares_memory |= callee.shares_memory;
                     self.reads_thread |= callee.reads_thread;
+                    self.loops |= callee.loops;
+                    self.may_not_end |= callee.may_not_end;
                 }
                 _ => {}
             },

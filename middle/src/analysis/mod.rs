@@ -1,5 +1,6 @@
 //! Facts about a program that the passes, the printers and the diagnostics use.
 
+mod dependence;
 mod divergence;
 mod effects;
 mod fences;
@@ -13,6 +14,7 @@ mod tests;
 mod uniformity;
 mod usage;
 
+pub use dependence::{has_reliant_checks, reliant_sites, steering_buffers};
 pub use divergence::Divergence;
 pub use effects::Effects;
 pub use fences::buffer_fences;

@@ -3,10 +3,10 @@
 //! The workgroup goes through the phases in order, and runs each for the threads that are pending
 //! for it. A loop around a barrier repeats its phases while any thread is pending for the first.
 
-use super::scopes::Scopes;
+use super::{dependence::has_reliant_checks, scopes::Scopes};
 use std::collections::HashMap;
 use twinkernel_ir::{
-    Label, LocalId, Operand, Operation, Place, Root, Scalar, SiteId, Statement, SubgroupOp,
+    Label, LocalId, Operand, Operation, Place, Program, Root, Scalar, SiteId, Statement, SubgroupOp,
 };
 
 #[derive(Default)]
@@ -55,15 +55,18 @@ pub struct Phases<'a> {
     pub list: Vec<Phase<'a>>,
     /// The locals of the blocks that were cut.
     pub locals: Vec<LocalId>,
+    /// A phase after a barrier is never empty, since the target must note each barrier.
+    pub keeps_barriers: bool,
     breaks: HashMap<Label, usize>,
     continues: HashMap<Label, usize>,
 }
 
 impl<'a> Phases<'a> {
-    /// `body` is the entry's, after `Pipeline::lower_for_cpu`.
-    pub fn of(body: &'a [Statement], scopes: &Scopes) -> Self {
-        let mut phases = Self { list: vec![Phase::default()], ..Self::default() };
-        phases.cut(body, scopes);
+    /// Those of the entry, after `Pipeline::lower_for_cpu`.
+    pub fn of(program: &'a Program, scopes: &Scopes) -> Self {
+        let keeps_barriers = has_reliant_checks(program);
+        let mut phases = Self { list: vec![Phase::default()], keeps_barriers, ..Self::default() };
+        phases.cut(&program.entry().body, scopes);
         phases
     }
 
@@ -92,6 +95,7 @@ impl<'a> Phases<'a> {
             && phase.statements.is_empty()
             && phase.condition.is_none()
             && phase.loop_end.is_none()
+            && !(self.keeps_barriers && phase.barrier.is_some())
     }
 
     fn last(&self) -> usize {

@@ -12,6 +12,7 @@ mod reconverge;
 mod serialise;
 mod wrap;
 
+pub use endless::Patience;
 pub use faults::Faults;
 pub use large::{MOST_SMALL_SCALARS, is_large};
 pub use pipeline::{GpuProgram, Pass, Pipeline};

@@ -1,7 +1,9 @@
 //! The order of the passes.
 
 use super::optimise::{self, Context};
-use super::{Faults, approximate, endless, faults, inline, large, nesting, reconverge, serialise};
+use super::{
+    Faults, Patience, approximate, endless, faults, inline, large, nesting, reconverge, serialise,
+};
 use crate::InternalError;
 use crate::analysis::{Effects, divergent_barriers};
 use twinkernel_ir::{Function, Program, validate};
@@ -37,6 +39,8 @@ pub struct GpuProgram {
     pub program: Program,
     /// `None` if no thread can stop.
     pub faults: Option<Faults>,
+    /// `None` if no item can give up.
+    pub patience: Option<Patience>,
     /// Each large value is a `Load` or a `Zero` that one `Store` uses, with no store between them.
     /// It holds unless a large array steers a barrier.
     pub has_pinned_values: bool,
@@ -81,11 +85,11 @@ impl<'a> Pipeline<'a> {
         self.run(Pass::RemoveUncalled, optimise::remove_uncalled_functions);
         let has_pinned_values =
             self.unless_divergent(|this| this.run(Pass::PinLargeValues, large::pin_large_values));
-        self.run(Pass::GuardEndlessLoops, endless::guard_endless_loops);
+        let patience = self.run(Pass::GuardEndlessLoops, endless::guard_endless_loops);
         let faults = self.run(Pass::RecordFaults, faults::record_faults);
         self.run(Pass::Reconverge, reconverge::reconverge)?;
         let nesting = self.run(Pass::LimitNesting, |it| nesting::limit_nesting(it, most_levels));
-        Ok(GpuProgram { program: self.finish()?, faults, has_pinned_values, nesting })
+        Ok(GpuProgram { program: self.finish()?, faults, patience, has_pinned_values, nesting })
     }
 
     /// The passes that follow [`optimise`](Self::optimise) for a target that runs the threads of a

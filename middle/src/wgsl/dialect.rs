@@ -13,11 +13,15 @@ pub struct Dialect {
     /// A large variable with more scalars lives in a scratch buffer. Some drivers take minutes to
     /// compile a long private array, since they want a register for each scalar.
     pub most_private_scalars: u32,
+    /// For a kernel that needs all of the device's shared memory. It lacks the word that tells a
+    /// fault from those which it causes, so the lowest thread's is reported.
+    pub spares_shared_memory: bool,
 }
 
 impl Dialect {
     /// Standard WGSL with the documented bindings, which the attribute embeds.
-    pub const PORTABLE: Self = Self { guards_lanes: false, most_private_scalars: u32::MAX };
+    pub const PORTABLE: Self =
+        Self { guards_lanes: false, most_private_scalars: u32::MAX, spares_shared_memory: false };
 
     /// Leaves out what makes no difference to a program.
     pub fn for_program(self, program: &Program) -> Self {
@@ -26,6 +30,7 @@ impl Dialect {
         Self {
             guards_lanes: self.guards_lanes && can_have_false_lanes(program),
             most_private_scalars: if spills { self.most_private_scalars } else { u32::MAX },
+            spares_shared_memory: self.spares_shared_memory && !program.reliant_sites.is_empty(),
         }
     }
 }

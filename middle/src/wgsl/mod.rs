@@ -11,6 +11,7 @@ mod text;
 pub use dialect::Dialect;
 
 use crate::InternalError;
+use crate::analysis::steering_buffers;
 use crate::passes::Pipeline;
 use std::fmt;
 use twinkernel_ir::Program;
@@ -46,8 +47,13 @@ impl std::error::Error for Error {}
 
 /// An optimised program's WGSL, and what it takes to run it.
 pub fn compile(optimised: &Program, dialect: Dialect) -> Result<(String, Interface), Error> {
-    let lowered = Pipeline::new(optimised.clone()).lower_for_gpu(MOST_LEVELS)?;
-    let (module, interface) = print::module(&lowered, dialect);
+    let mut program = optimised.clone();
+    if dialect.spares_shared_memory {
+        program.reliant_sites.clear();
+    }
+    let lowered = Pipeline::new(program).lower_for_gpu(MOST_LEVELS)?;
+    let (module, mut interface) = print::module(&lowered, dialect);
+    interface.steering = steering_buffers(optimised);
     let wgsl = text::write(&module, &lowered.program, &interface).map_err(|error| match error {
         text::Error::Naga(why) => Error::Refused(why),
         text::Error::Patch(error) => Error::Internal(error),

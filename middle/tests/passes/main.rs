@@ -1,5 +1,6 @@
 //! Tests of the passes. Their kernels are Rust text, or IR from a seeded generator.
 
+mod dependence;
 mod generate;
 mod large;
 mod random;

@@ -132,3 +132,16 @@ fn when_all_threads_fail_a_check_that_a_uniform_index_rests_on() {
         out[i] = t.subgroup_sum(mine);",
     );
 }
+
+#[test]
+fn past_the_faults_that_it_causes() {
+    assert_survives(
+        "slots[i] = plan[mine as usize];
+        for round in 0..2 {
+            t.barrier();
+            out[i] = 10 / slots[7 - i];
+            if round == 1 && plan[1] == plan[0] { return; }
+        }
+        assert!(t.uniform_load(&slots[3]) != 0);",
+    );
+}

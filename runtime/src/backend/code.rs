@@ -93,6 +93,12 @@ impl KernelCode {
         &self.0.shader
     }
 
+    /// Whether the contents of a buffer can keep a loop going. `buffer` counts a map's items, then
+    /// its output, then the slices.
+    pub(crate) fn is_steered_by(&self, buffer: usize) -> bool {
+        self.0.shader.interface.steering.contains(&(buffer as u32))
+    }
+
     /// The optimised program with wrapping arithmetic, for the CPU to interpret.
     pub(crate) fn interpreted(&self) -> Result<&Program> {
         let wrapping = |mut optimised| {
@@ -132,8 +138,8 @@ impl KernelCode {
 }
 
 /// A shader, and what it asks of the code that runs it.
-#[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only its text is of use then"))]
 pub(crate) struct GpuCode {
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only a GPU caches shaders"))]
     pub id: CodeId,
     pub wgsl: Cow<'static, str>,
     pub interface: shader::Interface,

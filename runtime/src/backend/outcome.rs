@@ -1,16 +1,26 @@
 //! How a launch ended, and how that passes to the launches that use its results.
 
 use crate::{Error, Result, lock};
+#[cfg(feature = "gpu")]
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 /// Whether some queued work succeeded, and all that it was computed from. Known once it has run.
 #[derive(Clone, Default)]
-pub(crate) struct Outcome(Arc<OnceLock<Option<Box<Error>>>>);
+pub(crate) struct Outcome(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    error: OnceLock<Option<Box<Error>>>,
+    /// Neither this work nor any that it waits for has a check.
+    #[cfg(feature = "gpu")]
+    cannot_fault: AtomicBool,
+}
 
 impl Outcome {
     /// `None` while the work is queued.
     pub fn get(&self) -> Option<Result<(), &Error>> {
-        self.0.get().map(|error| error.as_deref().map_or(Ok(()), Err))
+        self.0.error.get().map(|error| error.as_deref().map_or(Ok(()), Err))
     }
 
     pub fn is(&self, other: &Self) -> bool {
@@ -37,6 +47,8 @@ pub(crate) struct FaultSlot {
     /// The work that wrote what this reads. Holding them here and not in the outcome keeps a long
     /// chain of launches from staying in memory.
     causes: Vec<Outcome>,
+    /// Those of them that can keep its loops going, if that is known.
+    steering: Option<Vec<Outcome>>,
     first_index: usize,
     report_to: Option<Unreported>,
 }
@@ -45,12 +57,20 @@ impl FaultSlot {
     /// `first_index` is where the dispatch starts within the user's call.
     pub fn new(causes: Vec<Outcome>, first_index: usize) -> (Self, Outcome) {
         let outcome = Outcome::default();
-        (Self { outcome: outcome.clone(), causes, first_index, report_to: None }, outcome)
+        (
+            Self { outcome: outcome.clone(), causes, steering: None, first_index, report_to: None },
+            outcome,
+        )
     }
 
     /// For work whose caller does not wait for it.
     pub fn reporting_to(mut self, unreported: &Unreported) -> Self {
         self.report_to = Some(unreported.clone());
+        self
+    }
+
+    pub fn steered_by(mut self, steering: Vec<Outcome>) -> Self {
+        self.steering = Some(steering);
         self
     }
 
@@ -73,12 +93,39 @@ impl FaultSlot {
             }
             Some(own)
         });
-        self.outcome.0.get_or_init(|| error.map(Box::new));
+        self.outcome.0.error.get_or_init(|| error.map(Box::new));
+    }
+}
+
+/// For a device that is given work before it has finished the work in front.
+#[cfg(feature = "gpu")]
+impl FaultSlot {
+    pub fn has_failed_cause(&self) -> bool {
+        self.inherited().is_some()
+    }
+
+    /// Whether the work must be held back, since it might never end on what a fault would leave.
+    pub fn awaits_cause(&self) -> bool {
+        self.steering.as_ref().unwrap_or(&self.causes).iter().any(Outcome::may_yet_fault)
+    }
+
+    /// Says that the work has no checks, so that later work need not wait for it.
+    pub fn note_no_checks(&self) {
+        let is_sure =
+            |cause: &Outcome| !cause.may_yet_fault() && cause.get().is_none_or(|it| it.is_ok());
+        self.outcome.0.cannot_fault.store(self.causes.iter().all(is_sure), Relaxed);
+    }
+}
+
+#[cfg(feature = "gpu")]
+impl Outcome {
+    fn may_yet_fault(&self) -> bool {
+        self.get().is_none() && !self.0.cannot_fault.load(Relaxed)
     }
 }
 
 impl Drop for FaultSlot {
     fn drop(&mut self) {
-        self.outcome.0.get_or_init(|| Some(Box::new(Error::DeviceLost)));
+        self.outcome.0.error.get_or_init(|| Some(Box::new(Error::DeviceLost)));
     }
 }

@@ -150,17 +150,22 @@ impl Kernel<'_> {
         let (context, uniforms) = (&self.context, uniforms.bytes()?);
         let launch = block(self.prepare_launch(context, parameters, WaitMode::Blocking))?;
         let (mut views, mut history) = (Vec::new(), History::default());
-        for (buffer, parameter) in buffers.iter().zip(&launch.code.interface().slices) {
+        let (slices, mut steering) = (&launch.code.interface().slices, History::default());
+        for (index, (buffer, parameter)) in buffers.iter().zip(slices).enumerate() {
             let region = buffer.region();
             views.push(region.view_on(context, &parameter.name)?);
             check_slice(context.device(), parameter, region.window.len())?;
             history.join(&region.buffer.history);
+            if launch.code.is_steered_by(index) {
+                steering.join(&region.buffer.history);
+            }
         }
         if launch.grid.threads() == 0 {
             return Ok(());
         }
         let (slot, outcome) = FaultSlot::new(history.into_outcomes(), 0);
-        let slot = slot.reporting_to(context.queue().unreported());
+        let slot =
+            slot.steered_by(steering.into_outcomes()).reporting_to(context.queue().unreported());
         launch.dispatch(uniforms, &views, slot, &Cancellation::default())?;
         for buffer in buffers {
             if let Argument::Write(region) = buffer {

@@ -74,6 +74,8 @@ impl RustKernel<'_> {
         slot: FaultSlot,
     ) -> Result<()> {
         let (context, code, slices) = (self.context, self.code, &self.code.interface().slices);
+        let is_steered = (0..views.len()).any(|buffer| code.is_steered_by(buffer));
+        let slot = if is_steered { slot } else { slot.steered_by(Vec::new()) };
         let (columns, memories) = views.split_at(views.len() - slices.len());
         for (slice, view) in slices.iter().zip(memories) {
             crate::launch::check_slice(context.device(), slice, view.len)?;

@@ -44,8 +44,11 @@ struct FailedCheck {
     line: u32,
 }
 
-/// Each thread's result, or the lowest thread's fault.
-type Outcome = Result<Vec<u32>, FailedCheck>;
+/// Each thread's result, or the faults that may be reported, lowest first.
+type Outcome = Result<Vec<u32>, Vec<FailedCheck>>;
+
+/// Each with whether its workgroup had a fault before the last barrier.
+type Faults = Vec<(FailedCheck, bool)>;
 
 impl GridCase {
     /// The first backend that is wrong, in words.
@@ -56,7 +59,7 @@ impl GridCase {
             shift: random.random(),
             words: (0..random.random_range(0..7)).map(|_| random.random()).collect(),
         };
-        let expected = self.expected(&inputs);
+        let mut allowed = self.expected(&inputs);
         Backend::selected_with_optimised().find_map(|backend| {
             let context = backend.context();
             let actual = match self.run(&context, &inputs) {
@@ -67,6 +70,13 @@ impl GridCase {
                 }
                 Err(error) => return Some(format!("{backend:?}: {error}").replace('\n', " ")),
             };
+            // The first backend settles which fault it is, for all.
+            if let (Err(check), Err(checks)) = (&actual, &mut allowed)
+                && checks.contains(check)
+            {
+                *checks = vec![*check];
+            }
+            let expected = allowed.clone().map_err(|checks| checks[0]);
             let thread = match (&actual, &expected) {
                 _ if actual == expected => return None,
                 (Ok(actual), Ok(expected)) => {
@@ -102,7 +112,12 @@ impl GridCase {
             let threads = (0..group_width * group_height).map(position).collect();
             self.run_workgroup(threads, inputs, &mut results, &mut faults);
         }
-        faults.into_iter().min().map_or(Ok(results), Err)
+        // A fault that follows another may be its effect, which rustc's build cannot tell.
+        faults.sort();
+        let Some(last) = faults.iter().position(|(_, follows)| !follows) else {
+            return Ok(results);
+        };
+        Err(faults[..=last].iter().map(|(check, _)| *check).collect())
     }
 
     fn run_workgroup(
@@ -110,11 +125,13 @@ impl GridCase {
         mut running: Vec<Position>,
         inputs: &Inputs,
         results: &mut [u32],
-        faults: &mut Vec<FailedCheck>,
+        faults: &mut Faults,
     ) {
         // The shared memory at the start, and after each barrier so far.
         let mut history: Vec<Tile> = vec![[0; _]];
+        let elsewhere = faults.len();
         while !running.is_empty() {
+            let follows = faults.len() > elsewhere;
             let before = history[history.len() - 1];
             let mut after = before;
             running.retain(|&position| {
@@ -130,7 +147,7 @@ impl GridCase {
                     Ok(_) => {}
                     Err(fault) => {
                         let line = fault.line() - self.lines_to_plain;
-                        faults.push(FailedCheck { thread: position.index, line });
+                        faults.push((FailedCheck { thread: position.index, line }, follows));
                     }
                 }
                 false

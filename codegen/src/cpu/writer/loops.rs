@@ -2,6 +2,7 @@
 
 use super::{Construct, ConstructKind, Writer};
 use crate::cpu::cost::time;
+use crate::cpu::names::WATCH;
 use crate::cpu::out::Emit;
 use crate::cpu::syntax::{Shape, Value};
 use crate::cpu::{scalar, vector};
@@ -55,8 +56,23 @@ impl Writer<'_> {
         self.repeat(label, &header, head, body);
     }
 
+    /// A loop that is not counted may never end, so now and then it asks whether to go on.
+    pub(super) fn open_loop(&mut self, label: Label, body: &[Statement]) {
+        let left =
+            self.variable("until_poll", Value::new("ROUNDS_PER_POLL", Shape::Uniform, Scalar::U32));
+        let head = |writer: &mut Self| {
+            writeln!(writer, "{left} -= 1;");
+            writer.block(format_args!("if {left} == 0"), |writer| {
+                writeln!(writer, "{left} = ROUNDS_PER_POLL;");
+                let gives_up = format!("if args.{WATCH}.should_stop()");
+                writer.block(gives_up, |writer| writer.fail("ABANDONED"));
+            });
+        };
+        self.repeat(label, "loop", head, body);
+    }
+
     /// `head` writes what starts each iteration.
-    pub(super) fn repeat(
+    fn repeat(
         &mut self,
         label: Label,
         header: &str,

@@ -31,7 +31,7 @@ impl Writer<'_> {
             Statement::Block { label, body } => self.labelled_block(*label, body),
             Statement::Loop { label, body, site } => {
                 self.comment_on(*site, "a loop");
-                self.repeat(*label, "loop", |_| {}, body);
+                self.open_loop(*label, body);
             }
             Statement::For { label, counter, start, end, inclusive, body, site } => {
                 self.comment_on(*site, "a counted loop");

@@ -4,6 +4,7 @@
 //! out of what follows. A GPU's thread can only return, so `record` turns checks into returns, and
 //! `survive` keeps a thread in step where the others will wait for it.
 
+mod announce;
 mod record;
 mod survive;
 mod watch;

@@ -1,13 +1,13 @@
 //! Turns each check into code that notes why the thread stops, and leaves.
 
-use crate::analysis::Effects;
+use crate::analysis::{Effects, has_reliant_checks};
 use crate::builder::Builder;
 use crate::edit::contains;
 use std::collections::HashMap;
 use twinkernel_ir::shader::Stop;
 use twinkernel_ir::{
     AtomicOp, Block, Comparison, Initial, Label, Memory, MemoryId, MemorySpace, Operand, Operation,
-    Place, Private, PrivateId, Program, Root, Scalar, SiteId, Statement,
+    Place, Private, PrivateId, Program, Root, Scalar, SiteId, Statement, walk,
 };
 
 /// How a thread tells why it stopped.
@@ -28,8 +28,11 @@ pub struct Recorder<'a> {
     effects: &'a [Effects],
     faults: Faults,
     codes: HashMap<Stop, u32>,
-    /// A shared word that is set once some thread has stopped. Only watched loops need it.
+    /// A shared word that is set once some thread has stopped. Only watched loops and reliant
+    /// checks need it.
     group_flag: Option<MemoryId>,
+    /// The codes from 1 to this are those of the reliant checks.
+    pub reliant_codes: u32,
 }
 
 impl<'a> Recorder<'a> {
@@ -39,7 +42,7 @@ impl<'a> Recorder<'a> {
         program.privates.push(Private { name, ty, initial: Initial::Zeros, is_output: false });
         let polls = |s: &Statement| matches!(s, Statement::Let(_, Operation::GroupFaulted(_)));
         let is_watched = program.functions.iter().any(|function| contains(&function.body, &polls));
-        let group_flag = is_watched.then(|| {
+        let group_flag = (is_watched || has_reliant_checks(program)).then(|| {
             program.memories.push(Memory {
                 name: "group_faulted".into(),
                 element: Scalar::U32.into(),
@@ -49,7 +52,17 @@ impl<'a> Recorder<'a> {
             MemoryId::new(program.memories.len() - 1)
         });
         let faults = Faults { variable, stops: Vec::new() };
-        Self { effects, faults, codes: HashMap::new(), group_flag }
+        let mut this =
+            Self { effects, faults, codes: HashMap::new(), group_flag, reliant_codes: 0 };
+        for function in &program.functions {
+            walk(&function.body, &mut |statement| match *statement {
+                Statement::Check { site, .. } if program.is_reliant(site) => {
+                    this.code(Stop::Check(site));
+                }
+                _ => {}
+            });
+        }
+        Self { reliant_codes: this.faults.stops.len() as u32, ..this }
     }
 
     pub fn finish(self) -> Faults {

@@ -5,16 +5,17 @@
 //! is of two kinds: what the whole workgroup reaches, and what is *guarded* by a test that the
 //! thread is still running.
 
+use super::announce::Announcer;
 use super::record::{Exit, Recorder, is_set};
 use crate::analysis::{Effects, Uniformity};
 use crate::builder::Builder;
-use crate::edit::{contains, is_panic, stored_locals, walk_blocks_mut};
+use crate::edit::{contains, is_panic, operation_of, stored_locals, walk_blocks_mut};
 use std::collections::HashMap;
 use std::slice::from_ref;
 use twinkernel_ir::shader::Stop;
 use twinkernel_ir::{
-    AtomicOp, BinaryOp, Block, Comparison, FunctionId, Intrinsic, Label, Literal, LocalId,
-    MemorySpace, Operand, Operation, Place, Program, Root, Scalar, SiteId, Statement, Step, walk,
+    BinaryOp, Block, Comparison, FunctionId, Intrinsic, Label, Literal, LocalId, MemorySpace,
+    Operand, Operation, Place, Program, Root, Scalar, Statement, Step, walk,
 };
 
 /// Rewrites the entry, which has all the collective operations.
@@ -30,7 +31,9 @@ pub fn survive(
     walk_blocks_mut(&mut function.body, &mut |block| {
         block.truncate(block.iter().position(is_panic).map_or(block.len(), |at| at + 1));
     });
+    let announcer = Announcer::new(&mut function, recorder);
     let mut pass = Survival {
+        announcer,
         program,
         effects,
         uniformity,
@@ -43,8 +46,7 @@ pub fn survive(
     pass.uniform_loads = pass.count_uniform_loads(&function.body);
     Builder::rewrite(&mut function, |b, body| {
         pass.block(b, body);
-        // Another thread may be spinning on what this one should have stored.
-        pass.announce_fault(b, SiteId(0));
+        pass.announcer.at_end(b, pass.recorder);
     });
     program.functions[entry.index()] = function;
 }
@@ -55,6 +57,7 @@ struct Survival<'a, 'r> {
     uniformity: &'a Uniformity,
     entry: FunctionId,
     recorder: &'a mut Recorder<'r>,
+    announcer: Announcer,
     /// How often the whole function reads each local as a uniform value.
     uniform_loads: HashMap<LocalId, usize>,
     /// The blocks and loops around this point, outermost first.
@@ -87,8 +90,9 @@ impl Survival<'_, '_> {
     }
 
     fn statement(&mut self, b: &mut Builder, mut statement: Statement) {
-        if let Some(site) = statement.collective_site() {
-            self.announce_fault(b, site);
+        if statement.collective_site().is_some() {
+            let is_subgroup = matches!(operation_of(&mut statement), Some(Operation::Subgroup(..)));
+            self.announcer.before_collective(b, self.recorder, is_subgroup);
         }
         match statement {
             Statement::Check { condition, site } => {
@@ -100,7 +104,7 @@ impl Survival<'_, '_> {
             }
             Statement::Let(result, Operation::GroupFaulted(site)) => {
                 // All threads must hear the same, or some would leave the loop alone.
-                self.announce_fault(b, site);
+                self.announcer.before_collective(b, self.recorder, false);
                 let flag = self.recorder.group_flag(site).expect("a program that polls has one");
                 let word = b.emit(Operation::UniformLoad(flag, site), Scalar::U32);
                 return b.push(Statement::Let(result, is_set(word)));
@@ -115,6 +119,7 @@ impl Survival<'_, '_> {
                 });
                 return b.push(Statement::Let(result, Operation::Load(kept)));
             }
+            Statement::Return(_) => self.announcer.before_return(b, self.recorder),
             Statement::Run(_) | Statement::Store(Place { root: Root::Element { .. }, .. }, _) => {
                 return self.if_running(b, |b| b.push(statement));
             }
@@ -244,17 +249,9 @@ impl Survival<'_, '_> {
         }
         b.when(condition, |b| {
             record(b, true.into());
+            self.announcer.before_return(b, self.recorder);
             b.return_zero();
         });
-    }
-
-    /// Tells the workgroup's watched loops if this thread has stopped.
-    fn announce_fault(&self, b: &mut Builder, site: SiteId) {
-        if let Some(flag) = self.recorder.group_flag(site) {
-            let has_stopped = self.recorder.has_stopped(b);
-            let set = Operation::Atomic(AtomicOp::Store(1u32.into()), flag);
-            b.when(has_stopped, |b| b.push(Statement::Run(set)));
-        }
     }
 
     /// An empty memory has a stand-in for its element 0.

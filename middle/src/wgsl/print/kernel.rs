@@ -1,7 +1,7 @@
 //! What the printing of all functions shares, and how a thread tells the host why it stopped.
 
 use crate::analysis::buffer_fences;
-use crate::passes::{GpuProgram, is_large};
+use crate::passes::{GpuProgram, Patience, is_large};
 use crate::wgsl::build::{Builder, Callee, Shader, Value, Variable};
 use naga::{AtomicFunction, BinaryOperator as Op, MathFunction};
 use std::collections::HashSet;
@@ -16,14 +16,15 @@ pub struct Kernel<'p> {
     pub fences: HashSet<SiteId>,
     /// Where a cut is reported that no loop of the entry explains.
     pub first_loop: Option<SiteId>,
-    fault: Option<Variable>,
+    pub fault: Option<Variable>,
+    pub patience: Option<Patience>,
     has_pinned_values: bool,
     cut_detector: Option<Callee>,
 }
 
 impl<'p> Kernel<'p> {
     pub fn new(lowered: &'p GpuProgram, shader: &mut Shader) -> Self {
-        let GpuProgram { program, faults, nesting, has_pinned_values } = lowered;
+        let GpuProgram { program, faults, patience, nesting, has_pinned_values } = lowered;
         shader.interface.stops = faults.iter().flat_map(|faults| faults.stops.clone()).collect();
         shader.interface.nesting = *nesting;
         Self {
@@ -32,6 +33,7 @@ impl<'p> Kernel<'p> {
             fences: if program.is_padded { buffer_fences(program) } else { HashSet::new() },
             first_loop: None,
             fault: faults.as_ref().map(|faults| Variable::Private(faults.variable)),
+            patience: *patience,
             has_pinned_values: *has_pinned_values,
             cut_detector: None,
         }
@@ -103,17 +105,30 @@ fn report(b: &mut Builder, reason: Variable, index: impl FnOnce(&mut Builder) ->
     let code = b.get(reason);
     let has_stopped = b.apply_word(Op::NotEqual, code, 0);
     b.when(has_stopped, |b| {
-        let (index, highest) = (index(b), b.word(u32::MAX - 1));
-        let index = b.math(MathFunction::Min, [index, highest]);
-        let complement = b.apply_word(Op::ExclusiveOr, index, u32::MAX);
-
-        let slot = b.launch_word(LaunchWord::FaultSlot);
-        let after = b.apply(Op::Add, slot, code);
-        let (position, slots) =
-            (b.apply_word(Op::Subtract, after, 1), b.variable(Variable::FaultSlots));
-        let pointer = b.element(slots, position);
-        b.atomic_statement(pointer, AtomicFunction::Max, complement, None);
+        let index = index(b);
+        record(b, code, index);
         let zero = b.word(0);
         b.set(reason, zero);
     });
+}
+
+pub fn record(b: &mut Builder, code: Value, index: Value) {
+    let (complement, word) = (complement(b, index), fault_word(b, code));
+    b.atomic_statement(word, AtomicFunction::Max, complement, None);
+}
+
+/// An index as a fault word has it, which is never 0.
+pub fn complement(b: &mut Builder, index: Value) -> Value {
+    let highest = b.word(u32::MAX - 1);
+    let index = b.math(MathFunction::Min, [index, highest]);
+    b.apply_word(Op::ExclusiveOr, index, u32::MAX)
+}
+
+/// A pointer to a code's word in the fault slot.
+pub fn fault_word(b: &mut Builder, code: Value) -> Value {
+    let slot = b.launch_word(LaunchWord::FaultSlot);
+    let after = b.apply(Op::Add, slot, code);
+    let (position, slots) =
+        (b.apply_word(Op::Subtract, after, 1), b.variable(Variable::FaultSlots));
+    b.element(slots, position)
 }

@@ -1,6 +1,6 @@
 //! The entry point of a map kernel.
 
-use super::kernel::Kernel;
+use super::{attempts, kernel::Kernel};
 use crate::wgsl::build::{Address, Array, Builder, Location, Shader, Value, Words};
 use naga::{BinaryOperator as Op, BuiltIn};
 use twinkernel_ir::shader::{LaunchWord, MAP_GROUP_SIZE, Setting};
@@ -33,6 +33,16 @@ pub fn entry_point(
     let call = |b: &mut Builder, kernel: &Kernel, index: Value, arguments| {
         kernel.run(b, arguments, |b| in_whole_map(b, index))
     };
+    let compute = |b: &mut Builder, kernel: &Kernel, index: Value| match kernel.patience {
+        Some(patience) => {
+            let in_map = in_whole_map(b, index);
+            attempts::run_item(b, kernel, patience, in_map, |b| load(b, index))
+        }
+        None => {
+            let arguments = load(b, index);
+            call(b, kernel, index, arguments)
+        }
+    };
     let store = |b: &mut Builder, index: Value, result| {
         let location = b.locate(Array::Output, index);
         if let Some(result) = result {
@@ -46,16 +56,14 @@ pub fn entry_point(
         let count = b.len(Array::Output);
         let has_item = b.apply(Op::Less, index, count);
         b.when(has_item, |b| {
-            let arguments = load(b, index);
-            let result = call(b, kernel, index, arguments);
+            let result = compute(b, kernel, index);
             store(b, index, result);
             kernel.report_cut(b, |b| in_whole_map(b, index));
         });
     };
     if per_thread > 1 {
         fill_words(&mut b, kernel, thread, |b, kernel, index| {
-            let arguments = load(b, index);
-            call(b, kernel, index, arguments).expect("a small output is returned")
+            compute(b, kernel, index).expect("a small output is returned")
         });
     } else if is_light(b.shader.program, items, output) {
         b.shader.interface.items_per_thread = LIGHT_ITEMS as u32;

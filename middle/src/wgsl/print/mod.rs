@@ -3,6 +3,7 @@
 //! The passes have already turned checks into plain code. What is left of faults here is that the
 //! entry point reports the reason which a thread has noted.
 
+mod attempts;
 mod control;
 mod function;
 mod grid;

@@ -1,17 +1,24 @@
 //! What a routine is given to read and write.
 
 use super::memory::{Access, Memory, Region};
+use super::watch::Watch;
 
 /// The uniforms and the memories of one run.
 pub struct Bindings<'a> {
     pub(super) uniforms: Region<'a>,
     pub(super) memories: &'a [Region<'a>],
+    pub(super) watch: &'a Watch<'a>,
 }
 
 impl<'a> Bindings<'a> {
     #[inline]
     pub fn uniforms<A: Access, const SIZE: usize>(&self) -> Memory<'a, A, SIZE> {
         self.uniforms.view().first(1)
+    }
+
+    #[inline]
+    pub fn watch(&self) -> &'a Watch<'a> {
+        self.watch
     }
 
     /// The program's memories come first. A map's columns and output follow, or the words through

@@ -1,7 +1,7 @@
 //! Chooses among a kernel's routines and runs one.
 
 use super::code::CpuCode;
-use super::failure::Failure;
+use super::failure::{ABANDONED, Failure};
 use super::lanes::LANES;
 use super::routine::{Routine, Routines, instruction_set};
 use super::stack::with_stack;
@@ -105,5 +105,8 @@ impl Executor for CpuExecutor {
 
 fn outcome(code: &KernelCode, failure: Option<Failure>) -> Result<()> {
     let Some(Failure { index, site }) = failure else { return Ok(()) };
+    if site == ABANDONED {
+        return Err(Error::Cancelled);
+    }
     Err(Fault::at(&code.program().sites[site as usize], index as usize).into())
 }

@@ -1,5 +1,8 @@
 //! Failed checks, and the hints that keep their paths out of the way.
 
+/// In place of a site: the threads stop, but the fault is not theirs.
+pub const ABANDONED: u32 = u32::MAX;
+
 /// A failed check. The lowest is that of the lowest item or thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Failure {

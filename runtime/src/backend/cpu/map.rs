@@ -5,8 +5,9 @@ use super::failure::Failure;
 use super::lanes::LANES;
 use super::memory::Region;
 use super::routine::Routine;
+use super::{scout::Scout, watch::Watch};
 use crate::backend::host::{Column, HostMemory, MapJob};
-use std::cell::Cell;
+use std::{cell::Cell, ops::Range, time::Instant};
 
 const FEW_MEMORIES: usize = 8;
 
@@ -50,17 +51,25 @@ pub(super) fn run(
         many = all.collect();
         &many[..]
     };
-    let bindings = Bindings { uniforms: Region::table(job.uniforms, 1), memories };
-    let attempt = |routine: &Routine<Items>, start, end| {
+    let (uniforms, is_unwanted) = (Region::table(job.uniforms, 1), job.is_unwanted);
+    let attempt = |routine: &Routine<Items>,
+                   Range { start, end },
+                   should_stop: &dyn Fn(_) -> bool| {
         let mut items = Items { start, end, failure: None };
-        routine.run(&bindings, &mut items);
+        routine.run(&Bindings { uniforms, memories, watch: &Watch::new(should_stop) }, &mut items);
         items.failure
     };
-    let Some(lanes) = lanes else { return attempt(scalar, 0, len) };
+    let in_order = |items| attempt(scalar, items, &|_| is_unwanted());
+    let Some(lanes) = lanes else { return in_order(0..len) };
+    let (scout, vector_at) = (Scout::default(), |first| first..len.min(first + LANES as u32));
+    let until =
+        |items, deadline| attempt(scalar, items, &|_| is_unwanted() || Instant::now() > deadline);
+    let should_stop = |first: Option<u32>| {
+        is_unwanted() || first.is_some_and(|first| scout.finds_fault(vector_at(first), until))
+    };
     // Lanes give up at the first fault in time, and have stored nothing for that vector. Scalar
     // code then finds the lowest item.
-    let Failure { index, .. } = attempt(lanes, 0, len)?;
-    let end = len.min(index + LANES as u32);
+    let Failure { index, .. } = attempt(lanes, 0..len, &should_stop)?;
     // The two can only disagree through the bits of a NaN or the sign of a zero minimum.
-    attempt(scalar, index, end).or_else(|| attempt(scalar, end, len))
+    in_order(scout.first_left(index)..len)
 }

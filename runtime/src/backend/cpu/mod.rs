@@ -14,7 +14,9 @@ mod map;
 mod memory;
 mod number;
 mod routine;
+mod scout;
 mod stack;
+mod watch;
 
 pub use code::CpuCode;
 pub use executor::CpuMode;
@@ -24,14 +26,15 @@ pub(crate) use executor::executor;
 pub mod prelude {
     pub use super::bindings::Bindings;
     pub use super::code::CpuCode;
-    pub use super::failure::failed;
-    pub use super::grid::{ABANDONED, GridProperties, SUBGROUP_SIZE, Thread, Workgroups};
+    pub use super::failure::{ABANDONED, failed};
+    pub use super::grid::{GridProperties, SUBGROUP_SIZE, Thread, Workgroups};
     pub use super::lane_access::LaneAccess;
     pub use super::lanes::{F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
     pub use super::lanes::{LaneSet, Lanes, Mask, all_lanes_below};
     pub use super::map::Items;
     pub use super::memory::{Memory, Private, Racy, Sequence, Table};
     pub use super::routine::{Routines, Vectorised};
+    pub use super::watch::{ROUNDS_PER_POLL, Watch};
     // A module inherits `#![no_implicit_prelude]`.
     pub use core::prelude::v1::{Err, Ok, Ord, Result, Some};
     pub use fearless_simd::Simd;

@@ -6,7 +6,7 @@ use super::job::{Job, Report};
 use super::launch::{Variant, grid_job, map_job};
 use super::schedule::Schedule;
 use super::{device::Gpu, failure::PollType, progress::Progress, recorder::Recorder};
-use super::{shader::Shader, shader_cache::ShaderCache, support::check_support};
+use super::{shader::Shader, shader_cache::ShaderCache};
 use crate::backend::code::KernelCode;
 use crate::backend::{
     Allocation, Arguments, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter,
@@ -80,6 +80,9 @@ impl GpuContext {
         if arguments.cancellation.is_cancelled() {
             return Err(Error::Cancelled);
         }
+        if !shader.can_fault {
+            slot.note_no_checks();
+        }
         let (reporter, cancellation) = (shader.reporter.clone(), arguments.cancellation.clone());
         self.enqueue(job(shader)?.reporting(Report { slot, reporter, cancellation, is_ordered }))
     }
@@ -119,11 +122,11 @@ impl Backend for GpuContext {
     }
 
     fn supports(&self, code: &KernelCode) -> Result<()> {
-        check_support(&self.gpu, &code.program().name, &code.portable_shader().interface)
+        self.shaders.check_support(code)
     }
 
     fn prepare(&self, code: &KernelCode, workgroup: Option<Workgroup>) -> Result<Pipeline> {
-        let shader = self.shaders.of_kernel(code)?;
+        let shader = self.shaders.of_kernel(code, workgroup)?;
         Variant { workgroup, ..Variant::default() }.pipeline(&self.gpu, &shader)?;
         Ok(Pipeline::new(shader))
     }

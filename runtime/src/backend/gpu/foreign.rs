@@ -7,6 +7,7 @@ use super::recorder::{Bound, Call};
 use super::{device::Gpu, progress::Reporter};
 use crate::backend::{Cancellation, FaultSlot, Resource, ShaderDispatch, View};
 use crate::{Error, Result};
+use naga::Statement;
 use std::{borrow::Cow, num::NonZeroU64, sync::Arc};
 use wgpu::BufferBindingType;
 
@@ -16,6 +17,7 @@ pub struct ForeignShader {
     layout: wgpu::BindGroupLayout,
     pipeline: wgpu::ComputePipeline,
     costs: Arc<CostModel>,
+    has_loops: bool,
 }
 
 impl ForeignShader {
@@ -26,6 +28,10 @@ impl ForeignShader {
         resources: Vec<Resource>,
     ) -> Result<Self> {
         let entries: Vec<_> = (0..).zip(&resources).map(layout_entry).collect();
+        let entry = module.entry_points.iter().map(|entry| &entry.function);
+        let mut functions = module.functions.iter().map(|(_, function)| function).chain(entry);
+        let has_loops = functions.any(|function| has_loop(&function.body));
+        drop(functions);
         let (label, source) = (Some(name), wgpu::ShaderSource::Naga(Cow::Owned(module)));
         let (layout, pipeline) = gpu.compile(name, |device| {
             let module =
@@ -48,7 +54,7 @@ impl ForeignShader {
             (layout, pipeline)
         })?;
         let reporter = Arc::new(Reporter { name: name.into(), ..Reporter::default() });
-        Ok(Self { reporter, resources, layout, pipeline, costs: Arc::default() })
+        Ok(Self { reporter, resources, layout, pipeline, costs: Arc::default(), has_loops })
     }
 
     pub fn job(&self, gpu: &Gpu, launch: ShaderDispatch<'_>, slot: FaultSlot) -> Result<Job> {
@@ -84,8 +90,20 @@ impl ForeignShader {
         let job = Job::whole(Some(cost), move |recorder| recorder.launch_foreign(&call));
         let job = job.keeping(views);
         let (reporter, cancellation) = (self.reporter.clone(), Cancellation::default());
+        slot.note_no_checks();
+        let slot = if self.has_loops { slot } else { slot.steered_by(Vec::new()) };
         Ok(job.reporting(Report { slot, reporter, cancellation, is_ordered: false }))
     }
+}
+
+fn has_loop(block: &naga::Block) -> bool {
+    block.iter().any(|statement| match statement {
+        Statement::Loop { .. } => true,
+        Statement::Block(inner) => has_loop(inner),
+        Statement::If { accept, reject, .. } => has_loop(accept) || has_loop(reject),
+        Statement::Switch { cases, .. } => cases.iter().any(|case| has_loop(&case.body)),
+        _ => false,
+    })
 }
 
 /// The shader sees the whole binding, so that must be exactly the view.

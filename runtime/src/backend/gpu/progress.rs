@@ -52,6 +52,7 @@ impl Tally {
                 Stop::Cut(_) => (0, index),
                 Stop::Check(_) => (1, index),
                 Stop::Endless(_) => (2, index),
+                Stop::AnyCheck => (3, index),
             });
     }
 
@@ -71,6 +72,7 @@ impl Reporter {
             Stop::Check(site) => return Err(Fault::at(&self.sites[site.index()], index).into()),
             Stop::Endless(site) => (site, ENDLESS_MESSAGE),
             Stop::Cut(Some(site)) => (site, CUT_MESSAGE),
+            Stop::AnyCheck => return Err(Error::internal("a fault has no check")),
             Stop::Cut(None) => {
                 return Err(Error::Unsupported(format!("`{}` failed: {CUT_MESSAGE}", self.name)));
             }

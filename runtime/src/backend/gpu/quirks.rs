@@ -28,7 +28,11 @@ impl Quirks {
             _ => u32::MAX,
         };
         Self {
-            dialect: Dialect { guards_lanes: is_lavapipe, most_private_scalars },
+            dialect: Dialect {
+                guards_lanes: is_lavapipe,
+                most_private_scalars,
+                ..Dialect::PORTABLE
+            },
             cuts_loops: is_software,
             copies_indices: is_software,
             // On Apple's systems, Vulkan is a layer over Metal.

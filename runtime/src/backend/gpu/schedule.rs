@@ -2,6 +2,9 @@
 //!
 //! A job that is known to be short joins the open batch at once. Any other goes to the device a
 //! slice at a time, and later jobs wait behind it. Whichever thread sees a submission end goes on.
+//!
+//! A kernel might never end on what a fault has left. So a job also waits here until the faults are
+//! known of the work that can steer its loops.
 
 use super::job::{Job, Report};
 use super::poller::{Backlog, TICK};
@@ -43,6 +46,8 @@ enum Plan {
     Whole(Duration),
     Slices(Estimate),
     Wait,
+    /// What it reads has a fault.
+    Skip,
 }
 
 impl Schedule {
@@ -58,7 +63,7 @@ impl Schedule {
             let is_first = state.sliced.is_none() && state.waiting.is_empty();
             match if is_first { state.plan(&job)? } else { Plan::Wait } {
                 Plan::Whole(estimate) => state.record(job, estimate).map_err(|failed| failed.1)?,
-                Plan::Slices(_) | Plan::Wait => state.waiting.push_back(job),
+                Plan::Slices(_) | Plan::Wait | Plan::Skip => state.waiting.push_back(job),
             }
             if !std::mem::replace(&mut state.is_watched, true) {
                 state.recorder.gpu().poller.watch(Arc::downgrade(self) as _);
@@ -121,6 +126,8 @@ impl State {
                     }
                 }
                 Plan::Slices(estimate) => self.start_slices(job, estimate, Ok(())),
+                // Its slot takes over the fault.
+                Plan::Skip => self.start_slices(job, Estimate::UNKNOWN, Err(Error::Cancelled)),
                 Plan::Wait => {
                     self.waiting.push_front(job);
                     return Ok(());
@@ -136,6 +143,17 @@ impl State {
 
     /// It makes room for a job that goes whole.
     fn plan(&mut self, job: &Job) -> Result<Plan> {
+        if let Some(Report { slot, .. }) = &job.report {
+            // In this order, since a cause may end between the two.
+            if slot.awaits_cause() {
+                self.try_submit()?;
+                self.recorder.gpu().poller.hurry();
+                return Ok(Plan::Wait);
+            }
+            if slot.has_failed_cause() {
+                return Ok(Plan::Skip);
+            }
+        }
         let Some(cost) = &job.cost else { return Ok(Plan::Whole(Duration::ZERO)) };
         let estimate = cost.estimate();
         if estimate.time > LIMIT && cost.size > job.least {

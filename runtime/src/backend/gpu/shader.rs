@@ -3,7 +3,7 @@
 use super::buffer::STORAGE;
 use super::support::{bound, check_shared_memory, fits_immediates};
 use super::{cost::KernelCosts, progress::Reporter};
-use super::{device::Gpu, unchecked};
+use super::{device::Gpu, quirks::Quirks, unchecked};
 use super::{hook, scratch};
 use crate::backend::code::GpuCode;
 use crate::{Error, Result, lock};
@@ -11,12 +11,13 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use twinkernel_ir::Site;
-use twinkernel_ir::shader::{Binding, Interface, Setting};
+use twinkernel_ir::shader::{Binding, Interface, Setting, Stop};
 
 pub struct Shader {
     pub reporter: Arc<Reporter>,
     pub interface: Interface,
     pub costs: KernelCosts,
+    pub can_fault: bool,
     /// The launch block travels as immediates, and is not among `bindings`.
     pub has_immediates: bool,
     /// Each with what to bind unless a dispatch has something better.
@@ -48,6 +49,9 @@ impl Shader {
             .map(|binding| Ok((binding, default_buffer(gpu, interface, binding)?)))
             .collect::<Result<_>>()?;
         let entries: Vec<_> = bound(gpu, interface).map(layout_entry).collect();
+        let cuts_loops = Quirks::of(&gpu.description).cuts_loops;
+        let can_fault =
+            interface.stops.iter().any(|stop| cuts_loops || !matches!(stop, Stop::Cut(_)));
         gpu.compile(name, |device| {
             let label = Some(name);
             let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
@@ -67,6 +71,7 @@ impl Shader {
                 }),
                 interface: interface.clone(),
                 costs: KernelCosts::default(),
+                can_fault,
                 has_immediates,
                 bindings,
                 layout,

@@ -1,7 +1,9 @@
 //! The shaders that all contexts on a device share.
 
+use super::support::{check_shared_memory, check_support};
 use super::{device::Gpu, quirks::Quirks, shader::Shader};
-use super::{hook, scratch, support::check_support};
+use super::{hook, scratch};
+use crate::backend::Workgroup;
 use crate::backend::code::{CodeId, GpuCode, KernelCode};
 use crate::{Result, lock};
 use std::collections::HashMap;
@@ -20,11 +22,30 @@ impl ShaderCache {
         Arc::new(Self { shaders: Mutex::default(), gpu })
     }
 
-    pub fn of_kernel(&self, kernel: &KernelCode) -> Result<Arc<Shader>> {
+    pub fn check_support(&self, kernel: &KernelCode) -> Result<()> {
+        let spares_shared_memory = self.lacks_shared_memory(kernel, None);
+        let code = kernel.shader(Dialect { spares_shared_memory, ..Dialect::PORTABLE })?;
+        check_support(&self.gpu, &kernel.program().name, &code.interface)
+    }
+
+    fn lacks_shared_memory(&self, kernel: &KernelCode, workgroup: Option<Workgroup>) -> bool {
+        let dynamic = workgroup.zip(kernel.interface().dynamic_shared.as_ref());
+        let bytes =
+            dynamic.map_or(0, |(group, slice)| group.dynamic_shared_len * slice.size as u32);
+        let (name, interface) = (&kernel.program().name, &kernel.portable_shader().interface);
+        check_shared_memory(&self.gpu, name, interface, bytes).is_err()
+    }
+
+    pub fn of_kernel(
+        &self,
+        kernel: &KernelCode,
+        workgroup: Option<Workgroup>,
+    ) -> Result<Arc<Shader>> {
         let (name, sites) = (&kernel.program().name, &kernel.program().sites);
         let gpu = &*self.gpu;
         hook::installed().inspect(|hook| hook.see(name, &kernel.portable_shader().wgsl));
-        let dialect = Quirks::of(&gpu.description).dialect;
+        let spares_shared_memory = self.lacks_shared_memory(kernel, workgroup);
+        let dialect = Dialect { spares_shared_memory, ..Quirks::of(&gpu.description).dialect };
         let mut code = kernel.shader(dialect)?;
         if !scratch::fits(gpu, kernel.program(), &code.interface)
             || check_support(gpu, name, &code.interface).is_err()

@@ -38,8 +38,8 @@ pub(crate) struct MapJob<'a> {
     /// One for each item parameter. A range arrives as bytes.
     pub columns: &'a [Column<'a>],
     pub output: &'a mut [u8],
-    /// The caller checks this between pieces.
-    pub cancellation: &'a Cancellation,
+    /// The map is cancelled, or an earlier piece has failed. It is for loops that may never end.
+    pub is_unwanted: &'a (dyn Fn() -> bool + Sync),
 }
 
 #[derive(Clone, Copy)]
@@ -56,7 +56,7 @@ pub(crate) struct GridJob<'a> {
     /// One for each of the program's memories that is not `Shared`, in order.
     pub memories: &'a mut [HostMemory<'a>],
     pub grid: Grid,
-    /// To be checked between workgroups.
+    /// To be checked between workgroups, and in loops that may never end.
     pub cancellation: &'a Cancellation,
 }
 

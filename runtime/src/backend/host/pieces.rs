@@ -5,6 +5,7 @@ use crate::backend::Cancellation;
 use crate::element::{Decoder, Encoder};
 use crate::{Error, Result, backend::code::KernelCode, bytes::AlignedBytes, parallel};
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Pieces are whole groups of lanes, but for the last.
 const LANES: usize = 16;
@@ -40,14 +41,24 @@ impl HostMap<'_> {
         let even = items.len().div_ceil(shares);
         let len = even.next_multiple_of(LANES).clamp(LANES, BLOCK_ITEMS);
         let blocks = items.clone().step_by(len).zip(output.blocks(items.clone(), len));
+        let first_failed = AtomicUsize::new(usize::MAX);
         parallel::try_for_each(blocks, |(first, mut output)| {
             let block = first..items.end.min(first + len);
-            pace.measure(block.len(), || self.run_block(block, &mut *output))
+            let is_unwanted =
+                || self.cancellation.is_cancelled() || first_failed.load(Relaxed) < first;
+            let result =
+                pace.measure(block.len(), || self.run_block(block, &mut *output, &is_unwanted));
+            result.inspect_err(|_| _ = first_failed.fetch_min(first, Relaxed))
         })
     }
 
     /// `output` holds these items alone.
-    fn run_block(&self, items: Range<usize>, output: &mut dyn Decoder) -> Result<()> {
+    fn run_block(
+        &self,
+        items: Range<usize>,
+        output: &mut dyn Decoder,
+        is_unwanted: &(dyn Fn() -> bool + Sync),
+    ) -> Result<()> {
         let output_size = output.element_size();
         let converted = self.columns.iter().flatten().filter(|column| column.direct().is_none());
         let staged_size = converted.map(|column| column.element_size()).sum::<usize>()
@@ -59,7 +70,7 @@ impl HostMap<'_> {
         let mut staging = AlignedBytes::zeroed(capacity * staged_size)?;
 
         for first in items.clone().step_by(capacity) {
-            if self.cancellation.is_cancelled() {
+            if is_unwanted() {
                 return Err(Error::Cancelled);
             }
             let piece = first..items.end.min(first + capacity);
@@ -83,11 +94,11 @@ impl HostMap<'_> {
             match output.direct() {
                 Some(bytes) => {
                     let bytes = &mut bytes[done * output_size..][..len * output_size];
-                    self.run_piece(piece, columns, bytes)?;
+                    self.run_piece(piece, columns, bytes, is_unwanted)?;
                 }
                 None => {
                     let staged = &mut free[..len * output_size];
-                    self.run_piece(piece, columns, staged)?;
+                    self.run_piece(piece, columns, staged, is_unwanted)?;
                     output.decode(done..done + len, staged);
                 }
             }
@@ -100,10 +111,10 @@ impl HostMap<'_> {
         items: Range<usize>,
         columns: &[Column<'_>],
         output: &mut [u8],
+        is_unwanted: &(dyn Fn() -> bool + Sync),
     ) -> Result<()> {
-        let Self { code, uniforms, tables, cancellation, .. } = *self;
-        let job =
-            MapJob { code, uniforms, tables, len: items.len(), columns, output, cancellation };
+        let Self { code, uniforms, tables, .. } = *self;
+        let job = MapJob { code, uniforms, tables, len: items.len(), columns, output, is_unwanted };
         self.executor.map(job).map_err(|error| error.offset_by(items.start))
     }
 }

@@ -50,7 +50,7 @@ pub(crate) fn map(program: &Program, job: MapJob<'_>) -> Result<()> {
                 Column::InPlace => mapper.set_item(parameter, output),
             }
         }
-        if let Some(found) = mapper.run(index, output, &|| job.cancellation.is_cancelled())? {
+        if let Some(found) = mapper.run(index, output, job.is_unwanted)? {
             return Err(fault(program, &found).into());
         }
     }

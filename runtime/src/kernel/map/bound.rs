@@ -17,6 +17,8 @@ pub(crate) struct Bound<'a> {
     pub tables: Vec<View>,
     /// What the tables were computed from.
     pub history: History,
+    /// The same for those that can keep a loop going.
+    pub steering: History,
 }
 
 impl Kernel<'_> {
@@ -30,14 +32,18 @@ impl Kernel<'_> {
         let compiled = context.compiled(code);
         let pipeline = compiled.pipeline(None, mode).await?;
         let (mut tables, mut history) = (Vec::new(), History::default());
+        let (mut steering, first_table) = (History::default(), code.interface().items.len() + 1);
         for (parameter, table) in code.interface().slices.iter().zip(&self.tables) {
             check_slice(context.device(), parameter, table.len())?;
             let region = table.region_on(context, &self.context, &parameter.name, mode).await?;
+            if code.is_steered_by(first_table + tables.len()) {
+                steering.join(&region.buffer.history);
+            }
             tables.push(region.view()?);
             history.join(&region.buffer.history);
         }
         self.mark_initialized();
-        Ok(Bound { context, code, compiled, pipeline, uniforms, tables, history })
+        Ok(Bound { context, code, compiled, pipeline, uniforms, tables, history, steering })
     }
 
     /// Binds the kernel where `execute` runs.

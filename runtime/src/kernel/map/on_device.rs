@@ -13,6 +13,8 @@ pub(super) struct Sources {
     pub len: usize,
     /// What they and the tables were computed from.
     pub history: History,
+    /// The same for those that can keep a loop going.
+    steering: History,
 }
 
 impl Sources {
@@ -26,11 +28,15 @@ impl Sources {
         let items = &bound.code.interface().items;
         let mut expected = output.map(|view| (None, view.len as u128));
         let (mut sources, mut history) = (Vec::new(), bound.history.clone());
-        for (source, item) in given.iter().zip(items) {
+        let mut steering = bound.steering.clone();
+        for (index, (source, item)) in given.iter().zip(items).enumerate() {
             let name = &item.name;
             let (source, len) = match *source {
                 RawSource::Buffer(region) => {
                     history.join(&region.buffer.history);
+                    if bound.code.is_steered_by(index) {
+                        steering.join(&region.buffer.history);
+                    }
                     let view = region.view_on(bound.context, name)?;
                     (Source::Buffer(view), region.window.len() as u128)
                 }
@@ -57,7 +63,7 @@ impl Sources {
         bound.check_sizes(sizes.chain([output_size]))?;
         let len = expected.map_or(0, |(_, len)| len);
         let too_long = |_| Error::InvalidArgument(format!("{len} items are too many to count"));
-        Ok(Self { sources, len: len.try_into().map_err(too_long)?, history })
+        Ok(Self { sources, len: len.try_into().map_err(too_long)?, history, steering })
     }
 
     /// Queues the map of `items` to all of `output`, after which `history` stands for it too.
@@ -76,6 +82,7 @@ impl Sources {
         };
         let sources: Vec<_> = self.sources.iter().map(part).collect();
         let (slot, outcome) = FaultSlot::new(self.history.clone().into_outcomes(), items.start);
+        let slot = slot.steered_by(self.steering.clone().into_outcomes());
         let slot = slot.reporting_to(bound.context.queue().unreported());
         bound.dispatch(&sources, output, slot, &Cancellation::default())?;
         self.history = History::of(outcome);
@@ -88,8 +95,11 @@ impl Kernel<'_> {
         let view = output.as_region().view_on(&self.context, "output")?;
         let bound = block(self.bind(&self.context, WaitMode::Blocking))?;
         let mut sources = Sources::check(&bound, given, Some(&view), view.element_size)?;
-        if given.iter().any(|source| matches!(source, RawSource::InPlace)) {
+        for index in (0..given.len()).filter(|&index| matches!(given[index], RawSource::InPlace)) {
             sources.history.join(&output.buffer.history);
+            if bound.code.is_steered_by(index) {
+                sources.steering.join(&output.buffer.history);
+            }
         }
         for items in pieces(0..sources.len, MOST_MAP_ITEMS) {
             sources.dispatch(&bound, items.clone(), &view.slice(items))?;

@@ -1,6 +1,7 @@
 //! A thread that faults names its line, and its workgroup does not wait for it.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use twinkernel::KernelLaunchParameters;
 use twinkernel_tests::prelude::*;
 
 /// Where a thread of `stumble` goes wrong.
@@ -173,5 +174,39 @@ fn a_padding_thread_faults_with_an_index_past_the_grid() {
         let input = ForgetPaddingInput { launch: [3, 3].into(), out: vec![0; 9] };
         let result = ForgetPadding::new(context).execute(input).wait();
         fault("out of bounds", "out[t.index()] = 1", 9).assert(result);
+    });
+}
+
+/// A thread that faults leaves a zero for its mirror image, which divides by it.
+#[gpu_kernel(workgroup_size(8))]
+fn cascade(t: Thread, keys: &[u32], table: &[u32], out: &mut [u32], #[shared] slots: &mut [u32]) {
+    let (own, mirror) = (t.local_index(), 7 - t.local_index());
+    let mut key = keys[t.index()];
+    for _ in 0..2 {
+        slots[own] = table[key as usize];
+        t.barrier();
+        key = 6 / slots[mirror];
+        t.barrier();
+        slots[own] = 0;
+    }
+    assert!(t.subgroup_sum(key) > 0);
+    out[t.index()] = key;
+}
+
+#[test]
+fn a_fault_is_not_hidden_behind_those_that_it_causes() {
+    on_able_backends(Backend::ALL, Cascade::new, |context| {
+        let run = |keys: &[u32], bytes| {
+            let launch = KernelLaunchParameters::new(16).with_dynamic_shared_bytes(bytes);
+            let (keys, table, out) = (keys.to_vec(), vec![0, 6, 1], vec![0; 16]);
+            Cascade::new(context).execute(CascadeInput { launch, keys, table, out }).wait()
+        };
+        let ones_but =
+            |thread, key| Vec::from_iter((0..16).map(|at| if at == thread { key } else { 1 }));
+        fault("out of bounds", "keys[t.index()]", 15).assert(run(&[1; 15], 32));
+        fault("out of bounds", "table[key as usize]", 6).assert(run(&ones_but(6, 3), 32));
+        // Here the first fault too depends on another thread.
+        fault("out of bounds", "table[key as usize]", 5).assert(run(&ones_but(2, 2), 32));
+        assert_eq!(run(&[1; 16], context.device().limits().shared_bytes).unwrap().out, [1; 16]);
     });
 }

@@ -113,14 +113,91 @@ fn halve_down(t: Thread, values: &mut [u32]) {
     values[t.index()] = halvings(values[t.index()]);
 }
 
+#[gpu_kernel]
+fn halve_entry(index: u32, table: &[u32]) -> u32 {
+    halvings(table[index as usize])
+}
+
 #[test]
-fn the_host_runs_nothing_on_what_it_left() {
+fn no_kernel_loops_on_what_it_left() {
+    on_every_backend(|context| {
+        // None of these kernels ends on the zero that the fault leaves.
+        let ways: [&dyn Fn(&mut Buffer<u32>, &mut Buffer<u32>) -> twinkernel::Result<()>; 5] = [
+            &|bad, out| Halvings::new(context).map(&*bad, out),
+            &|bad, out| {
+                Halvings::new(context).map(InPlace, bad).and_then(|()| out.copy_from(&*bad))
+            },
+            &|bad, out| HalveEntry::new(context, &*bad).map(0..4, out),
+            &|bad, out| out.copy_from(&*bad).and_then(|()| HalveDown::new(context).launch(4, out)),
+            &|bad, out| {
+                Shift::new(context).launch(4, 0, &*bad, out)?;
+                Halvings::new(context).map(InPlace, out)
+            },
+        ];
+        let (ones, mut clean) = (context.filled(4, 1).unwrap(), context.zeros(4).unwrap());
+        for way in ways {
+            // A GPU queues a kernel more eagerly once it knows its time.
+            let mut out = context.zeros(4).unwrap();
+            way(&mut context.filled(4, 8).unwrap(), &mut out).unwrap();
+            assert_eq!(out.read().wait().unwrap(), [3; 4]);
+
+            way(&mut faulty(context), &mut out).unwrap();
+            Increment::new(context).map(&ones, &mut clean).unwrap();
+            division().assert(out.read().wait());
+            assert_eq!(clean.read().wait().unwrap(), [2; 4]);
+        }
+    });
+}
+
+/// It faults after its loop on 2, and never ends on 0.
+#[gpu_kernel]
+fn per_halving(n: u32) -> u32 {
+    1000 / (halvings(n) ^ 1)
+}
+
+#[test]
+fn an_item_that_faults_does_not_wait_for_later_ones_that_never_end() {
+    on_every_backend(|context| {
+        let kernel = PerHalving::new(context);
+        for (first, len) in [(0, 10), (5, 16), (21, 100_000)] {
+            let items = [vec![4; first], vec![2, 4], vec![0; len]].concat();
+            let expected = fault("divide by zero", "1000 / (halvings(n)", first);
+            expected.assert(kernel.execute_batch(&items).wait());
+            let mut buffer = context.upload(&items).unwrap();
+            kernel.map(InPlace, &mut buffer).unwrap();
+            expected.assert(buffer.read().wait());
+        }
+    });
+}
+
+/// It changes its item, and four of its results make a word.
+#[gpu_kernel]
+fn wind_down(mut clock: [u32; 200]) -> u8 {
+    while clock[0] != 0 {
+        clock[0] = clock[0].wrapping_add(u32::MAX);
+        clock[clock[1] as usize] += 7;
+    }
+    (clock[2] % 251) as u8
+}
+
+#[test]
+fn an_item_that_starts_again_gives_the_same_result() {
+    let clock = |rounds| std::array::from_fn(|at| *[rounds, 2].get(at).unwrap_or(&5));
+    let items = [0, 510, 511, 512, 513, 3000, 1, 9000].map(clock);
+    check(WindDown::new, wind_down, &items);
+}
+
+#[test]
+fn cancelling_an_endless_kernel_frees_a_context_on_the_host() {
     on_backends(&[Backend::Reference, Backend::Scalar, Backend::Lanes], |context| {
-        // Neither kernel ends on the zero that the fault leaves.
-        let (mut bad, mut steps) = (faulty(context), context.zeros(4).unwrap());
-        Halvings::new(context).map(&bad, &mut steps).unwrap();
-        HalveDown::new(context).launch(4, &mut bad).unwrap();
-        division().assert(steps.read().wait());
-        division().assert(bad.read().wait());
+        let (map, grid) = (Halvings::new(context), HalveDown::new(context));
+        let soon = || futures_timer::Delay::new(std::time::Duration::from_millis(50));
+        let mapped = map.execute_batch(&[0; 100]).cancel_on(soon()).wait();
+        assert!(matches!(mapped, Err(twinkernel::Error::Cancelled)));
+        let input = HalveDownInput { launch: 1000.into(), values: vec![0; 1000] };
+        let launched = grid.execute(input).cancel_on(soon()).wait();
+        assert!(matches!(launched, Err(twinkernel::Error::Cancelled)));
+        context.synchronize().wait().unwrap();
+        assert_eq!(map.execute(8).wait().unwrap(), 3);
     });
 }

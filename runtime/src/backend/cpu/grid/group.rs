@@ -1,6 +1,6 @@
 //! The running workgroup, and where a thread is in it.
 
-use super::super::failure::{Failure, seldom};
+use super::super::failure::{ABANDONED, Failure, seldom};
 use super::super::lanes::{LaneSet, Mask, U32};
 use super::super::memory::{Column, Private};
 use super::super::number::Number;
@@ -11,9 +11,6 @@ use std::ops::Range;
 
 /// Threads in a subgroup, which are consecutive in their workgroup.
 pub const SUBGROUP_SIZE: u32 = 32;
-
-/// In place of a site: the threads stop, but the fault is not theirs.
-pub const ABANDONED: u32 = u32::MAX;
 
 pub struct Group<'a> {
     plan: &'a Plan,
@@ -27,6 +24,8 @@ pub struct Group<'a> {
     /// All of its threads are in the grid.
     is_whole: bool,
     has_faulted: Cell<bool>,
+    /// It had a fault before its last barrier, which may be the cause of later ones.
+    follows_fault: Cell<bool>,
 }
 
 impl<'a> Group<'a> {
@@ -48,6 +47,7 @@ impl<'a> Group<'a> {
             first_thread,
             is_whole,
             has_faulted: Cell::new(false),
+            follows_fault: Cell::new(false),
         }
     }
 
@@ -76,6 +76,11 @@ impl<'a> Group<'a> {
     #[inline]
     pub fn has_faulted(&self) -> bool {
         self.has_faulted.get()
+    }
+
+    #[inline]
+    pub fn pass_barrier(&self) {
+        self.follows_fault.set(self.has_faulted());
     }
 
     /// Replaces each thread's value with those of its subgroup, combined.
@@ -111,11 +116,12 @@ impl<'a> Group<'a> {
     #[inline(never)]
     fn fail(&self, first: u32, in_grid_count: u32, lanes: LaneSet, site: u32) {
         let index = |lane| self.padded_index(first.wrapping_add(lane), lane < in_grid_count);
-        if site != ABANDONED
-            && let Some(index) = lanes.map(|lane| index(lane as u32)).min()
-        {
+        let Some(index) = lanes.map(|lane| index(lane as u32)).min() else { return };
+        self.has_faulted.set(true);
+        let may_be_effect =
+            self.follows_fault.get() && self.plan.properties.reliant_sites.contains(&site);
+        if site != ABANDONED && !may_be_effect {
             self.plan.report(Failure { index, site });
-            self.has_faulted.set(true);
         }
     }
 

@@ -6,6 +6,7 @@ use super::super::lanes::LANES;
 use super::super::memory::{Region, SyncRegion};
 use super::super::routine::Routine;
 use super::super::stack::with_stack;
+use super::super::watch::Watch;
 use super::group::SUBGROUP_SIZE;
 use super::partial_sums::PartialSums;
 use super::plan::{GridProperties, Plan};
@@ -96,7 +97,9 @@ fn work_through(
         memories[*index] = sums.region();
     }
 
-    let bindings = Bindings { uniforms: Region::table(uniforms, 1), memories: &memories };
+    let is_cancelled = |_| plan.is_cancelled();
+    let watch = &Watch::new(&is_cancelled);
+    let bindings = Bindings { uniforms: Region::table(uniforms, 1), memories: &memories, watch };
     let mut workgroups = Workgroups::new(Arc::clone(plan), Rc::clone(&shared));
     routine.run(&bindings, &mut workgroups);
     partial_sums.into_iter().for_each(|(_, sums)| sums.add_up());

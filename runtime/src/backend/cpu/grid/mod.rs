@@ -6,7 +6,7 @@ mod partial_sums;
 mod plan;
 mod workgroups;
 
-pub use group::{ABANDONED, SUBGROUP_SIZE, Thread};
+pub use group::{SUBGROUP_SIZE, Thread};
 pub(super) use launch::{reshape, run};
 pub use plan::GridProperties;
 pub use workgroups::Workgroups;

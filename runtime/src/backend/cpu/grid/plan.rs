@@ -19,6 +19,8 @@ pub struct GridProperties {
     pub observes_workgroup: bool,
     /// The memories of integers that it only adds to, without looking at them.
     pub add_only_memories: &'static [usize],
+    /// The checks that may fail because another thread has.
+    pub reliant_sites: &'static [u32],
 }
 
 pub(super) struct Plan {
