@@ -18,6 +18,8 @@ usage: cargo run -p twinkernel-fuzz -- FIRST..END [OPTIONS]
   --step N        run only every Nth seed. From 1000000 on, every 10th is a grid kernel
   --batch N       programs in one build (default 40)
   --per-kernel N  programs in one kernel (default 5)
+  --optimised     first build the attribute and the runtime with optimisations, which takes some
+                  minutes and pays from about 1000 programs
   --shrink        take lines from each failing program for as long as it fails alike
   --print         print the source, which can be pasted into a test, and run nothing";
 
@@ -28,6 +30,7 @@ struct Options {
     step: usize,
     batch: usize,
     per_kernel: usize,
+    optimised: bool,
     shrink: bool,
     print: bool,
 }
@@ -37,14 +40,16 @@ impl Options {
         let seeds = arguments.next()?;
         let (first, end) = seeds.split_once("..")?;
         let seeds = first.parse().ok()?..end.parse().ok()?;
+        let (optimised, shrink, print) = Default::default();
         let mut options =
-            Self { seeds, step: 1, batch: 40, per_kernel: 5, shrink: false, print: false };
+            Self { seeds, step: 1, batch: 40, per_kernel: 5, optimised, shrink, print };
         while let Some(option) = arguments.next() {
             let mut count = || arguments.next()?.parse().ok().filter(|count| *count > 0);
             match option.as_str() {
                 "--step" => options.step = count()?,
                 "--batch" => options.batch = count()?,
                 "--per-kernel" => options.per_kernel = count()?,
+                "--optimised" => options.optimised = true,
                 "--shrink" => options.shrink = true,
                 "--print" => options.print = true,
                 _ => return None,
@@ -64,7 +69,7 @@ fn main() -> Result<ExitCode> {
         print!("{}", Batch::new(&seeds, options.per_kernel).source());
         return Ok(ExitCode::SUCCESS);
     }
-    let toolchain = Toolchain::prepare()?;
+    let toolchain = Toolchain::prepare(options.optimised)?;
     let mut failed = Vec::new();
     for seeds in seeds.chunks(options.batch) {
         // rustc's build shows wrapped results with the checks off, and overflows with them on.

@@ -32,10 +32,15 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    pub fn prepare() -> Result<Self> {
-        // One package alone has other features than the suite's build, so wgpu would be built again.
+    pub fn prepare(is_optimised: bool) -> Result<Self> {
+        let selection: &[&str] = match is_optimised {
+            true => &["--profile=fuzz", "-p", "twinkernel", "-p", "twinkernel-tests"],
+            // These alone have other features than the suite's build, so wgpu would be built again.
+            false => &["--workspace"],
+        };
         let build = Command::new(env!("CARGO"))
-            .args(["build", "--workspace", "--lib", "--message-format=json-render-diagnostics"])
+            .args(["build", "--lib", "--message-format=json-render-diagnostics"])
+            .args(selection)
             .current_dir(env!("CARGO_MANIFEST_DIR"))
             .stderr(Stdio::inherit())
             .output()?;
@@ -83,6 +88,10 @@ impl Toolchain {
         let program = self.folder.join(SOURCE).with_extension(std::env::consts::EXE_EXTENSION);
         let mut command = Command::new(program);
         command.arg(first.to_string());
+        // Each shader runs once, so lavapipe gains nothing by caching it or by LLVM's passes.
+        for (name, value) in [("GALLIVM_PERF", "nopt"), ("MESA_SHADER_CACHE_DISABLE", "true")] {
+            command.env(name, std::env::var_os(name).unwrap_or(value.into()));
+        }
         Ok(self.finish(command, RUN_PATIENCE)?.1)
     }
 
