@@ -51,6 +51,30 @@ impl<T: FourBytes, U: EightBytes> From<T> for U {
     }
 }
 
+impl<T: OneByte, U: SixteenBytes> From<T> for U {
+    fn from(value: T) -> U {
+        value as U
+    }
+}
+
+impl<T: TwoBytes, U: SixteenBytes> From<T> for U {
+    fn from(value: T) -> U {
+        value as U
+    }
+}
+
+impl<T: FourBytes, U: SixteenBytes> From<T> for U {
+    fn from(value: T) -> U {
+        value as U
+    }
+}
+
+impl<T: EightBytes, U: SixteenBytes> From<T> for U {
+    fn from(value: T) -> U {
+        value as U
+    }
+}
+
 impl<T: Number> From<bool> for T {
     fn from(value: bool) -> T {
         value as u32 as T
@@ -80,14 +104,6 @@ impl<T: Integer, U: Integer> TryFrom<T> for U {
         let restored: T = intrinsic::truncate(converted);
         let is_negative = T::IS_SIGNED && value < 0;
         let fits = (restored == value) & (is_negative == (U::IS_SIGNED && converted < 0));
-        if U::IS_SIZE {
-            let fits_on_host = if U::IS_SIGNED {
-                T::IS_SIGNED || T::WIDTH < 64 || intrinsic::leading_zeros(value) > 0
-            } else {
-                !is_negative
-            };
-            U::check_size(fits_on_host & !fits);
-        }
         if fits { Ok(converted) } else { Err(TryFromIntError) }
     }
 }

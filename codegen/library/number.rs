@@ -21,9 +21,9 @@ trait Integer {
     const HIGHEST: Self;
     #[internal]
     const IS_SIGNED: bool;
-    /// `usize` or `isize`, which is wider on the host than here.
+    /// `usize` or `isize`.
     #[internal]
-    const IS_SIZE: bool;
+    const IS_SIZE: bool = false;
 }
 
 #[family]
@@ -32,7 +32,7 @@ trait Float {
     type Bits;
 }
 
-// Integers and floats, by their size in a kernel.
+// Integers and floats, by their size.
 #[family]
 trait OneByte {}
 #[family]
@@ -41,6 +41,8 @@ trait TwoBytes {}
 trait FourBytes {}
 #[family]
 trait EightBytes {}
+#[family]
+trait SixteenBytes {}
 
 impl Number for u8 {}
 impl Unsigned for u8 {}
@@ -52,7 +54,6 @@ impl Integer for u8 {
     const LOWEST: u8 = 0;
     const HIGHEST: u8 = 0xff;
     const IS_SIGNED: bool = false;
-    const IS_SIZE: bool = false;
 }
 
 impl Number for u16 {}
@@ -65,7 +66,6 @@ impl Integer for u16 {
     const LOWEST: u16 = 0;
     const HIGHEST: u16 = 0xffff;
     const IS_SIGNED: bool = false;
-    const IS_SIZE: bool = false;
 }
 
 impl Number for u32 {}
@@ -78,7 +78,6 @@ impl Integer for u32 {
     const LOWEST: u32 = 0;
     const HIGHEST: u32 = 0xffff_ffff;
     const IS_SIGNED: bool = false;
-    const IS_SIZE: bool = false;
 }
 
 impl Number for u64 {}
@@ -91,18 +90,29 @@ impl Integer for u64 {
     const LOWEST: u64 = 0;
     const HIGHEST: u64 = 0xffff_ffff_ffff_ffff;
     const IS_SIGNED: bool = false;
-    const IS_SIZE: bool = false;
+}
+
+impl Number for u128 {}
+impl Unsigned for u128 {}
+impl SixteenBytes for u128 {}
+impl Integer for u128 {
+    type Unsigned = u128;
+    type Signed = i128;
+    const WIDTH: u32 = 128;
+    const LOWEST: u128 = 0;
+    const HIGHEST: u128 = !0;
+    const IS_SIGNED: bool = false;
 }
 
 impl Number for usize {}
 impl Unsigned for usize {}
-impl FourBytes for usize {}
+impl EightBytes for usize {}
 impl Integer for usize {
     type Unsigned = usize;
     type Signed = isize;
-    const WIDTH: u32 = 32;
+    const WIDTH: u32 = 64;
     const LOWEST: usize = 0;
-    const HIGHEST: usize = 0xffff_ffff;
+    const HIGHEST: usize = 0xffff_ffff_ffff_ffff;
     const IS_SIGNED: bool = false;
     const IS_SIZE: bool = true;
 }
@@ -117,7 +127,6 @@ impl Integer for i8 {
     const LOWEST: i8 = -0x80;
     const HIGHEST: i8 = 0x7f;
     const IS_SIGNED: bool = true;
-    const IS_SIZE: bool = false;
 }
 
 impl Number for i16 {}
@@ -130,7 +139,6 @@ impl Integer for i16 {
     const LOWEST: i16 = -0x8000;
     const HIGHEST: i16 = 0x7fff;
     const IS_SIGNED: bool = true;
-    const IS_SIZE: bool = false;
 }
 
 impl Number for i32 {}
@@ -143,7 +151,6 @@ impl Integer for i32 {
     const LOWEST: i32 = -0x8000_0000;
     const HIGHEST: i32 = 0x7fff_ffff;
     const IS_SIGNED: bool = true;
-    const IS_SIZE: bool = false;
 }
 
 impl Number for i64 {}
@@ -156,18 +163,29 @@ impl Integer for i64 {
     const LOWEST: i64 = -0x8000_0000_0000_0000;
     const HIGHEST: i64 = 0x7fff_ffff_ffff_ffff;
     const IS_SIGNED: bool = true;
-    const IS_SIZE: bool = false;
+}
+
+impl Number for i128 {}
+impl Signed for i128 {}
+impl SixteenBytes for i128 {}
+impl Integer for i128 {
+    type Unsigned = u128;
+    type Signed = i128;
+    const WIDTH: u32 = 128;
+    const LOWEST: i128 = 1 << 127;
+    const HIGHEST: i128 = !(1 << 127);
+    const IS_SIGNED: bool = true;
 }
 
 impl Number for isize {}
 impl Signed for isize {}
-impl FourBytes for isize {}
+impl EightBytes for isize {}
 impl Integer for isize {
     type Unsigned = usize;
     type Signed = isize;
-    const WIDTH: u32 = 32;
-    const LOWEST: isize = -0x8000_0000;
-    const HIGHEST: isize = 0x7fff_ffff;
+    const WIDTH: u32 = 64;
+    const LOWEST: isize = -0x8000_0000_0000_0000;
+    const HIGHEST: isize = 0x7fff_ffff_ffff_ffff;
     const IS_SIGNED: bool = true;
     const IS_SIZE: bool = true;
 }

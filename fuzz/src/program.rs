@@ -1,12 +1,12 @@
 //! One generated program, as lines that can be taken away.
 
-use crate::generator::{self, Widest, Workgroup};
+use crate::generator::{self, ALL_INTEGERS, Widest, Workgroup};
 
 /// Seeds from this one up also have the constructs of `generator/wide.rs`. The lower ones keep
 /// their programs, since some of them are regression tests.
 const FIRST_WIDE_SEED: u32 = 1_000_000;
 
-/// Seeds from this one up have no 64-bit type, which some devices and compilers lack.
+/// Seeds from this one up name no 64-bit type, which some compilers lack.
 const FIRST_32_BIT_SEED: u32 = 2_000_000;
 
 /// One in so many wide seeds gives a grid kernel.
@@ -28,12 +28,15 @@ pub struct Program {
 impl Program {
     pub fn new(seed: u32) -> Self {
         let is_wide = seed >= FIRST_WIDE_SEED;
-        let widest = if seed >= FIRST_32_BIT_SEED { Widest::Bits32 } else { Widest::Bits64 };
+        let has_64_bits = seed < FIRST_32_BIT_SEED || ALL_INTEGERS.contains(&seed);
+        let widest = if has_64_bits { Widest::Bits64 } else { Widest::Bits32 };
         let (workgroup, lines) = if is_wide && seed.is_multiple_of(SEEDS_PER_GRID) {
             let (workgroup, lines) = generator::grid_program(seed);
             (Some(workgroup), lines)
         } else {
-            (None, generator::map_program(seed, is_wide, widest))
+            // The blocks of a wide program leave little room for arithmetic.
+            let has_blocks = is_wide && !(ALL_INTEGERS.contains(&seed) && seed % 4 > 0);
+            (None, generator::map_program(seed, has_blocks, widest))
         };
         Self { seed, number: seed, widest, workgroup, lines }
     }

@@ -145,6 +145,11 @@ pub fn intrinsic(intrinsic: Intrinsic, operands: &[Literal]) -> Literal {
         (_, Intrinsic::LeadingZeros) => (bits.leading_zeros() - unused).into(),
         (_, Intrinsic::TrailingZeros) => bits.trailing_zeros().min(scalar.bits()).into(),
         (_, Intrinsic::ReverseBits) => Literal::from_bits(scalar, bits.reverse_bits() >> unused),
+        (_, Intrinsic::LowWord) => (bits as u32).into(),
+        (_, Intrinsic::HighWord) => ((bits >> 32) as u32).into(),
+        (_, Intrinsic::JoinWords) => {
+            Literal::from_bits(Scalar::U64, bits | operand(1).bits() << 32)
+        }
         (_, Intrinsic::Min | Intrinsic::Max | Intrinsic::Opaque) => first,
         _ => unreachable!("{intrinsic:?} takes no integer"),
     }

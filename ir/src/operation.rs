@@ -110,6 +110,12 @@ pub enum Intrinsic {
     LeadingZeros,
     TrailingZeros,
     ReverseBits,
+    /// A half of a `U64` or an `I64`, as a `U32`. Only the passes for a GPU that lacks those make
+    /// this and the next two.
+    LowWord,
+    HighWord,
+    /// A `U64` from its low and its high `U32`.
+    JoinWords,
 }
 
 /// The approximate `f32` functions of a GPU, which `math = "fast"` takes.
@@ -138,6 +144,7 @@ impl Intrinsic {
             Self::MulAdd => 3,
             Self::Min
             | Self::Max
+            | Self::JoinWords
             | Self::Approximate(Approximation::Pow | Approximation::Atan2) => 2,
             _ => 1,
         }

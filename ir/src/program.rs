@@ -11,6 +11,8 @@ pub struct Program {
     /// Whole workgroups run, past the edge of the grid too. It holds for a kernel that was written
     /// with a barrier or another collective operation, even if the optimiser finds that none runs.
     pub is_padded: bool,
+    /// The source has a number type of 64 bits or more. Without one, 64 bits come only from `usize`.
+    pub names_wide_types: bool,
     /// A map kernel's `#[uniform]` parameters, or a grid kernel's by-value ones, in order.
     pub uniforms: Vec<Uniform>,
     /// The slice and `#[shared]` parameters in order, whether the code uses them or not.

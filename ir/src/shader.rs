@@ -32,6 +32,8 @@ pub struct Interface {
     pub needs: Needs,
     /// The buffers whose contents can keep a loop going, by the index of [`Binding::Buffer`].
     pub steering: Vec<u32>,
+    /// It holds 64-bit values in pairs of words, which a device that has such types can do better.
+    pub has_pairs: bool,
 }
 
 /// A storage buffer of group 0.

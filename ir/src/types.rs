@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// `usize` and `isize` arrive as `U32` and `I32`, and `f16` as a struct of its `U16` bits.
+/// `usize` and `isize` arrive as `U64` and `I64`, but as `U32` and `I32` in a kernel's interface.
+/// `f16` is a struct of its `U16` bits, and a 128-bit integer one of two `U64`s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Scalar {
     Bool,
@@ -52,6 +53,10 @@ impl Scalar {
 
     pub fn is_integer(self) -> bool {
         self.is_signed() || self.is_unsigned()
+    }
+
+    pub fn is_wide_integer(self) -> bool {
+        matches!(self, Self::U64 | Self::I64)
     }
 
     /// The type's name in Rust.
@@ -143,6 +148,15 @@ impl Type {
             Self::Struct(fields) => {
                 end_of(&fields[..index as usize]).next_multiple_of(self.part(index).align())
             }
+        }
+    }
+
+    /// Whether some scalar in it is `wanted`.
+    pub fn holds(&self, wanted: &impl Fn(Scalar) -> bool) -> bool {
+        match self {
+            Self::Scalar(scalar) => wanted(*scalar),
+            Self::Array(element, _) => element.holds(wanted),
+            Self::Struct(fields) => fields.iter().any(|field| field.holds(wanted)),
         }
     }
 

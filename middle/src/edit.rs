@@ -2,12 +2,25 @@
 
 use std::collections::HashMap;
 use twinkernel_ir::{
-    Block, Label, LocalId, Operand, Operation, Place, Root, Statement, Type, ValueId, walk,
+    Block, Function, Label, LocalId, Operand, Operation, Place, Root, Scalar, Statement, Type,
+    ValueId, walk,
 };
 
 pub fn new_value(values: &mut Vec<Type>, ty: Type) -> ValueId {
     values.push(ty);
     ValueId::new(values.len() - 1)
+}
+
+/// An operand's type, unless that is an aggregate.
+pub fn scalar_of(function: &Function, operand: Operand) -> Option<Scalar> {
+    match operand {
+        Operand::Value(value) => function.values[value.index()].as_scalar(),
+        Operand::Literal(literal) => Some(literal.scalar()),
+    }
+}
+
+pub fn is_wide_integer(function: &Function, operand: Operand) -> bool {
+    scalar_of(function, operand).is_some_and(Scalar::is_wide_integer)
 }
 
 pub fn label_of(statement: &Statement) -> Option<Label> {
@@ -30,6 +43,14 @@ pub fn is_jump(statement: &Statement) -> bool {
 /// Whether a block is known never to reach its end.
 pub fn diverges(block: &[Statement]) -> bool {
     block.last().is_some_and(|last| is_jump(last) || is_panic(last))
+}
+
+/// How many statements a block has, but for the casts around a `usize`, most of which go again.
+pub fn length(block: &[Statement]) -> usize {
+    let is_cast = |statement: &&Statement| {
+        matches!(statement, Statement::Let(_, Operation::Cast(_, Scalar::U32 | Scalar::U64)))
+    };
+    block.len() - block.iter().filter(is_cast).count()
 }
 
 /// The local, if the place is a whole one.

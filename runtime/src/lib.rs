@@ -13,6 +13,10 @@
 
 #![warn(missing_docs)]
 
+// Otherwise a kernel and its plain function would silently differ.
+#[cfg(not(target_pointer_width = "64"))]
+compile_error!("twinkernel needs a 64-bit target, since a kernel's `usize` has 64 bits");
+
 #[macro_use]
 mod tuples;
 

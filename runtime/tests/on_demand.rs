@@ -24,7 +24,7 @@ fn digit_sum(mut number: u32) -> u32 {
 fn wgsl_that_is_made_from_the_embedded_ir_runs() -> twinkernel::Result<()> {
     let embedded = twinkernel::__private::program::<DigitSum>().unwrap();
     let optimised = Pipeline::new(embedded.clone()).optimise().unwrap();
-    let (text, interface) = wgsl::compile(&optimised, Dialect::PORTABLE).unwrap();
+    let (text, interface) = wgsl::compile(&optimised, Dialect::embedded(&optimised)).unwrap();
     assert_eq!(text, DigitSum::source().source_code());
 
     let numbers = [0, 7, 1999, u32::MAX];

@@ -11,12 +11,8 @@ const RUNTIME_BUFFERS: u32 = 3;
 pub fn is_refused<T>(context: &ComputeContext, result: &Result<T>) -> bool {
     let Err(Error::Unsupported(reason)) = result else { return false };
     let has = context.device().features();
-    let features = [
-        (has.float64, "uses `f64`"),
-        (has.int64, "uses 64-bit integers"),
-        (has.atomic64, "uses 64-bit atomics"),
-        (has.subgroups, "uses subgroup operations"),
-    ];
+    let features =
+        [(has.atomic64, "uses 64-bit atomics"), (has.subgroups, "uses subgroup operations")];
     let lacks_feature = features.iter().any(|(has, words)| !has && reason.contains(words));
     let is_refused = lacks_feature || has_too_many_buffers(context, reason) == Some(true);
     if is_refused {

@@ -21,6 +21,10 @@ trait Hasher {
         Self::write(self, &value.to_ne_bytes());
     }
 
+    fn write_u128(&mut self, value: u128) {
+        Self::write(self, &value.to_ne_bytes());
+    }
+
     fn write_usize(&mut self, value: usize) {
         Self::write(self, &(value as u64).to_ne_bytes());
     }
@@ -39,6 +43,10 @@ trait Hasher {
 
     fn write_i64(&mut self, value: i64) {
         Self::write_u64(self, value as u64);
+    }
+
+    fn write_i128(&mut self, value: i128) {
+        Self::write_u128(self, value as u128);
     }
 
     fn write_isize(&mut self, value: isize) {
@@ -71,6 +79,10 @@ impl<H: Hasher> Hasher for &mut H {
         H::write_u64(*self, value);
     }
 
+    fn write_u128(&mut self, value: u128) {
+        H::write_u128(*self, value);
+    }
+
     fn write_usize(&mut self, value: usize) {
         H::write_usize(*self, value);
     }
@@ -89,6 +101,10 @@ impl<H: Hasher> Hasher for &mut H {
 
     fn write_i64(&mut self, value: i64) {
         H::write_i64(*self, value);
+    }
+
+    fn write_i128(&mut self, value: i128) {
+        H::write_i128(*self, value);
     }
 
     fn write_isize(&mut self, value: isize) {

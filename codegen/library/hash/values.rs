@@ -19,31 +19,26 @@ impl<T: Integer> Hash for T {
             (false, 16) => H::write_u16(state, value as u16),
             (false, 32) => H::write_u32(state, value as u32),
             (false, 64) => H::write_u64(state, value as u64),
+            (false, 128) => H::write_u128(state, value as u128),
             (false, _) => H::write_usize(state, value as usize),
             (true, 8) => H::write_i8(state, value as i8),
             (true, 16) => H::write_i16(state, value as i16),
             (true, 32) => H::write_i32(state, value as i32),
             (true, 64) => H::write_i64(state, value as i64),
+            (true, 128) => H::write_i128(state, value as i128),
             (true, _) => H::write_isize(state, value as isize),
         }
     }
 
     fn hash_slice<H: Hasher>(items: &[T], state: &mut H) {
-        H::write(state, intrinsic::native_bytes(items, items.len() as u32 * T::host_bytes()));
-    }
-}
-
-impl<T: Integer> T {
-    fn host_bytes() -> u32 {
-        if T::IS_SIZE { 8 } else { T::WIDTH / 8 }
+        H::write(state, intrinsic::native_bytes(items, items.len() as u32 * (T::WIDTH / 8)));
     }
 }
 
 /// What `intrinsic::native_bytes` has at an index.
 fn native_byte<T: Integer>(numbers: &[T], index: u32) -> u8 {
-    let number = *intrinsic::element(numbers, (index / T::host_bytes()) as usize);
-    let shift = index % T::host_bytes() * 8;
-    if T::IS_SIZE { (number as i64 >> shift) as u8 } else { (number >> shift) as u8 }
+    let size = T::WIDTH / 8;
+    (*intrinsic::element(numbers, (index / size) as usize) >> (index % size * 8)) as u8
 }
 
 impl Hash for bool {

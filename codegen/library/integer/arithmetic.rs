@@ -1,17 +1,13 @@
 //! Integer constants, and the arithmetic that overflows or faults as the operators do.
 
 impl<T: Integer> T {
-    #[depends_on_width]
     pub const MAX: T = T::HIGHEST;
-    #[depends_on_width]
     pub const BITS: u32 = T::WIDTH;
 
-    #[depends_on_width]
     pub fn max_value() -> T {
         T::HIGHEST
     }
 
-    #[depends_on_width]
     pub fn min_value() -> T {
         T::LOWEST
     }
@@ -102,7 +98,6 @@ impl<T: Integer> T {
 }
 
 impl<T: Signed> T {
-    #[depends_on_width]
     pub const MIN: T = T::LOWEST;
 
     pub fn abs(self) -> T {

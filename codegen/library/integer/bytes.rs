@@ -55,24 +55,20 @@ impl<T: TwoBytes> T {
 }
 
 impl<T: FourBytes> T {
-    #[depends_on_width]
     pub fn to_le_bytes(self) -> [u8; 4] {
         let bits: u32 = intrinsic::bitcast(self);
         [bits as u8, (bits >> 8) as u8, (bits >> 16) as u8, (bits >> 24) as u8]
     }
 
-    #[depends_on_width]
     pub fn to_be_bytes(self) -> [u8; 4] {
         let bits: u32 = intrinsic::bitcast(self);
         [(bits >> 24) as u8, (bits >> 16) as u8, (bits >> 8) as u8, bits as u8]
     }
 
-    #[depends_on_width]
     pub fn to_ne_bytes(self) -> [u8; 4] {
         self.to_le_bytes()
     }
 
-    #[depends_on_width]
     pub fn from_le_bytes(bytes: [u8; 4]) -> T {
         intrinsic::bitcast(
             bytes[0] as u32
@@ -82,7 +78,6 @@ impl<T: FourBytes> T {
         )
     }
 
-    #[depends_on_width]
     pub fn from_be_bytes(bytes: [u8; 4]) -> T {
         intrinsic::bitcast(
             bytes[3] as u32
@@ -92,7 +87,6 @@ impl<T: FourBytes> T {
         )
     }
 
-    #[depends_on_width]
     pub fn from_ne_bytes(bytes: [u8; 4]) -> T {
         T::from_le_bytes(bytes)
     }
@@ -162,18 +156,49 @@ impl<T: EightBytes> T {
     }
 }
 
+impl<T: SixteenBytes> T {
+    pub fn to_le_bytes(self) -> [u8; 16] {
+        let [a, b, c, d, e, f, g, h] = (self as u64).to_le_bytes();
+        let [i, j, k, l, m, n, o, p] = ((self >> 64) as u64).to_le_bytes();
+        [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]
+    }
+
+    pub fn to_be_bytes(self) -> [u8; 16] {
+        let [a, b, c, d, e, f, g, h] = ((self >> 64) as u64).to_be_bytes();
+        let [i, j, k, l, m, n, o, p] = (self as u64).to_be_bytes();
+        [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]
+    }
+
+    pub fn to_ne_bytes(self) -> [u8; 16] {
+        self.to_le_bytes()
+    }
+
+    pub fn from_le_bytes(bytes: [u8; 16]) -> T {
+        let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = bytes;
+        let low = u64::from_le_bytes([a, b, c, d, e, f, g, h]);
+        low as T | (u64::from_le_bytes([i, j, k, l, m, n, o, p]) as T) << 64
+    }
+
+    pub fn from_be_bytes(bytes: [u8; 16]) -> T {
+        let [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p] = bytes;
+        let low = u64::from_be_bytes([i, j, k, l, m, n, o, p]);
+        low as T | (u64::from_be_bytes([a, b, c, d, e, f, g, h]) as T) << 64
+    }
+
+    pub fn from_ne_bytes(bytes: [u8; 16]) -> T {
+        T::from_le_bytes(bytes)
+    }
+}
+
 impl<T: Integer> T {
-    #[depends_on_width]
     pub fn swap_bytes(self) -> T {
         T::from_le_bytes(self.to_be_bytes())
     }
 
-    #[depends_on_width]
     pub fn to_be(self) -> T {
         self.swap_bytes()
     }
 
-    #[depends_on_width]
     pub fn from_be(value: T) -> T {
         value.swap_bytes()
     }

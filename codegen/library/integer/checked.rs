@@ -15,9 +15,7 @@ impl<T: Integer> T {
     }
 
     fn can_divide(self, divisor: T) -> bool {
-        let overflows = self.quotient_overflows(divisor);
-        T::check_size(overflows);
-        (divisor != 0) & !overflows
+        (divisor != 0) & !self.quotient_overflows(divisor)
     }
 
     pub fn checked_div(self, divisor: T) -> Option<T> {
@@ -36,12 +34,10 @@ impl<T: Integer> T {
         if self.can_divide(divisor) { Some(self.rem_euclid(divisor)) } else { None }
     }
 
-    #[depends_on_width]
     pub fn checked_shl(self, amount: u32) -> Option<T> {
         if amount < T::WIDTH { Some(intrinsic::wrapping_shl(self, amount)) } else { None }
     }
 
-    #[depends_on_width]
     pub fn checked_shr(self, amount: u32) -> Option<T> {
         if amount < T::WIDTH { Some(intrinsic::wrapping_shr(self, amount)) } else { None }
     }
@@ -99,13 +95,11 @@ impl<T: Unsigned> T {
 
     pub fn checked_add_signed(self, other: T::Signed) -> Option<T> {
         let (sum, overflowed) = self.signed_sum(other);
-        T::check_size(overflowed & (other > 0));
         if overflowed { None } else { Some(sum) }
     }
 
     pub fn checked_sub_signed(self, other: T::Signed) -> Option<T> {
         let (difference, overflowed) = self.signed_difference(other);
-        T::check_size(overflowed & (other < 0));
         if overflowed { None } else { Some(difference) }
     }
 

@@ -57,20 +57,11 @@ impl<T: Integer> T {
         (power, overflowed)
     }
 
-    /// The host's `usize` and `isize` are wider and would not have overflowed, so that is a fault.
-    fn check_size(overflowed: bool) {
-        if T::IS_SIZE {
-            assert!(!overflowed, "the result does not fit a kernel's 32-bit `usize` or `isize`");
-        }
-    }
-
     fn unless(self, overflowed: bool) -> Option<T> {
-        T::check_size(overflowed);
         if overflowed { None } else { Some(self) }
     }
 
     fn or_limit(self, overflowed: bool, downwards: bool) -> T {
-        T::check_size(overflowed);
         intrinsic::select(overflowed, intrinsic::select(downwards, T::LOWEST, T::HIGHEST), self)
     }
 }

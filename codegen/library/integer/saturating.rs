@@ -54,11 +54,11 @@ impl<T: Unsigned> T {
 
     pub fn saturating_add_signed(self, other: T::Signed) -> T {
         let (sum, overflowed) = self.signed_sum(other);
-        if overflowed & (other < 0) { 0 } else { sum.or_limit(overflowed, false) }
+        sum.or_limit(overflowed, other < 0)
     }
 
     pub fn saturating_sub_signed(self, other: T::Signed) -> T {
         let (difference, overflowed) = self.signed_difference(other);
-        if overflowed & (other > 0) { 0 } else { difference.or_limit(overflowed, false) }
+        difference.or_limit(overflowed, other > 0)
     }
 }

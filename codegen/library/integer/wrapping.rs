@@ -1,37 +1,30 @@
 //! The `wrapping_` methods.
 
 impl<T: Integer> T {
-    #[depends_on_width]
     pub fn wrapping_add(self, other: T) -> T {
         intrinsic::wrapping_add(self, other)
     }
 
-    #[depends_on_width]
     pub fn wrapping_sub(self, other: T) -> T {
         intrinsic::wrapping_sub(self, other)
     }
 
-    #[depends_on_width]
     pub fn wrapping_mul(self, other: T) -> T {
         intrinsic::wrapping_mul(self, other)
     }
 
-    #[depends_on_width]
     pub fn wrapping_neg(self) -> T {
         intrinsic::wrapping_sub(0, self)
     }
 
-    #[depends_on_width]
     pub fn wrapping_shl(self, amount: u32) -> T {
         intrinsic::wrapping_shl(self, amount)
     }
 
-    #[depends_on_width]
     pub fn wrapping_shr(self, amount: u32) -> T {
         intrinsic::wrapping_shr(self, amount)
     }
 
-    #[depends_on_width]
     pub fn wrapping_pow(self, exponent: u32) -> T {
         let mut power: T = 1;
         let mut square = self;
@@ -48,9 +41,7 @@ impl<T: Integer> T {
 
     /// `MIN / -1` wraps to `MIN / 1`.
     fn wrapping_divisor(self, divisor: T) -> T {
-        let overflows = self.quotient_overflows(divisor);
-        T::check_size(overflows);
-        intrinsic::select(overflows, 1, divisor)
+        intrinsic::select(self.quotient_overflows(divisor), 1, divisor)
     }
 
     pub fn wrapping_div(self, divisor: T) -> T {
@@ -71,29 +62,24 @@ impl<T: Integer> T {
 }
 
 impl<T: Signed> T {
-    #[depends_on_width]
     pub fn wrapping_abs(self) -> T {
         intrinsic::max(self, intrinsic::wrapping_sub(0, self))
     }
 
-    #[depends_on_width]
     pub fn wrapping_add_unsigned(self, other: T::Unsigned) -> T {
         intrinsic::wrapping_add(self, intrinsic::truncate(other))
     }
 
-    #[depends_on_width]
     pub fn wrapping_sub_unsigned(self, other: T::Unsigned) -> T {
         intrinsic::wrapping_sub(self, intrinsic::truncate(other))
     }
 }
 
 impl<T: Unsigned> T {
-    #[depends_on_width]
     pub fn wrapping_add_signed(self, other: T::Signed) -> T {
         intrinsic::wrapping_add(self, intrinsic::truncate(other))
     }
 
-    #[depends_on_width]
     pub fn wrapping_sub_signed(self, other: T::Signed) -> T {
         intrinsic::wrapping_sub(self, intrinsic::truncate(other))
     }

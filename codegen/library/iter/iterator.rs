@@ -325,10 +325,7 @@ trait Iterator {
     fn count(self) -> usize {
         if Self::HAS_TRUSTED_LEN && Self::IS_PURE {
             let len = Self::len(&self);
-            assert!(
-                Self::IS_INDEXED || len != ENDLESS,
-                "the count does not fit `usize`, which is 32 bits in a kernel"
-            );
+            assert!(Self::IS_INDEXED || len != ENDLESS, "the count does not fit a `usize`");
             len
         } else if Self::IS_INDEXED && Self::IS_PURE {
             Self::len(&self)

@@ -189,7 +189,8 @@ impl<I> Iterator for Skip<I> {
     }
 
     fn nth(&mut self, skipped: usize) -> Option<I::Item> {
-        I::nth(&mut self.inner, far_position::<I>(mem_replace(&mut self.count, 0), skipped, 1))
+        let position = far_position(&self.inner, mem_replace(&mut self.count, 0), skipped, 1);
+        I::nth(&mut self.inner, position)
     }
 
     fn nth_back(&mut self, skipped: usize) -> Option<I::Item> {
@@ -266,7 +267,7 @@ impl<I> Iterator for StepBy<I> {
     }
 
     fn nth(&mut self, skipped: usize) -> Option<I::Item> {
-        let mut position = far_position::<I>(self.gap(), skipped, self.step);
+        let mut position = far_position(&self.inner, self.gap(), skipped, self.step);
         // `core` takes the first item by itself, and goes on even if there is none.
         if !I::IS_PURE && !self.has_started && skipped > 0 {
             I::next(&mut self.inner);
@@ -277,7 +278,8 @@ impl<I> Iterator for StepBy<I> {
     }
 
     fn nth_back(&mut self, skipped: usize) -> Option<I::Item> {
-        I::nth_back(&mut self.inner, far_position::<I>(self.gap_at_back(), skipped, self.step))
+        let position = far_position(&self.inner, self.gap_at_back(), skipped, self.step);
+        I::nth_back(&mut self.inner, position)
     }
 
     fn drive_in_turn<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {

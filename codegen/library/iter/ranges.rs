@@ -13,7 +13,7 @@ impl<T: Integer> T {
     /// The same distance as a `len`.
     fn items_to(self, end: T) -> usize {
         let distance = self.distance_to(end);
-        intrinsic::truncate(if T::WIDTH > 32 {
+        intrinsic::truncate(if T::WIDTH > 64 {
             intrinsic::min(distance, intrinsic::truncate(ENDLESS))
         } else {
             distance
@@ -21,11 +21,23 @@ impl<T: Integer> T {
     }
 }
 
+/// What `intrinsic::counted` is for a 128-bit counter, which the IR's loops cannot have.
+fn count_by_hand<T: Integer, F: FnMut(T)>(start: T, end: T, is_inclusive: bool, each: F) {
+    let mut next = start;
+    let mut has_more = if is_inclusive { start <= end } else { start < end };
+    while has_more {
+        let item = next;
+        next = intrinsic::wrapping_add(item, 1);
+        has_more = if is_inclusive { item < end } else { next < end };
+        each(item);
+    }
+}
+
 impl<T> Iterator for Range<T> {
     type Item = T;
 
     const IS_ASCENDING: bool = true;
-    const IS_INDEXED: bool = T::WIDTH <= 32;
+    const IS_INDEXED: bool = T::WIDTH <= 64;
     const IS_PURE: bool = true;
     const HAS_TRUSTED_LEN: bool = true;
     const IS_RANDOM_ACCESS: bool = true;
@@ -70,9 +82,10 @@ impl<T> Iterator for Range<T> {
     }
 
     fn drive_back<F: FnMut(T)>(self, each: F) {
-        let ends = intrinsic::wrapping_sub(intrinsic::wrapping_add(self.start, self.end), 1);
+        // No step of this wraps, so the optimiser knows the item's range.
         intrinsic::counted(self.start, self.end, false, |item| {
-            each(intrinsic::wrapping_sub(ends, item))
+            let last = intrinsic::wrapping_sub(self.end, 1);
+            each(intrinsic::wrapping_sub(last, intrinsic::wrapping_sub(item, self.start)))
         });
     }
 
@@ -103,7 +116,7 @@ impl<T> Iterator for RangeInclusive<T> {
     type Item = T;
 
     const IS_ASCENDING: bool = true;
-    // A wider one can have more items than a `usize` counts.
+    // A wider one can have more items than 32 bits count, and its loops would pay for that.
     const IS_INDEXED: bool = T::WIDTH < 32;
     const IS_PURE: bool = true;
     const HAS_TRUSTED_LEN: bool = true;
@@ -165,8 +178,9 @@ impl<T> Iterator for RangeInclusive<T> {
     }
 
     fn drive_back<F: FnMut(T)>(self, each: F) {
-        let ends = intrinsic::wrapping_add(self.start, self.end);
-        self.drive(false, |item| each(intrinsic::wrapping_sub(ends, item)));
+        self.drive(false, |item| {
+            each(intrinsic::wrapping_sub(self.end, intrinsic::wrapping_sub(item, self.start)))
+        });
     }
 
     fn drive_stepped<F: FnMut(T)>(self, step: usize, each: F) {
@@ -175,7 +189,7 @@ impl<T> Iterator for RangeInclusive<T> {
         }
         let span = self.start.distance_to(self.end);
         let stride: T::Unsigned = intrinsic::truncate(step);
-        let last = if T::WIDTH < 32 {
+        let last = if T::WIDTH < 64 {
             (span as usize / step) as T::Unsigned
         } else {
             intrinsic::unchecked_div(span, stride)

@@ -16,7 +16,7 @@ fn drop_items<T, F: FnMut() -> Option<T>>(count: usize, take: F) -> usize {
 }
 
 /// The `len` of an iterator that may have more items than a `usize` counts.
-const ENDLESS: usize = 0xffff_ffff;
+const ENDLESS: usize = 0xffff_ffff_ffff_ffff;
 
 fn len_of_both(first: usize, second: usize) -> usize {
     intrinsic::wrapping_add(first, intrinsic::min(second, intrinsic::wrapping_sub(ENDLESS, first)))
@@ -27,14 +27,13 @@ fn len_of_all(count: usize, each: usize) -> usize {
     intrinsic::select(fits, intrinsic::wrapping_mul(count, each), ENDLESS)
 }
 
-/// `start + count * step`, as a position in `I`. One that is too large for a `usize` is past the end
-/// of an indexed iterator anyway.
-fn far_position<I: Iterator>(start: usize, count: usize, step: usize) -> usize {
+/// `start + count * step`, as a position in `items`. One that is too large for a `usize` is past the
+/// end of any iterator whose items a `usize` can count.
+fn far_position<I: Iterator>(items: &I, start: usize, count: usize, step: usize) -> usize {
     let fits = count <= intrinsic::unchecked_div(intrinsic::wrapping_sub(ENDLESS, start), step);
-    assert!(
-        I::IS_INDEXED || fits,
-        "the position does not fit `usize`, which is 32 bits in a kernel"
-    );
+    if I::HAS_TRUSTED_LEN && !I::IS_INDEXED {
+        assert!(fits || I::len(items) != ENDLESS, "the position does not fit a `usize`");
+    }
     intrinsic::select(
         fits,
         intrinsic::wrapping_add(start, intrinsic::wrapping_mul(count, step)),

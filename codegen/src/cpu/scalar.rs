@@ -81,6 +81,9 @@ pub fn method(intrinsic: Intrinsic) -> &'static str {
         Intrinsic::TrailingZeros => "trailing_zeros",
         Intrinsic::ReverseBits => "reverse_bits",
         Intrinsic::Approximate(_) => unreachable!("only the passes for a GPU approximate"),
+        Intrinsic::LowWord | Intrinsic::HighWord | Intrinsic::JoinWords => {
+            unreachable!("a CPU has 64-bit integers")
+        }
         Intrinsic::Opaque => unreachable!("rustc never reorders float arithmetic"),
     }
 }

@@ -18,7 +18,7 @@ pub struct Generated {
 /// An error is the message for the user.
 pub fn generate(program: &Program) -> Result<Generated, String> {
     let optimised = Pipeline::new(program.clone()).optimise().map_err(bug)?;
-    match wgsl::compile(&optimised, Dialect::PORTABLE) {
+    match wgsl::compile(&optimised, Dialect::embedded(program)) {
         Ok((wgsl, interface)) => Ok(Generated { optimised, wgsl, interface }),
         Err(wgsl::Error::Internal(what)) => Err(bug(what)),
         Err(refused) => Err(refused.to_string()),

@@ -21,7 +21,10 @@ const SECTIONS: &[(&str, &[Row])] = &[
             ("Integers", &["Integer"]),
             ("Signed integers", &["Signed"]),
             ("Unsigned integers", &["Unsigned"]),
-            ("Integers and floats", &["OneByte", "TwoBytes", "FourBytes", "EightBytes"]),
+            (
+                "Integers and floats",
+                &["OneByte", "TwoBytes", "FourBytes", "EightBytes", "SixteenBytes"],
+            ),
             ("`f32` and `f64`", &["Float"]),
             ("`f32` and `f64`, further constants", &["f32", "f64"]),
             ("`half::f16`", &["f16"]),
@@ -155,8 +158,6 @@ struct Library {
     owners: BTreeMap<String, BTreeSet<String>>,
     /// Those of the traits that have no row of their own.
     of_traits: BTreeSet<String>,
-    /// Owners and members that `usize` and `isize` do not have.
-    sized: BTreeSet<(String, String)>,
 }
 
 impl Library {
@@ -177,11 +178,7 @@ impl Library {
         for owner in &owners[1..] {
             assert_eq!(take(owner), names, "{owner} needs a row apart from {}", owners[0]);
         }
-        let entry = |name: &String| {
-            let is_sized = |owner: &&str| self.sized.contains(&((*owner).into(), name.clone()));
-            let mark = if owners.iter().any(is_sized) { "†" } else { "" };
-            format!("`{}`{mark}", name.replace("CONSTS_", "consts::"))
-        };
+        let entry = |name: &String| format!("`{}`", name.replace("CONSTS_", "consts::"));
         bullet(label, names.iter().map(entry))
     }
 }
@@ -189,18 +186,13 @@ impl Library {
 impl Visit<'_> for Library {
     fn visit_item_impl(&mut self, block: &syn::ItemImpl) {
         for member in &block.items {
-            let (name, attributes) = match member {
+            let name = match member {
                 ImplItem::Fn(f) if matches!(f.vis, Visibility::Public(_)) => {
-                    (f.sig.ident.to_string(), &f.attrs)
+                    f.sig.ident.to_string()
                 }
-                ImplItem::Const(c) if matches!(c.vis, Visibility::Public(_)) => {
-                    (c.ident.to_string(), &c.attrs)
-                }
+                ImplItem::Const(c) if matches!(c.vis, Visibility::Public(_)) => c.ident.to_string(),
                 _ => continue,
             };
-            if has(attributes, "depends_on_width") {
-                self.sized.insert((owner(block), name.clone()));
-            }
             self.owners.entry(owner(block)).or_default().insert(name);
         }
     }

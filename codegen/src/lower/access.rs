@@ -57,8 +57,8 @@ impl Location {
 impl Lowering<'_> {
     /// Storage for a value that changes. Only arrays stay in one piece, as they may be indexed.
     pub(super) fn variable(&mut self, ty: &Ty) -> Flow<Location> {
-        if let Some(primitive) = ty.as_primitive() {
-            return Ok(Location::mutable(self.code.local(primitive.scalar().into())));
+        if let Some(scalar) = ty.as_scalar() {
+            return Ok(Location::mutable(self.code.local(scalar.into())));
         }
         let whole =
             self.sized(ty)?.ir.clone().filter(|_| ty.array_len().is_some_and(|len| len > 0));
@@ -150,7 +150,7 @@ impl Lowering<'_> {
         Location::Slice { base, start: self.code.binary(BinaryOp::Add, offset, start), len }
     }
 
-    fn place_type(&self, place: &Place) -> Type {
+    pub(super) fn place_type(&self, place: &Place) -> Type {
         self.program.place_type(&self.code.function, place).clone()
     }
 
@@ -206,8 +206,9 @@ impl Lowering<'_> {
             Location::Choice { tag, options } => {
                 return self.dispatch(*tag, options, ty, &|this, option| this.read(option, ty));
             }
-            Location::Place { place, .. } if ty.as_primitive().is_some() => {
-                return Ok(self.load(place).into());
+            Location::Place { place, .. } if ty.as_scalar().is_some() => {
+                let held = self.load(place);
+                return self.unpack(held, ty);
             }
             _ => {}
         }
@@ -239,7 +240,10 @@ impl Lowering<'_> {
                     this.write(option, value, ty).map(|()| Value::unit())
                 })?;
             }
-            (Location::Place { place, .. }, Value::Operand(operand)) => self.store(place, *operand),
+            (Location::Place { place, .. }, Value::Operand(operand)) => {
+                let held = self.narrow(*operand, &self.place_type(place))?;
+                self.store(place, held);
+            }
             (Location::Place { place, .. }, Value::Repeat(element)) if is_zero(element) => {
                 let zeros = self.code.emit(Operation::Zero, self.place_type(place));
                 self.store(place, zeros);
@@ -247,8 +251,11 @@ impl Lowering<'_> {
             (_, Value::Parts(parts)) => {
                 let types = self.part_types(ty, parts.len())?;
                 for (position, (part, part_type)) in (0..).zip(parts.iter().zip(&types)) {
+                    let is_in_use = self.is_in_use((location, ty), parts, position)?;
                     let location = self.part_of(location, ty, position)?;
-                    self.write(&location, part, part_type)?;
+                    self.when(is_in_use, |this| {
+                        this.write(&location, part, part_type).map(|()| Value::unit())
+                    })?;
                 }
             }
             (
@@ -267,6 +274,7 @@ impl Lowering<'_> {
             Location::Place { place: from, .. } | Location::Value(Value::Array(from)),
             Location::Place { place: to, .. },
         ) = (from, to)
+            && self.place_type(from) == self.place_type(to)
         {
             let whole = self.load(from);
             self.store(to, whole);

@@ -10,7 +10,7 @@ use crate::limits::{INSTANTIATIONS, TYPE_SIZE};
 use crate::problem::{self, Problem};
 use crate::typeck::definitions::{Definition, Definitions, Origin, Syntax};
 use crate::typeck::solve::{Selection, Solver};
-use crate::typeck::ty::{Bound, Kind, Mutability, Primitive, Ty, holds};
+use crate::typeck::ty::{Bound, Kind, Mutability, Ty, holds};
 use crate::typeck::typed::{Code, Expr, VariableId};
 use proc_macro2::Span;
 use std::rc::Rc;
@@ -141,7 +141,6 @@ impl Lowering<'_> {
         self.check_not_of_refused_type(&key)?;
         let (id, types) = self.implementation(key)?;
         let definition = self.definitions.get(id);
-        self.check_width(&definition, &types)?;
         if let Syntax::Function { body: None, .. } = definition.syntax {
             return self.builtin_operator(&definition, &types, arguments);
         } else if let Some(intrinsic) = definition.intrinsic {
@@ -242,24 +241,13 @@ impl Lowering<'_> {
     ) -> Flow<Value> {
         match (method.lang_item, &arguments[..]) {
             (Some(LangItem::BinaryMethod(op)), [_, _]) => {
-                self.builtin_binary(op, &arguments, types).map(Value::from)
+                self.builtin_binary(op, &arguments, types)
             }
             (Some(LangItem::CompoundMethod(op)), [place, value]) => self
                 .builtin_assignment(op, &place.referent()?, value.clone(), types)
                 .map(|()| Value::unit()),
             (Some(LangItem::UnaryMethod(op)), [value]) => self.builtin_unary(op, value, &types[0]),
             _ => self.doubt(format!("`{}` is not available in kernels for this type", method.name)),
-        }
-    }
-
-    pub(super) fn check_width(&self, definition: &Definition, types: &[Ty]) -> Flow<()> {
-        let size = types.first().and_then(Ty::as_primitive).filter(|primitive| primitive.is_size());
-        match size.filter(|_| definition.has(Marker::DependsOnWidth)).map(Primitive::name) {
-            Some(ty) => self.refuse(format!(
-                "`{ty}::{}` depends on the width of `{ty}`, which is 32 bits in a kernel; use a 32-bit or 64-bit integer",
-                definition.name
-            )),
-            None => Ok(()),
         }
     }
 }

@@ -15,13 +15,13 @@ use twinkernel_ir::{ConstantError, FunctionId, Literal, Statement};
 const AT_BUILD_TIME: NumericRules = NumericRules { math: None, reports_overflow: true };
 
 impl Session {
-    /// The value of `id`, if it is a constant of a primitive type and has no problem.
+    /// The value of `id`, if it is a constant of a scalar type and has no problem.
     pub(crate) fn number(&self, definitions: &Definitions, id: DefId) -> Option<Literal> {
         let definition = definitions.get(id);
         let is_constant = matches!(definition.syntax, Syntax::Constant { .. });
         if !is_constant
             || definitions.has_problems()
-            || definitions.type_of(id).as_primitive().is_none()
+            || definitions.type_of(id).as_scalar().is_none()
         {
             return None;
         }
@@ -94,14 +94,13 @@ impl Lowering<'_> {
                 "this constant takes more than the {CONSTANT_STEPS} steps that a kernel allows; pass it in as a slice"
             )),
             ConstantError::Fault(site) => self.doubt(format!("in a kernel, this constant fails: {}", self.program.sites[site.index()].message)),
-            ConstantError::Overflow(_) => self.doubt("this constant overflows in a kernel, where `usize` is 32 bits; use `u64`"),
+            ConstantError::Overflow(_) => self.doubt("this constant overflows"),
             ConstantError::NotConstant => self.doubt("this is not a constant"),
         })
     }
 
     pub(super) fn constant(&mut self, id: DefId, arguments: Vec<Ty>, ty: &Ty) -> Flow<Value> {
         let (id, arguments) = self.implementation((id, arguments))?;
-        self.check_width(&self.definitions.get(id), &arguments)?;
         if self.layout(ty)?.ir.is_some() {
             let scalars =
                 self.session.evaluate_constant(self.definitions, id, &arguments, self.here)?;
@@ -141,6 +140,9 @@ impl Lowering<'_> {
         }
         let definition = self.definitions.get(id);
         let ty = definition.discriminant_type();
+        if ty.scalar().is_none() {
+            return self.refuse("an enum in a kernel has discriminants of at most 64 bits");
+        }
         let mut values: Vec<i128> = Vec::new();
         for variant in definition.variants() {
             values.push(match &variant.discriminant {

@@ -2,7 +2,7 @@
 
 use super::overloaded::is_overloaded;
 use super::value::{Location, Value};
-use super::{Flow, Lowering, Stop};
+use super::{Flow, Lowering, Stop, int128};
 use crate::library::LangItem;
 use crate::limits::{CALL_DEPTH, KERNEL_SIZE};
 use crate::typeck::ty::{Kind, Mutability, Primitive, Ty, holds};
@@ -44,6 +44,12 @@ impl Lowering<'_> {
         if ty.holds(holds::ERROR | holds::VARIABLE | holds::PARAMETER) {
             return Err(Stop::Bug("the type of this is not known"));
         }
+        if let Some(Primitive::Exact(scalar)) = ty.as_primitive() {
+            // The library's methods of `usize` use `u64`.
+            let is_own = scalar.is_float() || self.frame.instance.blame.is_none();
+            self.program.names_wide_types |= is_own && scalar.size() == 8;
+        }
+        self.program.names_wide_types |= ty.has_128_bits() && self.frame.instance.blame.is_none();
         match &expr.kind {
             ExprKind::Variable(_)
             | ExprKind::Field(..)
@@ -169,9 +175,10 @@ impl Lowering<'_> {
         let (base, index) = (self.location(base, access)?, self.value(index)?);
         let is_sequence = matches!(container.kind(), Kind::Array | Kind::Slice);
         if is_sequence && key == Ty::usize() {
-            let index = index.scalar(&key)?;
-            let is_inside = self.code.compare(Comparison::Less, index, base.len(&container)?);
+            let (index, len) = (index.scalar(&key)?, self.usize_of(base.len(&container)?));
+            let is_inside = self.code.compare(Comparison::Less, index, len);
             self.check(is_inside, "index out of bounds")?;
+            let index = self.word_of(index);
             return self.element(&base, index);
         }
         // The library writes through a `&`, so its slices need no `IndexMut`.
@@ -183,20 +190,15 @@ impl Lowering<'_> {
     }
 
     fn literal(&mut self, literal: &typed::Literal, ty: &Ty) -> Flow<Value> {
-        Ok(Value::Operand(match (literal, ty.as_primitive().map(Primitive::scalar)) {
+        Ok(Value::Operand(match (literal, ty.as_scalar()) {
+            (typed::Literal::Integer(value), None) if ty.has_128_bits() => {
+                return Ok(int128::literal(*value));
+            }
             (typed::Literal::Text(text), None) => return Ok(self.text(text)),
             (typed::Literal::Float(single, _), Some(Scalar::F32)) => (*single).into(),
             (typed::Literal::Float(_, double), Some(Scalar::F64)) => (*double).into(),
             (typed::Literal::Integer(value), Some(scalar)) if !scalar.is_float() => {
-                let literal = Literal::from_bits(scalar, *value as u64);
-                if literal.integer() != *value && ty.as_primitive().is_some_and(Primitive::is_size)
-                {
-                    let ty = self.definitions.describe(ty);
-                    return self.refuse(format!(
-                        "`{ty}` is 32 bits in a kernel, so {value} does not fit; use a 64-bit integer"
-                    ));
-                }
-                literal.into()
+                Literal::from_bits(scalar, *value as u64).into()
             }
             _ => return Err(Stop::Bug("a literal does not fit its type")),
         }))

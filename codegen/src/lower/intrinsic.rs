@@ -1,14 +1,15 @@
 //! The functions that `library/intrinsic.rs` declares.
 
 use super::layout::scalar_type;
+use super::narrowed::wide_subgroup;
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
 use crate::library::Intrinsic;
-use crate::typeck::ty::{DefId, Kind, Primitive, Ty};
+use crate::typeck::ty::{DefId, Kind, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{
-    AtomicOp, Axis, BinaryOp, Literal, MemorySpace, Operand, Operation, Root, Scalar, Statement,
-    SubgroupOp,
+    AtomicOp, Axis, BinaryOp, Comparison, Literal, MemorySpace, Operand, Operation, Root, Scalar,
+    Statement, SubgroupOp, ThreadQuery,
 };
 
 const MISUSED: Stop = Stop::Bug("an intrinsic has the wrong arguments");
@@ -22,11 +23,16 @@ impl Lowering<'_> {
         arguments: &[Value],
         result: &Ty,
     ) -> Flow<Value> {
+        if types.iter().any(Ty::has_128_bits)
+            && let Some(value) = self.intrinsic_128(intrinsic, types, arguments, result)?
+        {
+            return Ok(value);
+        }
         // The arguments that are numbers or `bool`s. The others are used as values.
         let mut operands = Vec::new();
         for (argument, ty) in arguments.iter().zip(&self.definitions.function_type(id).inputs) {
             let ty = ty.substitute(types);
-            if ty.as_primitive().is_some() {
+            if ty.as_scalar().is_some() {
                 operands.push(argument.scalar(&ty)?);
             }
         }
@@ -34,9 +40,13 @@ impl Lowering<'_> {
         Ok(match (intrinsic, &operands[..]) {
             (Intrinsic::Undefined, []) => Value::Undefined,
             (Intrinsic::Reborrow, _) => arguments.first().ok_or(MISUSED)?.clone(),
-            (Intrinsic::Len, []) => referent()?.slice_parts()?.2.into(),
-            (Intrinsic::Element, &[index]) => self.element(&referent()?, index)?.borrow(),
+            (Intrinsic::Len, []) => self.usize_of(referent()?.slice_parts()?.2).into(),
+            (Intrinsic::Element, &[index]) => {
+                let index = self.word_of(index);
+                self.element(&referent()?, index)?.borrow()
+            }
             (Intrinsic::Subslice, &[start, len]) => {
+                let (start, len) = (self.word_of(start), self.word_of(len));
                 self.subslice(&referent()?, start, len).borrow()
             }
             (Intrinsic::Flatten, &[Operand::Literal(width)]) => {
@@ -104,27 +114,41 @@ impl Lowering<'_> {
             }
             (Intrinsic::IsConstant, [value]) => value.as_literal().is_some().into(),
             (Intrinsic::Zero, []) => Literal::zero(result).into(),
-            (Intrinsic::Thread(query), []) => self.code.emit(Operation::Thread(query), result),
+            (Intrinsic::Thread(query), []) => self.thread(query, result),
             (Intrinsic::AlongAxis(query), [Operand::Literal(axis)]) => {
                 let axis = [Axis::X, Axis::Y, Axis::Z].get(axis.bits() as usize).ok_or(MISUSED)?;
-                self.code.emit(Operation::Thread(query(*axis)), result)
+                self.thread(query(*axis), result)
             }
             (Intrinsic::Subgroup(op), &[value]) => self.subgroup(op, value, result),
             (Intrinsic::SubgroupShuffle, &[value, lane]) => {
+                let lane = self.word_of(lane);
                 self.subgroup(SubgroupOp::Shuffle(lane), value, result)
             }
             _ => return Err(MISUSED),
         })
     }
 
+    fn thread(&mut self, query: ThreadQuery, result: Scalar) -> Operand {
+        let scalar = if result == Scalar::Bool { result } else { Scalar::U32 };
+        let answer = self.code.emit(Operation::Thread(query), scalar);
+        self.code.cast(answer, result)
+    }
+
     fn subgroup(&mut self, op: SubgroupOp, value: Operand, result: Scalar) -> Operand {
         let site = self.site("");
+        if result == Scalar::U64 {
+            return self.code.with_terms(|terms| wide_subgroup(op, terms.of(value), site).operand);
+        }
         self.code.emit(Operation::Subgroup(op, value, site), result)
     }
 
     /// A slice of arrays of `width` elements, as one slice.
     fn flatten(&mut self, rows: &Location, width: u32) -> Flow<Location> {
         let (base, start, len) = rows.slice_parts()?;
+        let end = self.code.binary(BinaryOp::Add, start, len);
+        let fits =
+            self.code.compare(Comparison::LessOrEqual, end, (u32::MAX / width.max(1)).into());
+        self.check(fits, "a kernel's slice has at most 4294967295 elements")?;
         let [start, len] =
             [start, len].map(|rows| self.code.binary(BinaryOp::Multiply, rows, width.into()));
         let base = Rc::new(Location::Flat { rows: Rc::new(base), width });
@@ -146,9 +170,11 @@ impl Lowering<'_> {
     }
 
     fn size_of(&mut self, ty: &Ty) -> Flow<Operand> {
-        let is_as_on_host = !ty.innermost_element().as_primitive().is_none_or(Primitive::is_size);
+        let is_as_on_host = ty.innermost_element().as_primitive().is_some();
         match &self.layout(ty)?.ir {
-            Some(ir) if is_as_on_host => Ok(ir.size().into()),
+            Some(ir) if is_as_on_host => {
+                Ok(Literal::from_bits(Scalar::U64, ir.size().into()).into())
+            }
             _ => self.refuse(format!(
                 "`{}` has another size in a kernel than on the host; write the number out",
                 self.definitions.describe(ty)

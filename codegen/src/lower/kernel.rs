@@ -97,7 +97,7 @@ impl Lowering<'_> {
         let code = self.frame.instance.body.code.clone();
         let output = self.concrete(&code.output);
         if !signature.is_grid() {
-            let output = self.ir_type(&output)?;
+            let output = self.device_type(&output)?;
             self.code.function.result = Some(output.clone());
             self.program.form = KernelForm::Map { items: Vec::new(), output };
         }
@@ -108,7 +108,7 @@ impl Lowering<'_> {
             signature.parameters.iter().zip(&code.parameters).map(argument).collect::<Flow<_>>()?;
         let value = self.run(self.frame.clone(), &code, arguments)?;
         if !signature.is_grid() {
-            let result = self.pack(&value, &output)?;
+            let result = self.pack_result(&value, &output)?;
             self.code.push(Statement::Return(Some(result)));
         }
         Ok(())
@@ -170,7 +170,7 @@ impl Lowering<'_> {
                 "atomics come as a flat slice or array that is spelled out, as in `&[AtomicU32]`",
             );
         }
-        self.ir_type(ty)
+        self.device_type(ty)
     }
 
     fn finish_program(mut self) -> Flow<Program> {

@@ -4,7 +4,7 @@ use super::{Flow, Lowering, Stop};
 use crate::library::LangItem;
 use crate::limits::VALUE_BYTES;
 use crate::typeck::solve::Solver;
-use crate::typeck::ty::{Kind, Primitive, Ty};
+use crate::typeck::ty::{Kind, Ty};
 use std::rc::Rc;
 use twinkernel_ir::{Scalar, Type};
 
@@ -23,7 +23,9 @@ pub(super) struct Layout {
     variant_starts: Vec<u32>,
     /// `None` if it holds a reference or a closure, or is far too large.
     pub(super) ir: Option<Type>,
-    /// Saturating, and without padding.
+    /// Its type in a buffer, if that differs, as it does for all that holds a `usize` or an `isize`.
+    pub(super) narrowed: Option<Type>,
+    /// In a buffer. Saturating, and without padding.
     pub(super) bytes: u64,
     /// Why kernels lack a type that it holds.
     pub(super) refusal: Option<String>,
@@ -32,6 +34,11 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn variant_count(&self) -> u32 {
         self.variant_starts.len() as u32
+    }
+
+    /// The variant of an enum that a part belongs to. The tag belongs to none.
+    pub(super) fn variant_at(&self, position: u32) -> Option<u32> {
+        self.variant_starts.iter().rposition(|start| *start <= position).map(|found| found as u32)
     }
 
     /// Where a field is among the parts.
@@ -48,7 +55,7 @@ impl Layout {
 }
 
 pub(super) fn scalar_type(ty: &Ty) -> Flow<Scalar> {
-    ty.as_primitive().map(Primitive::scalar).ok_or(Stop::Bug("a number has a type that is none"))
+    ty.as_scalar().ok_or(Stop::Bug("a number has a type that is none"))
 }
 
 fn array_len(ty: &Ty) -> Flow<u64> {
@@ -71,18 +78,27 @@ impl Lowering<'_> {
         };
         let layout = Rc::new(match ty.kind() {
             _ if depth > DEEPEST_TYPE => Layout { bytes: u64::MAX, ..Layout::default() },
-            Kind::Primitive(primitive) => scalar(primitive.scalar()),
+            Kind::Primitive(primitive) => match (primitive.scalar(), primitive.narrowed()) {
+                (Some(own), narrowed) => Layout {
+                    ir: Some(own.into()),
+                    narrowed: narrowed.map(Type::from),
+                    ..scalar(narrowed.unwrap_or(own))
+                },
+                (None, _) => {
+                    self.layout_of_parts(vec![Ty::scalar(Scalar::U64); 2], Vec::new(), depth)?
+                }
+            },
             Kind::Adt(_) if self.is_atomic(ty) => scalar(scalar_type(&ty.argument(0))?),
             Kind::Array => {
                 let (element, len) =
                     (self.nested_layout(&ty.element(), depth + 1)?, array_len(ty)?);
                 let bytes = element.bytes.max(1).saturating_mul(len);
-                let ir = element
-                    .ir
-                    .clone()
-                    .filter(|_| bytes < LARGEST_IR_TYPE)
-                    .map(|element| Type::Array(element.into(), len as u32));
-                Layout { ir, bytes, refusal: element.refusal.clone(), ..Layout::default() }
+                let [ir, narrowed] = [&element.ir, &element.narrowed].map(|element| {
+                    let element = element.clone().filter(|_| bytes < LARGEST_IR_TYPE)?;
+                    Some(Type::Array(element.into(), len as u32))
+                });
+                let refusal = element.refusal.clone();
+                Layout { ir, narrowed, bytes, refusal, ..Layout::default() }
             }
             Kind::Refused(_) => {
                 Layout { refusal: self.definitions.reason_to_refuse(ty), ..Layout::default() }
@@ -130,8 +146,11 @@ impl Lowering<'_> {
             .collect::<Option<_>>()
             .filter(|_| bytes < LARGEST_IR_TYPE)
             .map(Type::Struct);
+        let is_narrowed = ir.is_some() && layouts.iter().any(|part| part.narrowed.is_some());
+        let stored = layouts.iter().filter_map(|part| part.narrowed.clone().or(part.ir.clone()));
+        let narrowed = is_narrowed.then(|| Type::Struct(stored.collect()));
         let refusal = layouts.iter().find_map(|part| part.refusal.clone());
-        Ok(Layout { parts, variant_starts, ir, bytes, refusal })
+        Ok(Layout { parts, variant_starts, ir, narrowed, bytes, refusal })
     }
 
     pub(super) fn is_atomic(&self, ty: &Ty) -> bool {
@@ -157,10 +176,11 @@ impl Lowering<'_> {
         Ok(match ty.kind() {
             Kind::Array => {
                 let (element, len) = (ty.element(), array_len(ty)?);
-                let is_short = len == 0 || (len <= SHORT_ARRAY && element.as_primitive().is_some());
+                let is_short = len == 0 || (len <= SHORT_ARRAY && element.as_scalar().is_some());
                 (is_short || self.layout(&element)?.ir.is_none())
                     .then(|| vec![element; len as usize])
             }
+            Kind::Primitive(_) if ty.has_128_bits() => Some(self.layout(ty)?.parts.clone()),
             Kind::Tuple
             | Kind::Adt(_)
             | Kind::Function(_)

@@ -1,11 +1,12 @@
 //! Operators: built in for primitives, with Rust's checks, and calls for other types.
 
+use super::int128::division_faults;
 use super::value::{Location, Value};
-use super::{Flow, Lowering, Stop};
+use super::{Flow, Lowering};
 use crate::library::LangItem;
 use crate::signature::Math;
 use crate::typeck::ty::{Mutability, Primitive, Ty};
-use crate::typeck::typed::{Expr, ExprKind};
+use crate::typeck::typed::Expr;
 use twinkernel_ir::{BinaryOp, Comparison, Intrinsic, Literal, Operand, Scalar, UnaryOp};
 use twinkernel_middle::builder::Builder;
 
@@ -14,15 +15,13 @@ fn primitive_operand(ty: &Ty) -> Option<Primitive> {
     if ty.is_reference() { ty.referent().as_primitive() } else { ty.as_primitive() }
 }
 
-const NOT_BUILT_IN: Stop = Stop::Bug("an operator of the language has no number");
-
 impl Lowering<'_> {
-    /// The scalar that a value is or refers to.
-    fn scalar_operand(&mut self, value: &Value, ty: &Ty) -> Flow<Operand> {
+    /// The primitive that a value is or refers to, and its type.
+    fn primitive_value(&mut self, value: &Value, ty: &Ty) -> Flow<(Value, Ty)> {
         if ty.is_reference() {
-            return self.read(&value.referent()?, &ty.referent())?.scalar(&ty.referent());
+            return Ok((self.read(&value.referent()?, &ty.referent())?, ty.referent()));
         }
-        value.scalar(ty)
+        Ok((value.clone(), ty.clone()))
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: &Expr, result: &Ty) -> Flow<Value> {
@@ -34,36 +33,14 @@ impl Lowering<'_> {
     }
 
     pub(super) fn builtin_unary(&mut self, op: UnaryOp, value: &Value, ty: &Ty) -> Flow<Value> {
-        let (operand, primitive) =
-            (self.scalar_operand(value, ty)?, primitive_operand(ty).ok_or(NOT_BUILT_IN)?);
-        if op == UnaryOp::Negate && primitive.is_integer() {
-            return self
-                .arithmetic(
-                    BinaryOp::Subtract,
-                    Literal::zero(primitive.scalar()).into(),
-                    operand,
-                    primitive,
-                )
-                .map(Value::from);
-        } else if op == UnaryOp::Not
-            && primitive == Primitive::Usize
-            && self.frame.instance.blame.is_none()
-        {
-            return self.refuse("`!` on a `usize` depends on its width, which is 32 bits in a kernel; use `u32` or `u64`");
+        let (value, ty) = self.primitive_value(value, ty)?;
+        if op == UnaryOp::Negate && ty.as_primitive().is_some_and(Primitive::is_integer) {
+            let zero = self.convert(&Operand::from(false).into(), &Ty::bool(), &ty)?;
+            return self.builtin_binary(BinaryOp::Subtract, &[zero, value], &[ty.clone(), ty]);
+        } else if ty.has_128_bits() {
+            return self.not_128(&value);
         }
-        Ok(self.code.unary(op, operand).into())
-    }
-
-    /// In `x & !mask`, the bits that a kernel's `usize` lacks are cleared anyway.
-    fn masked_operand(&mut self, op: BinaryOp, expr: &Expr) -> Flow<Value> {
-        match &expr.kind {
-            ExprKind::Unary(UnaryOp::Not, mask)
-                if op == BinaryOp::And && self.concrete(&mask.ty) == Ty::usize() =>
-            {
-                self.operand(mask).map(|mask| self.code.not(mask).into())
-            }
-            _ => self.value(expr),
-        }
+        Ok(self.code.unary(op, value.scalar(&ty)?).into())
     }
 
     pub(super) fn binary(
@@ -74,11 +51,9 @@ impl Lowering<'_> {
         result: &Ty,
     ) -> Flow<Value> {
         let types = [self.concrete(&left.ty), self.concrete(&right.ty)];
-        let is_masked = matches!(right.kind, ExprKind::Unary(..));
-        let left = if is_masked { self.value(left)? } else { self.masked_operand(op, left)? };
-        let values = [left, self.masked_operand(op, right)?];
+        let values = [self.value(left)?, self.value(right)?];
         if types.iter().all(|ty| primitive_operand(ty).is_some()) {
-            return self.builtin_binary(op, &values, &types).map(Value::from);
+            return self.builtin_binary(op, &values, &types);
         }
         self.call_lang_item(LangItem::BinaryMethod(op), types.into(), values.into(), result)
     }
@@ -88,12 +63,18 @@ impl Lowering<'_> {
         op: BinaryOp,
         values: &[Value],
         types: &[Ty],
-    ) -> Flow<Operand> {
-        let (left, right) = (
-            self.scalar_operand(&values[0], &types[0])?,
-            self.scalar_operand(&values[1], &types[1])?,
-        );
-        self.arithmetic(op, left, right, primitive_operand(&types[0]).ok_or(NOT_BUILT_IN)?)
+    ) -> Flow<Value> {
+        let (left, ty) = self.primitive_value(&values[0], &types[0])?;
+        let (right, right_type) = self.primitive_value(&values[1], &types[1])?;
+        if ty.has_128_bits() {
+            let right = self.convert(&right, &right_type, &ty)?;
+            return self.arithmetic_128(op, [&left, &right], &ty);
+        }
+        // Only a shift's amount has another type.
+        let is_shift = matches!(op, BinaryOp::ShiftLeft | BinaryOp::ShiftRight);
+        let wanted = if is_shift { Ty::scalar(Scalar::U32) } else { ty.clone() };
+        let right = self.convert(&right, &right_type, &wanted)?.scalar(&wanted)?;
+        self.arithmetic(op, left.scalar(&ty)?, right, &ty).map(Value::from)
     }
 
     pub(super) fn assignment(
@@ -114,7 +95,7 @@ impl Lowering<'_> {
                 if types[0].as_primitive().is_some() && primitive_operand(&types[1]).is_some() =>
             {
                 let (value, place) =
-                    (self.masked_operand(op, value)?, self.location(place, Mutability::Mutable)?);
+                    (self.value(value)?, self.location(place, Mutability::Mutable)?);
                 self.builtin_assignment(op, &place, value, &types)
             }
             Some(op) => {
@@ -135,7 +116,7 @@ impl Lowering<'_> {
     ) -> Flow<()> {
         let old = self.read(place, &types[0])?;
         let new = self.builtin_binary(op, &[old, value], types)?;
-        self.write(place, &new.into(), &types[0])
+        self.write(place, &new, &types[0])
     }
 
     fn arithmetic(
@@ -143,22 +124,15 @@ impl Lowering<'_> {
         op: BinaryOp,
         left: Operand,
         right: Operand,
-        ty: Primitive,
+        ty: &Ty,
     ) -> Flow<Operand> {
         match op {
-            _ if ty.is_float() => self.float_arithmetic(op, left, right, ty),
+            _ if self.code.scalar_of(left).is_float() => self.float_arithmetic(op, left, right, ty),
             BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply => {
-                // The host would have room for this result, so wrapping it would be wrong.
-                if let (true, Operand::Literal(_), Operand::Literal(_), None) =
-                    (ty.is_size(), left, right, Builder::fold(op, left, right, false))
-                    && op != BinaryOp::Subtract
-                {
-                    return self.fault(super::cast::SIZE_OVERFLOW);
-                }
                 Ok(self.overflowing(op, left, right))
             }
             BinaryOp::Divide | BinaryOp::Remainder => self.division(op, left, right),
-            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => self.shift(op, left, right, ty),
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => Ok(self.shift(op, left, right)),
             BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => Ok(self.code.binary(op, left, right)),
         }
     }
@@ -177,21 +151,21 @@ impl Lowering<'_> {
         op: BinaryOp,
         left: Operand,
         right: Operand,
-        ty: Primitive,
+        ty: &Ty,
     ) -> Flow<Operand> {
         if op == BinaryOp::Remainder {
-            let (ty, arguments) = (Ty::primitive(ty), vec![left.into(), right.into()]);
+            let arguments = vec![left.into(), right.into()];
             return self
-                .call_lang_item(LangItem::FloatRemainder, vec![ty.clone()], arguments, &ty)?
-                .scalar(&ty);
+                .call_lang_item(LangItem::FloatRemainder, vec![ty.clone()], arguments, ty)?
+                .scalar(ty);
         }
         let is_known = left.as_literal().is_some() && right.as_literal().is_some();
         if is_known || self.frame.instance.rules.math != Some(Math::Strict) {
             return Ok(self.code.binary(op, left, right));
         }
         // Hiding an operand keeps a driver from folding `x * 0.0` or `x + -x`.
-        let hide =
-            |this: &mut Self, x| this.code.intrinsic(Intrinsic::Opaque, vec![x], ty.scalar());
+        let scalar = self.code.scalar_of(left);
+        let hide = |this: &mut Self, x| this.code.intrinsic(Intrinsic::Opaque, vec![x], scalar);
         let (left, right) = match left {
             Operand::Literal(_) => (hide(self, left), right),
             Operand::Value(_) => (left, hide(self, right)),
@@ -202,13 +176,7 @@ impl Lowering<'_> {
 
     fn division(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Flow<Operand> {
         let scalar = self.code.scalar_of(left);
-        let (by_zero, overflow) = match op {
-            BinaryOp::Divide => ("attempt to divide by zero", "attempt to divide with overflow"),
-            _ => (
-                "attempt to calculate the remainder with a divisor of zero",
-                "attempt to calculate the remainder with overflow",
-            ),
-        };
+        let [by_zero, overflow] = division_faults(op);
         let mut differs = |operand, bits| {
             self.code.compare(
                 Comparison::NotEqual,
@@ -232,44 +200,13 @@ impl Lowering<'_> {
         Ok(self.code.binary(op, left, right))
     }
 
-    fn shift(
-        &mut self,
-        op: BinaryOp,
-        value: Operand,
-        amount: Operand,
-        ty: Primitive,
-    ) -> Flow<Operand> {
-        let amount = self.code.cast(amount, Scalar::U32);
-        if !ty.is_size() {
-            let cannot_overflow =
-                amount.as_literal().is_some_and(|amount| amount.bits() < ty.scalar().bits().into());
-            return Ok(if cannot_overflow {
-                self.code.binary(op, value, amount)
-            } else {
-                self.overflowing(op, value, amount)
-            });
+    fn shift(&mut self, op: BinaryOp, value: Operand, amount: Operand) -> Operand {
+        let width = self.code.scalar_of(value).bits();
+        if amount.as_literal().is_some_and(|amount| amount.bits() < width.into()) {
+            self.code.binary(op, value, amount)
+        } else {
+            self.overflowing(op, value, amount)
         }
-        // On the host, these types have bits beyond the 32nd to shift into and out of.
-        let amount = self.code.binary(BinaryOp::And, amount, 63u32.into());
-        let is_narrow = self.code.compare(Comparison::Less, amount, 32u32.into());
-        let shift = |this: &mut Self, op, value| {
-            let near = this.code.binary(op, value, amount);
-            let is_sign =
-                op == BinaryOp::ShiftRight && ty == Primitive::Isize && is_narrow != true.into();
-            let far = if is_sign {
-                this.code.binary(op, value, 31u32.into())
-            } else {
-                Literal::zero(ty.scalar()).into()
-            };
-            this.code.select(is_narrow, near, far)
-        };
-        let result = shift(self, op, value);
-        if op == BinaryOp::ShiftLeft {
-            let undone = shift(self, BinaryOp::ShiftRight, result);
-            let loses_nothing = self.code.compare(Comparison::Equal, undone, value);
-            self.check(loses_nothing, super::cast::SIZE_OVERFLOW)?;
-        }
-        Ok(result)
     }
 
     pub(super) fn comparison(
@@ -280,12 +217,19 @@ impl Lowering<'_> {
     ) -> Flow<Operand> {
         let types = [self.concrete(&left.ty), self.concrete(&right.ty)];
         if types.iter().all(|ty| ty.as_primitive().is_some()) {
-            let (left, right) = (self.operand(left)?, self.operand(right)?);
-            return Ok(self.code.compare(op, left, right));
+            let (left, right) = (self.value(left)?, self.value(right)?);
+            return self.compare_primitives(op, [&left, &right], &types[0]);
         }
         let locations =
             [self.location(left, Mutability::Shared)?, self.location(right, Mutability::Shared)?];
         self.compare_locations(op, locations, types)
+    }
+
+    fn compare_primitives(&mut self, op: Comparison, sides: [&Value; 2], ty: &Ty) -> Flow<Operand> {
+        if ty.has_128_bits() {
+            return self.compare_128(op, sides, ty);
+        }
+        Ok(self.code.compare(op, sides[0].scalar(ty)?, sides[1].scalar(ty)?))
     }
 
     pub(super) fn compare_locations(
@@ -296,7 +240,7 @@ impl Lowering<'_> {
     ) -> Flow<Operand> {
         if a.as_primitive().is_some() && b.as_primitive().is_some() {
             let (left, right) = (self.read(&left, &a)?, self.read(&right, &b)?);
-            return Ok(self.code.compare(op, left.scalar(&a)?, right.scalar(&b)?));
+            return self.compare_primitives(op, [&left, &right], &a);
         } else if a.is_reference() && b.is_reference() {
             let referents = [self.read(&left, &a)?.referent()?, self.read(&right, &b)?.referent()?];
             return self.compare_locations(op, referents, [a.referent(), b.referent()]);

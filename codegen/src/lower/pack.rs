@@ -15,7 +15,7 @@ fn push_zeros(ty: &Type, scalars: &mut Vec<Literal>) {
 }
 
 impl Value {
-    /// The operand of a value whose type `ty` is primitive.
+    /// The operand of a value whose type `ty` is a scalar.
     pub(super) fn scalar(&self, ty: &Ty) -> Flow<Operand> {
         match self {
             Self::Operand(operand) => Ok(*operand),
@@ -41,12 +41,12 @@ impl Lowering<'_> {
 
     /// A value without references, as one operand.
     pub(super) fn pack(&mut self, value: &Value, ty: &Ty) -> Flow<Operand> {
-        if ty.as_primitive().is_some() {
+        if ty.as_scalar().is_some() {
             return value.scalar(ty);
         }
         let ir = self.ir_type(ty)?;
         Ok(match value {
-            Value::Array(place) => self.load(place),
+            Value::Array(place) if self.place_type(place) == ir => self.load(place),
             Value::Parts(parts) => {
                 let types = self.part_types(ty, parts.len())?;
                 let operands = parts.iter().zip(&types).map(|(part, ty)| self.pack(part, ty));
@@ -55,19 +55,22 @@ impl Lowering<'_> {
                     if parts.is_empty() { Operation::Zero } else { Operation::Compose(operands) };
                 self.code.emit(operation, ir)
             }
-            Value::Repeat(_) => {
-                let local = self.code.local(ir);
-                self.write(&Location::mutable(local.clone()), value, ty)?;
-                self.load(&local)
-            }
+            Value::Array(_) | Value::Repeat(_) => self.pack_in_local(value, ty, ir)?,
             Value::Undefined => self.code.emit(Operation::Zero, ir),
             _ => return Err(Stop::Bug("a value that has a type in the IR has no operand")),
         })
     }
 
+    pub(super) fn pack_in_local(&mut self, value: &Value, ty: &Ty, ir: Type) -> Flow<Operand> {
+        let local = self.code.local(ir);
+        self.write(&Location::mutable(local.clone()), value, ty)?;
+        Ok(self.load(&local))
+    }
+
+    /// The operand may have the type that `ty` has in a buffer.
     pub(super) fn unpack(&mut self, operand: Operand, ty: &Ty) -> Flow<Value> {
-        if ty.as_primitive().is_some() {
-            return Ok(operand.into());
+        if let Some(scalar) = ty.as_scalar() {
+            return Ok(self.code.cast(operand, scalar).into());
         }
         let ir = self.code.type_of(operand);
         let Some(types) = self.split_types(ty)? else {

@@ -75,10 +75,8 @@ impl Lowering<'_> {
             }
             PatternKind::Fields { variant, .. } if self.layout(&ty)?.variant_count() > 1 => {
                 let tag = self.at(pattern.span, |this| this.tag(location))?;
-                // Any bits are a valid element of a buffer, so a tag past the end means the last.
-                let is_last = variant + 1 == self.layout(&ty)?.variant_count();
-                let op = if is_last { Comparison::GreaterOrEqual } else { Comparison::Equal };
-                self.code.compare(op, tag, (*variant).into())
+                let count = self.layout(&ty)?.variant_count();
+                self.is_variant(tag, *variant, count)
             }
             PatternKind::Sequence { first, rest, last } => {
                 let op =
@@ -98,6 +96,12 @@ impl Lowering<'_> {
                 this.and_then(earlier, |this| this.test(part, location))
             })
         })
+    }
+
+    /// Any bits are a valid element of a buffer, so a tag past the end means the last of `count`.
+    pub(super) fn is_variant(&mut self, tag: Operand, variant: u32, count: u32) -> Operand {
+        let op = if variant + 1 == count { Comparison::GreaterOrEqual } else { Comparison::Equal };
+        self.code.compare(op, tag, variant.into())
     }
 
     /// Binds the variables of a pattern that is known to match.

@@ -92,7 +92,10 @@ impl Bodies for Session {
         let scalars = self
             .evaluate_constant(definitions, constant, &[], definitions.get(constant).span)
             .ok()?;
-        scalars.first().map(|value| value.integer())
+        match scalars[..] {
+            [low, high] => Some(high.integer() << 64 | low.integer()),
+            _ => scalars.first().map(|value| value.integer()),
+        }
     }
 
     fn reveal(&self, definitions: &Definitions, function: DefId) -> Ty {

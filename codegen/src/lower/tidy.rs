@@ -1,6 +1,7 @@
 //! Turns jumps out of a block back into plain `if`s and loop exits, where that is possible.
 
 use twinkernel_ir::{BinaryOp, Block, Label, Operation, Root, Statement, walk};
+use twinkernel_middle::edit::length;
 
 /// Each early exit that becomes an `else` nests the rest one level deeper.
 const MOST_ELSES: u32 = 6;
@@ -101,5 +102,5 @@ pub(super) fn can_run_anyway(block: &Block) -> bool {
         }
         _ => false,
     };
-    block.len() <= MOST_SPECULATED && block.iter().all(is_harmless)
+    length(block) <= MOST_SPECULATED && block.iter().all(is_harmless)
 }

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 /// The types that generic arguments are taken from at first. The results of members join them.
 const SAMPLES: &str =
-    "(u32, i32, u8, u16, u64, i8, i16, i64, usize, isize, f32, f64, bool, char, (),
+    "(u32, i32, u8, u16, u64, i8, i16, i64, usize, isize, u128, i128, f32, f64, bool, char, (),
     [u8], [u32], [[u32; 2]], [u32; 2], Option<u32>, Option<Option<u32>>, Option<&u32>,
     Option<&mut u32>, Option<(u32, u32)>, Result<u32, u32>, Option<Result<u32, u32>>,
     Result<Option<u32>, u32>, Result<Result<u32, u32>, u32>, Result<&u32, u32>,

@@ -14,6 +14,8 @@ pub(crate) enum Primitive {
     Exact(Scalar),
     Usize,
     Isize,
+    U128,
+    I128,
     Char,
 }
 
@@ -22,6 +24,8 @@ impl Primitive {
         Some(Self::Exact(match name {
             "usize" => return Some(Self::Usize),
             "isize" => return Some(Self::Isize),
+            "u128" => return Some(Self::U128),
+            "i128" => return Some(Self::I128),
             "char" => return Some(Self::Char),
             "bool" => Scalar::Bool,
             "u8" => Scalar::U8,
@@ -43,29 +47,38 @@ impl Primitive {
             Self::Exact(scalar) => scalar.name(),
             Self::Usize => "usize",
             Self::Isize => "isize",
+            Self::U128 => "u128",
+            Self::I128 => "i128",
             Self::Char => "char",
         }
     }
 
-    pub(crate) fn scalar(self) -> Scalar {
+    /// A 128-bit integer is two.
+    pub(crate) fn scalar(self) -> Option<Scalar> {
         match self {
-            Self::Exact(scalar) => scalar,
-            Self::Usize | Self::Char => Scalar::U32,
-            Self::Isize => Scalar::I32,
+            Self::Exact(scalar) => Some(scalar),
+            Self::Usize => Some(Scalar::U64),
+            Self::Isize => Some(Scalar::I64),
+            Self::U128 | Self::I128 => None,
+            Self::Char => Some(Scalar::U32),
         }
     }
 
     pub(crate) fn is_integer(self) -> bool {
-        self != Self::Char && self.scalar().is_integer()
+        self != Self::Char && self.scalar().is_none_or(Scalar::is_integer)
     }
 
     pub(crate) fn is_float(self) -> bool {
-        self.scalar().is_float()
+        self.scalar().is_some_and(Scalar::is_float)
     }
 
-    /// Narrower in a kernel than on the host.
-    pub(crate) fn is_size(self) -> bool {
-        matches!(self, Self::Usize | Self::Isize)
+    /// What it is in a buffer, an item or a result, if that is less than in a variable.
+    pub(crate) fn narrowed(self) -> Option<Scalar> {
+        match self {
+            Self::Usize => Some(Scalar::U32),
+            Self::Isize => Some(Scalar::I32),
+            _ => None,
+        }
     }
 }
 
@@ -108,7 +121,7 @@ pub(crate) enum Kind {
     /// A type that kernels lack, such as `String`, with the number of its reason. It can be named,
     /// but no value of it is ever made.
     Refused(u32),
-    /// The value of a const generic.
+    /// The value of a const generic. A `u128` wraps.
     Const(i128),
     /// `_`, before inference gives it a variable.
     Hole,
@@ -247,6 +260,15 @@ impl Ty {
 
     pub(crate) fn as_primitive(&self) -> Option<Primitive> {
         if let Kind::Primitive(primitive) = self.0.kind { Some(primitive) } else { None }
+    }
+
+    /// The type in the IR of a primitive that is one value there.
+    pub(crate) fn as_scalar(&self) -> Option<Scalar> {
+        self.as_primitive()?.scalar()
+    }
+
+    pub(crate) fn has_128_bits(&self) -> bool {
+        matches!(self.as_primitive(), Some(Primitive::U128 | Primitive::I128))
     }
 
     pub(crate) fn is_reference(&self) -> bool {

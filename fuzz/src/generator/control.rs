@@ -58,7 +58,8 @@ impl Generator {
         let ty = if self.chance(40) { USIZE } else { self.integer_type() };
         let anywhere = ["0#T..3", "0..$T % 5", "$T & 3..5", "1..=$T % 4", "$T & 3..=$T & 7"];
         let at_the_ends = ["#T::MAX - ($T & 3)..=#T::MAX", "#T::MIN..#T::MIN + ($T & 3)"];
-        (self.one_of(&[&anywhere, if ty == USIZE { &[] } else { &at_the_ends }], &ty), ty)
+        let is_small = ty == USIZE && !self.has_all_integers;
+        (self.one_of(&[&anywhere, if is_small { &[] } else { &at_the_ends }], &ty), ty)
     }
 
     /// Leaves under a condition, or else assigns.

@@ -64,6 +64,7 @@ impl Generator {
                 self.one_of(&[grammar::INTEGER, own], ty)
             }
             Type::Float { .. } => self.one_of(&[grammar::FLOAT], ty),
+            _ if self.is_whole_size(ty) => self.whole_size(ty),
             Type::Size { .. } => self.one_of(&[grammar::SIZE], ty),
             Type::Ordering => self.one_of(&[grammar::ORDERING], ty),
             Type::Option(some) if self.chance(80) => {
@@ -101,9 +102,10 @@ impl Generator {
     /// Something small, which depends on the input wherever it can.
     fn leaf(&mut self, ty: &Type) -> String {
         let is_scalar = ty.is_number() || matches!(ty, Type::Bool | Type::Size { .. });
+        let is_small = !self.is_whole_size(ty);
         let from_integer = |integer: String| match ty {
             Type::Bool => format!("({integer} & 2 == 0)"),
-            Type::Size { .. } => format!("(({integer} & 7) as {ty})"),
+            Type::Size { .. } if is_small => format!("(({integer} & 7) as {ty})"),
             _ => format!("({integer} as {ty})"),
         };
         // Otherwise most parameters and bindings would go unused, having other types.
@@ -170,7 +172,11 @@ impl Generator {
             Type::Float { .. } if self.chance(8) => {
                 return format!("{ty}::{}", self.pick(&["NAN", "INFINITY", "NEG_INFINITY", "MAX"]));
             }
-            Type::Integer { bits, signed } if self.chance(30) => {
+            Type::Integer { bits: 128, signed } if self.chance(40) => {
+                let bits = u128::from(self.bits()) << 64 | u128::from(self.bits());
+                if signed { bits.cast_signed().to_string() } else { bits.to_string() }
+            }
+            Type::Integer { bits: bits @ ..=64, signed } if self.chance(30) => {
                 let value = i128::from(self.bits() >> (64 - bits));
                 (value - if signed { 1 << (bits - 1) } else { 0 }).to_string()
             }
@@ -185,9 +191,7 @@ impl Generator {
     }
 
     pub fn small_integer(&mut self, ty: &Type) -> i32 {
-        let is_signed =
-            matches!(ty, Type::Integer { signed: true, .. } | Type::Size { signed: true });
-        self.below(8) as i32 - if is_signed { 2 } else { 0 }
+        self.below(8) as i32 - if ty.is_signed() { 2 } else { 0 }
     }
 
     fn match_expression(&mut self, ty: &Type) -> String {

@@ -13,6 +13,7 @@ mod control;
 mod expression;
 mod grammar;
 mod grid;
+mod integers;
 mod item;
 mod iterator;
 mod pattern;
@@ -23,6 +24,7 @@ mod types;
 mod wide;
 
 pub use grid::{TILE, Workgroup, grid_program};
+pub use integers::ALL_INTEGERS;
 pub use types::Widest;
 
 use rand::{Rng, SeedableRng, rngs::SmallRng};
@@ -100,6 +102,8 @@ enum Returns {
 struct Generator {
     random: SmallRng,
     widest: Widest,
+    /// Its seed is one of [`ALL_INTEGERS`].
+    has_all_integers: bool,
     style: Style,
     names: usize,
     budget: u32,
@@ -120,6 +124,7 @@ impl Generator {
             style: Style { faults: random.random_bool(0.25), overflows: random.random_bool(0.2) },
             random,
             widest,
+            has_all_integers: ALL_INTEGERS.contains(&seed),
             names: 0,
             budget: 0,
             depth: 0,

@@ -105,9 +105,10 @@ impl Generator {
         let Some((place, ty)) = self.place(Access::Write, &|_| true) else {
             return self.binding_statement();
         };
+        let is_integer = ty.is_integer() || self.is_whole_size(&ty);
         let operators: &[&str] = match ty {
-            Type::Integer { .. } if self.style.overflows => &["+= $t", "-= $t", "*= $t", "= $t"],
-            Type::Integer { .. } => &[
+            _ if is_integer && self.style.overflows => &["+= $t", "-= $t", "*= $t", "= $t"],
+            _ if is_integer => &[
                 "^= $t",
                 "|= $t",
                 "&= $t",
@@ -214,6 +215,8 @@ impl Generator {
         let chain = |first: String, next: String| format!("({first}.wrapping_mul(33) ^ {next})");
         match ty {
             Type::Float { .. } => format!("(({place} * 4096.0) as {signed} as {word})"),
+            Type::Integer { bits: 128, .. } => format!("(({place} ^ {place} >> 63) as {word})"),
+            _ if self.is_whole_size(ty) => format!("(({place} ^ {place} >> 32) as {word})"),
             Type::Bool | Type::Integer { .. } | Type::Size { .. } | Type::Ordering => {
                 format!("({place} as {word})")
             }

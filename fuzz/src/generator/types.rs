@@ -14,7 +14,7 @@ pub enum Type {
     Float {
         bits: u32,
     },
-    /// `usize` or `isize`. Its values stay small, since it is 32 bits wide in a kernel.
+    /// `usize` or `isize`.
     Size {
         signed: bool,
     },
@@ -38,7 +38,8 @@ pub struct Record {
     pub has_names: bool,
 }
 
-/// The widest numbers that a program has. Its trace and its outputs are that wide.
+/// The widest numbers that a program has, but for those of `integers.rs` and the sizes.
+/// Its trace and its outputs are that wide.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Widest {
     Bits32,
@@ -80,6 +81,10 @@ impl Type {
 
     pub fn is_integer(&self) -> bool {
         matches!(self, Self::Integer { .. })
+    }
+
+    pub fn is_signed(&self) -> bool {
+        matches!(self, Self::Integer { signed: true, .. } | Self::Size { signed: true })
     }
 
     pub fn is_number(&self) -> bool {
@@ -188,6 +193,9 @@ impl fmt::Display for Type {
 
 impl Generator {
     pub fn integer_type(&mut self) -> Type {
+        if let Some(Some(ty)) = self.has_all_integers.then(|| self.uncommon_integer_type()) {
+            return ty;
+        }
         Type::Integer { bits: self.width(&[8, 8, 16, 32, 32, 32, 64]), signed: self.chance(45) }
     }
 

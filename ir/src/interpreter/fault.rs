@@ -59,11 +59,11 @@ pub enum AccessKind {
 impl Fault {
     /// What went wrong, in the user's terms.
     pub fn message(&self, program: &Program) -> String {
+        let own = self.site.map_or("", |site| &program.sites[site.index()].message);
         match &self.cause {
-            Cause::Check => self
-                .site
-                .map(|site| program.sites[site.index()].message.clone())
-                .unwrap_or_default(),
+            Cause::Check => own.into(),
+            // The operands only stand in for those of a type that the IR lacks.
+            Cause::Overflow { .. } if !own.is_empty() => own.into(),
             Cause::Overflow { op, left, right } => overflow_message(*op, *left, *right),
             Cause::Unchecked => {
                 "an index or a divisor was not checked; this is a bug in twinkernel".into()

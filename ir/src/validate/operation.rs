@@ -116,6 +116,10 @@ impl<'a> Checker<'a> {
             Intrinsic::CountOnes | Intrinsic::LeadingZeros | Intrinsic::TrailingZeros => {
                 takes(scalar, scalar.is_integer()).and(Ok(Scalar::U32))
             }
+            Intrinsic::LowWord | Intrinsic::HighWord => {
+                takes(scalar, scalar.is_wide_integer()).and(Ok(Scalar::U32))
+            }
+            Intrinsic::JoinWords => takes(scalar, scalar == Scalar::U32).and(Ok(Scalar::U64)),
             Intrinsic::Opaque => takes(scalar, scalar.is_float() || scalar == Scalar::U32),
             Intrinsic::Approximate(_) => takes(scalar, scalar == Scalar::F32),
             _ => takes(scalar, scalar.is_float()),

@@ -1,7 +1,12 @@
 //! Writes the statements of one IR function, folding what is known on the way.
 
 mod operations;
+mod pair;
 mod rewrite;
+mod term;
+
+pub use pair::Pair;
+pub use term::{Term, Terms};
 
 use crate::edit::is_jump;
 use twinkernel_ir::{

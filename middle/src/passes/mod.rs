@@ -6,14 +6,17 @@ mod faults;
 mod inline;
 mod large;
 mod nesting;
+mod open;
 mod optimise;
 mod pipeline;
 mod reconverge;
 mod serialise;
+mod wide;
 mod wrap;
 
 pub use endless::Patience;
 pub use faults::Faults;
 pub use large::{MOST_SMALL_SCALARS, is_large};
 pub use pipeline::{GpuProgram, Pass, Pipeline};
+pub use wide::WideTypes;
 pub use wrap::wrap_overflow;

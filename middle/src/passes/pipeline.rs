@@ -1,6 +1,7 @@
 //! The order of the passes.
 
 use super::optimise::{self, Context};
+use super::wide::{self, WideTypes};
 use super::{
     Faults, Patience, approximate, endless, faults, inline, large, nesting, reconverge, serialise,
 };
@@ -17,9 +18,13 @@ pub enum Pass {
     Simplify,
     RemoveDeadCode,
     CountLoops,
+    NarrowIntegers,
     RemoveUncalled,
     LiftChecks,
+    NarrowBounds,
     WatchLoops,
+    EmulateDoubles,
+    SplitIntegers,
     UseApproximations,
     InlineSteering,
     PinLargeValues,
@@ -71,8 +76,29 @@ impl<'a> Pipeline<'a> {
         self.run(Pass::InlineCollectives, inline::inline_collectives);
         self.unless_divergent(Self::simplify);
         self.run(Pass::RemoveUncalled, optimise::remove_uncalled_functions);
+        self.unless_divergent(Self::narrow_integers);
         self.unless_divergent(Self::lift_checks);
+        self.unless_divergent(Self::narrow_bounds);
         self.run(Pass::WatchLoops, faults::watch_loops);
+        self.finish()
+    }
+
+    /// The passes between [`optimise`](Self::optimise) and [`lower_for_gpu`](Self::lower_for_gpu)
+    /// for a target that lacks some 64-bit type. Values of that type are left, but are only moved,
+    /// bitcast, and taken apart into words or joined from them.
+    pub fn emulate(mut self, native: WideTypes) -> Result<Program, InternalError> {
+        let mut is_changed = false;
+        if native < WideTypes::All {
+            is_changed |= self.run(Pass::EmulateDoubles, wide::emulate_doubles);
+        }
+        if native < WideTypes::Integers {
+            is_changed |= self.run(Pass::SplitIntegers, wide::split_integers);
+        }
+        if !is_changed {
+            return Ok(self.program);
+        }
+        let (context, all) = (Context::of(&mut self.program), self.all_functions());
+        self.run_on(Pass::RemoveDeadCode, &all, |it| optimise::remove_dead_code(it, &context));
         self.finish()
     }
 
@@ -108,14 +134,32 @@ impl<'a> Pipeline<'a> {
         self.run_on(Pass::RemoveJumps, &all, optimise::remove_jumps);
         self.run_on(Pass::FormSelects, &all, optimise::form_selects);
         self.clean(&all, &context);
-        let counted = self.run_on(Pass::CountLoops, &all, optimise::count_loops);
-        self.clean(&chosen(counted), &context);
+        self.count_loops(&all, &context);
+    }
+
+    fn count_loops(&mut self, functions: &[usize], context: &Context) {
+        let counted = self.run_on(Pass::CountLoops, functions, optimise::count_loops);
+        self.clean(&chosen(functions, counted), context);
+    }
+
+    fn narrow_integers(&mut self) {
+        let narrowed = self.run(Pass::NarrowIntegers, optimise::narrow_integers);
+        let context = Context::of(&mut self.program);
+        self.clean(&narrowed, &context);
+        // A cast no longer stands between a loop and its end.
+        self.count_loops(&narrowed, &context);
+    }
+
+    fn narrow_bounds(&mut self) {
+        let narrowed = self.run(Pass::NarrowBounds, optimise::narrow_bounds);
+        let context = Context::of(&mut self.program);
+        self.clean(&narrowed, &context);
     }
 
     fn lift_checks(&mut self) {
         let (context, all) = (Context::of(&mut self.program), self.all_functions());
         let lifted = self.run_on(Pass::LiftChecks, &all, optimise::lift_checks);
-        self.clean(&chosen(lifted), &context);
+        self.clean(&chosen(&all, lifted), &context);
     }
 
     fn clean(&mut self, functions: &[usize], context: &Context) {
@@ -172,6 +216,6 @@ impl<'a> Pipeline<'a> {
     }
 }
 
-fn chosen(flags: Vec<bool>) -> Vec<usize> {
-    (0..flags.len()).filter(|&index| flags[index]).collect()
+fn chosen(functions: &[usize], flags: Vec<bool>) -> Vec<usize> {
+    functions.iter().zip(flags).filter_map(|(&index, flag)| flag.then_some(index)).collect()
 }

@@ -1,5 +1,7 @@
 //! How a shader for one driver differs from the portable one.
 
+use crate::passes::WideTypes;
+use twinkernel_ir::shader::Interface;
 use twinkernel_ir::{KernelForm, MemorySpace, Program};
 
 const WIDEST_SOFTWARE_VECTOR: u32 = 16;
@@ -16,21 +18,48 @@ pub struct Dialect {
     /// For a kernel that needs all of the device's shared memory. It lacks the word that tells a
     /// fault from those which it causes, so the lowest thread's is reported.
     pub spares_shared_memory: bool,
+    /// The others are computed in software.
+    pub wide_types: WideTypes,
 }
 
 impl Dialect {
-    /// Standard WGSL with the documented bindings, which the attribute embeds.
-    pub const PORTABLE: Self =
-        Self { guards_lanes: false, most_private_scalars: u32::MAX, spares_shared_memory: false };
+    /// Standard WGSL with the documented bindings.
+    pub const PORTABLE: Self = Self {
+        guards_lanes: false,
+        most_private_scalars: u32::MAX,
+        spares_shared_memory: false,
+        wide_types: WideTypes::None,
+    };
 
-    /// Leaves out what makes no difference to a program.
-    pub fn for_program(self, program: &Program) -> Self {
+    /// What the attribute embeds: standard WGSL, but with 64-bit types if the source names one.
+    pub fn embedded(program: &Program) -> Self {
+        let wide_types = if program.names_wide_types { WideTypes::All } else { WideTypes::None };
+        Self { wide_types, ..Self::PORTABLE }.for_atomics(program)
+    }
+
+    /// No software can make an operation atomic.
+    pub(super) fn for_atomics(self, program: &Program) -> Self {
+        let has_wide = program.memories.iter().any(|it| it.atomic && it.element.size() == 8);
+        let least = if has_wide { WideTypes::Integers } else { WideTypes::None };
+        Self { wide_types: self.wide_types.max(least), ..self }
+    }
+
+    /// Leaves out what makes no difference to a program, whose embedded shader has `interface`.
+    pub fn for_program(self, program: &Program, interface: &Interface) -> Self {
+        let Interface { needs, has_pairs, .. } = *interface;
+        let embedded = Self::embedded(program).wide_types;
+        let serves = match self.wide_types {
+            WideTypes::None => !needs.int64 && !needs.float64,
+            WideTypes::Integers => !has_pairs && !needs.float64,
+            WideTypes::All => !has_pairs,
+        };
         let types = program.functions.iter().flat_map(|f| f.locals.iter().chain(&f.values));
         let spills = types.into_iter().any(|ty| ty.scalar_count() > self.most_private_scalars);
         Self {
             guards_lanes: self.guards_lanes && can_have_false_lanes(program),
             most_private_scalars: if spills { self.most_private_scalars } else { u32::MAX },
             spares_shared_memory: self.spares_shared_memory && !program.reliant_sites.is_empty(),
+            wide_types: if serves { embedded } else { self.wide_types },
         }
     }
 }

@@ -47,11 +47,13 @@ impl std::error::Error for Error {}
 
 /// An optimised program's WGSL, and what it takes to run it.
 pub fn compile(optimised: &Program, dialect: Dialect) -> Result<(String, Interface), Error> {
+    let dialect = dialect.for_atomics(optimised);
     let mut program = optimised.clone();
     if dialect.spares_shared_memory {
         program.reliant_sites.clear();
     }
-    let lowered = Pipeline::new(program).lower_for_gpu(MOST_LEVELS)?;
+    let emulated = Pipeline::new(program).emulate(dialect.wide_types)?;
+    let lowered = Pipeline::new(emulated).lower_for_gpu(MOST_LEVELS)?;
     let (module, mut interface) = print::module(&lowered, dialect);
     interface.steering = steering_buffers(optimised);
     let wgsl = text::write(&module, &lowered.program, &interface).map_err(|error| match error {

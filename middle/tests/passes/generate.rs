@@ -10,15 +10,17 @@ const SCALARS: u32 = 3;
 const ARRAY: Root = Root::Local(LocalId(SCALARS));
 const ARRAY_LEN: u32 = 12;
 
-/// A map kernel from two `u32`s and a table of them to a `u32`.
-pub fn program(seed: u64) -> Program {
+/// A map kernel from two `u32`s and a table of them to a `u32`. Its variables, counters and most of
+/// its arithmetic have the type `usual`, which is `U32` or `U64`.
+pub fn program(seed: u64, usual: Scalar) -> Program {
     let word = Type::from(Scalar::U32);
-    let mut locals = vec![word.clone(); SCALARS as usize];
-    locals.push(Type::Array(word.clone().into(), ARRAY_LEN));
+    let mut locals = vec![usual.into(); SCALARS as usize];
+    locals.push(Type::Array(Type::from(usual).into(), ARRAY_LEN));
     let parameters = vec![ValueId(0), ValueId(1)];
     let mut writer = Writer {
         state: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1,
-        words: parameters.iter().copied().map(Operand::Value).collect(),
+        usual,
+        words: Vec::new(),
         function: Function {
             parameters,
             result: Some(word.clone()),
@@ -29,6 +31,10 @@ pub fn program(seed: u64) -> Program {
         targets: Vec::new(),
         sites: 0,
     };
+    for item in [ValueId(0), ValueId(1)] {
+        let word = writer.convert(Operand::Value(item), Scalar::U32, usual);
+        writer.words.push(word);
+    }
     for _ in 0..5 {
         writer.statement(0);
     }
@@ -53,7 +59,8 @@ pub fn program(seed: u64) -> Program {
 struct Writer {
     state: u64,
     function: Function,
-    /// The `u32`s in scope.
+    usual: Scalar,
+    /// The numbers of that type in scope.
     words: Vec<Operand>,
     targets: Vec<Statement>,
     sites: u32,
@@ -104,8 +111,12 @@ impl Writer {
         self.push(Statement::Check { condition, site });
     }
 
+    fn literal(&self, bits: u64) -> Operand {
+        Literal::from_bits(self.usual, bits).into()
+    }
+
     fn load(&mut self, place: impl Into<Place>) -> Operand {
-        self.define(Scalar::U32, Operation::Load(place.into()))
+        self.define(self.usual, Operation::Load(place.into()))
     }
 
     fn word(&mut self, depth: u32) -> Operand {
@@ -113,7 +124,11 @@ impl Writer {
             Add, And, Divide, Multiply, Or, Remainder, ShiftLeft, ShiftRight, Subtract,
         };
         let word = match self.below(if depth == 0 { 6 } else { 13 }) {
-            0 => return self.pick(&[0, 1, 1, 2, 3, 7, 11, 12, 1 << 31, u32::MAX]).into(),
+            0 => {
+                let large = self.pick(&[1 << 16, 1 << 31, u32::MAX.into(), 1 << 32, u64::MAX]);
+                let bits = self.pick(&[0, 1, 1, 2, 3, 8, 11, 12, large, large]);
+                return self.literal(bits);
+            }
             1..=4 => {
                 let recent = self.below(self.words.len()).min(self.below(self.words.len()));
                 return self.words[self.words.len() - 1 - recent];
@@ -125,15 +140,17 @@ impl Writer {
             6 => {
                 let operands = vec![self.word(depth - 1), self.word(depth - 1)];
                 let intrinsic = self.pick(&[Intrinsic::Min, Intrinsic::Max]);
-                self.define(Scalar::U32, Operation::Intrinsic(intrinsic, operands))
+                self.define(self.usual, Operation::Intrinsic(intrinsic, operands))
             }
             kind => {
                 let ops = [Add, Add, Add, Subtract, Multiply, Divide, Remainder, And, Or];
                 let op =
                     if kind == 7 { self.pick(&[ShiftLeft, ShiftRight]) } else { self.pick(&ops) };
                 let scalar = match self.below(4) {
-                    0 => self.pick(&[Scalar::I32, Scalar::U8, Scalar::I8, Scalar::I64]),
-                    _ => Scalar::U32,
+                    0 => {
+                        self.pick(&[Scalar::I32, Scalar::U8, Scalar::I8, Scalar::I64, Scalar::I64])
+                    }
+                    _ => self.usual,
                 };
                 let left = self.number(scalar, depth - 1);
                 let right = self.number(if kind == 7 { Scalar::U32 } else { scalar }, depth - 1);
@@ -143,7 +160,7 @@ impl Writer {
                     self.check(divides);
                 }
                 let result = self.binary(scalar, op, left, right);
-                self.convert(result, scalar, Scalar::U32)
+                self.convert(result, scalar, self.usual)
             }
         };
         self.words.push(word);
@@ -156,7 +173,7 @@ impl Writer {
 
     fn number(&mut self, scalar: Scalar, depth: u32) -> Operand {
         let word = self.word(depth);
-        self.convert(word, Scalar::U32, scalar)
+        self.convert(word, self.usual, scalar)
     }
 
     fn condition(&mut self) -> Operand {
@@ -166,7 +183,7 @@ impl Writer {
             let op = self.pick(&[BinaryOp::And, BinaryOp::Or]);
             return self.binary(Scalar::Bool, op, a, b);
         }
-        let scalar = self.pick(&[Scalar::U32, Scalar::U32, Scalar::I32]);
+        let scalar = self.pick(&[self.usual, self.usual, self.usual, Scalar::I32, Scalar::I64]);
         let (a, b) = (self.number(scalar, 1), self.number(scalar, 1));
         let comparison = self.pick(&[Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual]);
         self.compare(comparison, a, b)
@@ -174,17 +191,18 @@ impl Writer {
 
     fn index(&mut self, len: Operand) -> Operand {
         let index = self.word(2);
-        // A literal index must be in range.
-        let index = self.binary(Scalar::U32, BinaryOp::Add, index, 0_u32.into());
+        let len = self.convert(len, Scalar::U32, self.usual);
         let is_inside = self.compare(Comparison::Less, index, len);
         self.check(is_inside);
-        index
+        // Always a value, since a literal index must be in range.
+        self.define(Scalar::U32, Operation::Cast(index, Scalar::U32))
     }
 
     fn mix(&mut self, word: Operand) {
         let local = Root::Local(LocalId::new(self.below(SCALARS as usize)));
         let old = self.load(local);
-        let new = self.binary(Scalar::U32, BinaryOp::Xor, old, word);
+        let op = self.pick(&[BinaryOp::Xor, BinaryOp::Add]);
+        let new = self.binary(self.usual, op, old, word);
         self.push(Statement::Store(local.into(), new));
     }
 
@@ -198,7 +216,9 @@ impl Writer {
             2 | 3 => {
                 let len = self.define(Scalar::U32, Operation::Len(MemoryId(0)));
                 let (index, site) = (self.index(len), self.site());
-                let element = self.load(Root::Element { memory: MemoryId(0), index, site });
+                let place = Root::Element { memory: MemoryId(0), index, site }.into();
+                let element = self.define(Scalar::U32, Operation::Load(place));
+                let element = self.convert(element, Scalar::U32, self.usual);
                 self.mix(element);
             }
             4 => {
@@ -223,25 +243,25 @@ impl Writer {
 
     fn repeat(&mut self, label: Label, depth: u32, is_while: bool) {
         let (start, count) = (self.word(0), self.word(1));
-        let count = self.binary(Scalar::U32, BinaryOp::Remainder, count, 6_u32.into());
-        let end = self.binary(Scalar::U32, BinaryOp::Add, start, count);
+        let count = self.binary(self.usual, BinaryOp::Remainder, count, self.literal(6));
+        let end = self.binary(self.usual, BinaryOp::Add, start, count);
         let (site, jumps) =
             (self.site(), vec![Statement::Break(label), Statement::Continue(label)]);
         if !is_while {
-            let (counter, inclusive) = (self.value(Scalar::U32), self.below(3) == 0);
+            let (counter, inclusive) = (self.value(self.usual), self.below(3) == 0);
             let body =
                 self.block(depth, jumps, |this| this.words.extend([Operand::Value(counter); 3]));
             return self.push(Statement::For { label, counter, start, end, inclusive, body, site });
         }
         let counter = Root::Local(LocalId::new(self.function.locals.len()));
-        self.function.locals.push(Scalar::U32.into());
+        self.function.locals.push(self.usual.into());
         self.push(Statement::Store(counter.into(), start));
         let body = self.block(depth, jumps, |this| {
             let current = this.load(counter);
             let condition = this.compare(Comparison::Less, current, end);
             let otherwise = vec![Statement::Break(label)];
             this.push(Statement::If { condition, then: Vec::new(), otherwise, site: None });
-            let next = this.binary(Scalar::U32, BinaryOp::Add, current, 1_u32.into());
+            let next = this.binary(this.usual, BinaryOp::Add, current, this.literal(1));
             this.push(Statement::Store(counter.into(), next));
             this.words.extend([current; 3]);
         });
@@ -274,12 +294,17 @@ impl Writer {
     }
 
     fn finish(&mut self) {
-        let mut hash = 0_u32.into();
+        let mut hash = self.literal(0);
         for local in 0..SCALARS {
-            let scaled = self.binary(Scalar::U32, BinaryOp::Multiply, hash, 1_000_003_u32.into());
+            let scaled = self.binary(self.usual, BinaryOp::Multiply, hash, self.literal(1_000_003));
             let word = self.load(Root::Local(LocalId(local)));
-            hash = self.binary(Scalar::U32, BinaryOp::Add, scaled, word);
+            hash = self.binary(self.usual, BinaryOp::Add, scaled, word);
         }
+        // Otherwise only the low words matter, which the passes also look for.
+        if self.below(2) == 0 {
+            hash = self.binary(self.usual, BinaryOp::Remainder, hash, self.literal(0xffff_fffb));
+        }
+        let hash = self.convert(hash, self.usual, Scalar::U32);
         self.push(Statement::Return(Some(hash)));
     }
 }

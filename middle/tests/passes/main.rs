@@ -3,8 +3,10 @@
 mod dependence;
 mod generate;
 mod large;
+mod narrow;
 mod random;
 mod shader_shape;
 mod snapshots;
 mod stages;
 mod survival;
+mod wide;

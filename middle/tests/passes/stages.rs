@@ -6,9 +6,14 @@ use twinkernel_ir::shader::Stop;
 use twinkernel_ir::{Comparison, KernelForm, Operand, Operation, Program, Root, Scalar};
 use twinkernel_ir::{Function, Statement, validate};
 use twinkernel_middle::builder::Builder;
-use twinkernel_middle::passes::{GpuProgram, Pass, Pipeline};
+use twinkernel_middle::passes::{GpuProgram, Pass, Pipeline, WideTypes};
 
 pub const ANY_DEPTH: u32 = u32::MAX;
+
+/// How many random cases a test takes, unless `TWINKERNEL_SAMPLES` asks for another number.
+pub fn samples(usual: usize) -> usize {
+    std::env::var("TWINKERNEL_SAMPLES").map_or(usual, |count| count.parse().unwrap())
+}
 
 pub fn lower(source: &str) -> Program {
     lower_text(source, "kernel").unwrap_or_else(|error| panic!("{error}"))
@@ -23,7 +28,8 @@ pub fn through_all(
 ) -> (Program, GpuProgram) {
     let optimised = checked(program, observe, |passes| passes.optimise().unwrap());
     checked(&optimised, observe, |passes| passes.lower_for_cpu().unwrap());
-    let lowered = checked(&optimised, observe, |passes| passes.lower_for_gpu(most_levels).unwrap());
+    let emulated = checked(&optimised, observe, |passes| passes.emulate(WideTypes::None).unwrap());
+    let lowered = checked(&emulated, observe, |passes| passes.lower_for_gpu(most_levels).unwrap());
     (optimised, lowered)
 }
 

@@ -88,7 +88,7 @@ impl KernelCode {
         self.0.cpu
     }
 
-    /// The shader that any WebGPU implementation takes. It was validated when it was made.
+    /// The shader that the attribute embeds. It was validated when it was made.
     pub(crate) fn portable_shader(&self) -> &GpuCode {
         &self.0.shader
     }
@@ -110,8 +110,8 @@ impl KernelCode {
 
     #[cfg(feature = "gpu")]
     pub(crate) fn shader(&self, dialect: Dialect) -> Result<Arc<GpuCode>> {
-        let dialect = dialect.for_program(self.program());
-        if dialect == Dialect::PORTABLE {
+        let dialect = dialect.for_program(self.program(), &self.0.shader.interface);
+        if dialect == Dialect::embedded(self.program()) {
             return Ok(self.0.shader.clone());
         }
         let mut shaders = crate::lock(&self.0.other_shaders);

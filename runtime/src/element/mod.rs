@@ -58,8 +58,8 @@ pub unsafe trait Element: Copy + Send + Sync + 'static {
 /// An [`Element`] in which any bits are valid: numbers, and arrays, tuples and structs of them.
 ///
 /// On a device it is laid out as `repr(C)` would, in declaration order and little-endian, with each
-/// number aligned to its size. `usize` and `isize` take 4 bytes, and glam's types are plain structs
-/// of their components. Only `#[gpu]` implements this.
+/// number aligned to its size. `usize` and `isize` take 4 bytes, a 128-bit integer is aligned to 8,
+/// and glam's types are plain structs of their components. Only `#[gpu]` implements this.
 #[diagnostic::on_unimplemented(
     message = "not all bits are a valid `{Self}`",
     label = "not `Plain`",

@@ -35,6 +35,34 @@ numbers!(i8: I8, i16: I16, i32: I32, i64: I64);
 #[cfg(feature = "half")]
 numbers!(half::f16: U16);
 
+macro_rules! pairs {
+    ($($number:ty),*) => {$(
+        // SAFETY: it is not direct, and zero is a number.
+        unsafe impl Element for $number {
+            const LAYOUT: Layout = <[u64; 2]>::LAYOUT.converted();
+
+            #[inline]
+            fn encode(value: Self, bytes: &mut [u8]) {
+                bytes.copy_from_slice(&value.to_le_bytes());
+            }
+
+            #[inline]
+            fn decode(bytes: &[u8]) -> Self {
+                let [low, high] = <[u64; 2]>::decode(bytes).map(Self::from);
+                high << 64 | low
+            }
+        }
+
+        impl Plain for $number {
+            fn device_type() -> Type {
+                <(u64, u64)>::device_type()
+            }
+        }
+    )*};
+}
+
+pairs!(u128, i128);
+
 macro_rules! sizes {
     ($($size:ty as $device:ty),*) => {$(
         // SAFETY: it is not direct, and zero is a size.

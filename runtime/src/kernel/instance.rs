@@ -115,12 +115,21 @@ impl<'t> Kernel<'t> {
     }
 
     pub fn fallback_reason(&self) -> Option<&str> {
-        let reason = || match self.context.fallback().map(|_| self.check_support(&self.context)) {
-            Some(Err(Error::Unsupported(reason))) => Some(reason),
-            _ => None,
+        let reason = || match self.context.fallback().map(|_| self.check_support(&self.context))? {
+            Err(Error::Unsupported(reason)) => Some(reason),
+            _ => self.software_doubles(),
         };
         let refusal = || self.refusal.get().or(self.context.fatal_refusal().get());
         self.fallback_reason.get_or_init(reason).as_ref().or_else(refusal).map(String::as_str)
+    }
+
+    /// The CPU is faster than a device that computes `f64` in software.
+    fn software_doubles(&self) -> Option<String> {
+        let (device, needs) = (self.context.device(), self.code?.portable_shader().interface.needs);
+        let has = device.features();
+        (needs.float64 && !(has.float64 && has.int64)).then(|| {
+            format!("`{}` uses `f64`, which {device} computes only in software", self.name)
+        })
     }
 
     /// The target, once its driver has had the chance to refuse the kernel.

@@ -12,7 +12,7 @@ use twinkernel_ir::interpreter::{self, AccessKind, Cause, Shape};
 pub enum FindingKind {
     /// The kernel does what would panic in any build of Rust.
     Fault,
-    /// Integer arithmetic overflows, or a `usize` passes 32 bits.
+    /// Integer arithmetic overflows.
     Overflow,
     /// Two threads reach the same memory in no fixed order, and one of them writes.
     Race,

@@ -1,11 +1,6 @@
 use twinkernel::prelude::*;
 
 #[gpu]
-fn wide(x: u64) -> u64 {
-    ((x as u128 * 3u128) >> 64) as u64
-}
-
-#[gpu]
 fn indirect(action: &dyn Fn(u32) -> u32, pointer: fn(u32) -> u32) -> u32 {
     action(pointer(1))
 }

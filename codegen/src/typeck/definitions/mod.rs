@@ -17,7 +17,7 @@ mod written;
 
 pub(crate) use definition::{Definition, Origin, Syntax, name_of};
 
-pub(crate) use written::{Resolution, TypeReader};
+pub(crate) use written::{Resolution, TypeReader, integer_bits};
 
 use crate::library::index;
 use crate::link::{Bundle, Content, ItemId};

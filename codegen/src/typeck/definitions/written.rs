@@ -122,7 +122,7 @@ impl<'a> TypeReader<'a> {
     pub(crate) fn read_constant(&mut self, value: &Expr, ty: Primitive) -> Ty {
         match value {
             Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) => {
-                return Ty::leaf(number.base10_parse().map_or(Kind::Error, Kind::Const));
+                return Ty::leaf(integer_bits(number).map_or(Kind::Error, Kind::Const));
             }
             Expr::Infer(_) => return Ty::leaf(Kind::Hole),
             Expr::Block(block) => {
@@ -168,9 +168,6 @@ impl<'a> TypeReader<'a> {
         Resolution::Type(match name.as_str() {
             "Self" => self.self_type(),
             "str" => Ty::leaf(Kind::Str),
-            "u128" | "i128" => {
-                self.refuse(segment, "GPUs have no 128-bit integers; use `u64`, or a pair of them")
-            }
             INFERRED_FLOAT => Ty::primitive(self.inferred_float),
             _ => return self.item(segment, &name).map_or(Resolution::Nothing, Resolution::Item),
         })
@@ -298,6 +295,11 @@ impl<'a> TypeReader<'a> {
             _ => Ty::error(),
         }
     }
+}
+
+/// A literal's value. That of a large `u128` wraps.
+pub(crate) fn integer_bits(number: &syn::LitInt) -> Option<i128> {
+    number.base10_parse().or_else(|_| number.base10_parse().map(u128::cast_signed)).ok()
 }
 
 fn written_arguments(arguments: &PathArguments) -> impl Iterator<Item = &GenericArgument> {

@@ -1,6 +1,7 @@
 //! Literals.
 
 use super::Inference;
+use crate::typeck::definitions::integer_bits;
 use crate::typeck::solve::VariableKind;
 use crate::typeck::ty::{Kind, Mutability, Primitive, Ty};
 use crate::typeck::typed::{Expr, ExprKind, Literal};
@@ -27,17 +28,12 @@ impl Inference<'_> {
             })
         };
         let (value, ty) = match syntax {
-            Lit::Int(_) if matches!(syntax.suffix(), "u128" | "i128") => {
-                return self
-                    .refuse(syntax, "GPUs have no 128-bit integers; use `u64`, or a pair of them");
-            }
             Lit::Int(number) if number.suffix().starts_with('f') => (
                 float(number.base10_digits()),
                 self.number_type(syntax, VariableKind::Float, expected),
             ),
             Lit::Int(number) => {
-                let value =
-                    number.base10_parse().ok().map(|value: i128| Literal::Integer(sign * value));
+                let value = integer_bits(number).map(|it| Literal::Integer(it.wrapping_mul(sign)));
                 (value, self.number_type(syntax, VariableKind::Integer, expected))
             }
             Lit::Float(number) => (

@@ -2,6 +2,7 @@
 //!
 //! A 32-bit value that is built from counters by `+`, `-` and fixed factors is
 //! `first + stride * round + ..` modulo 2^32. If that sum never wraps, its extremes are at corners.
+//! A 64-bit value is the same as that sum if its `first` and its strides fit a word.
 
 use super::select::is_cheap;
 use crate::edit::{is_fixed, new_value, stored_locals};
@@ -21,9 +22,11 @@ enum Definition<'a> {
 
 #[derive(Clone)]
 struct Affine {
-    /// The `U32` bits in the first round of every loop.
+    /// The bits in the first round of every loop, as a `U32` or a `U64`. So are the strides.
     first: Operand,
     terms: Vec<Term>,
+    /// All of this is right only if that holds.
+    holds: Operand,
 }
 
 #[derive(Clone, Copy)]
@@ -73,9 +76,10 @@ impl<'a> Preheader<'a> {
                 Some(self.and(left, right))
             }
             Operation::Compare(order @ (Comparison::Less | Comparison::LessOrEqual), a, b) => {
-                let scalar = self.scalar(a).filter(|scalar| is_word(*scalar))?;
+                let scalar = self.scalar(a)?;
                 let (a, b) = (self.affine(a, depth)?, self.affine(b, depth)?);
-                let mut exact = true.into();
+                let (a, b) = (self.in_word(a, scalar), self.in_word(b, scalar));
+                let mut exact = self.and(a.holds, b.holds);
                 let [_, highest] = self.extremes(&a, scalar, &mut exact);
                 let [lowest, _] = self.extremes(&b, scalar, &mut exact);
                 let holds = self.compare(order, highest, lowest);
@@ -83,6 +87,38 @@ impl<'a> Preheader<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The same value in a word of the same sign as its type, on the condition that it fits one.
+    fn in_word(&mut self, mut value: Affine, scalar: Scalar) -> Affine {
+        if scalar.is_wide_integer() {
+            let bias = if scalar.is_signed() { 1 << 31 } else { 0 };
+            let first = self.binary(BinaryOp::Add, value.first, wide(bias));
+            for part in value.terms.iter().map(|term| term.stride).chain([first]) {
+                let fits = self.compare(Comparison::LessOrEqual, part, wide(u32::MAX));
+                value.holds = self.and(value.holds, fits);
+            }
+        }
+        self.resized(value, Scalar::U32)
+    }
+
+    fn resized(&mut self, mut value: Affine, to: Scalar) -> Affine {
+        for part in value.terms.iter_mut().map(|term| &mut term.stride).chain([&mut value.first]) {
+            *part = self.cast(*part, to);
+        }
+        value
+    }
+
+    /// A word as 64 bits, on the condition that it never wraps. A counter does not.
+    fn extended(&mut self, word: Operand, depth: u32) -> Option<Affine> {
+        let (scalar, mut value) = (self.scalar(word)?, self.affine(word, depth)?);
+        if self.operation(word).is_some() {
+            let mut holds = value.holds;
+            self.extremes(&value, scalar, &mut holds);
+            value.holds = holds;
+        }
+        let first = self.cast(value.first, scalar);
+        Some(Affine { first: self.cast(first, Scalar::U64), ..self.resized(value, Scalar::U64) })
     }
 
     /// The least and greatest value, shifted so that they compare as `U32`s. They are right if
@@ -137,9 +173,9 @@ impl<'a> Preheader<'a> {
     }
 
     fn affine(&mut self, operand: Operand, depth: u32) -> Option<Affine> {
-        self.scalar(operand).filter(|scalar| is_word(*scalar) && depth < DEEPEST)?;
-        if let Some(first) = self.fixed_word(operand, depth) {
-            return Some(Affine { first, terms: Vec::new() });
+        self.scalar(operand).filter(|it| it.is_integer() && it.size() >= 4 && depth < DEEPEST)?;
+        if let Some(first) = self.fixed_bits(operand, depth) {
+            return Some(Affine { first, terms: Vec::new(), holds: true.into() });
         }
         let Operand::Value(value) = operand else { return None };
         if !self.affine.contains_key(&value) {
@@ -154,16 +190,26 @@ impl<'a> Preheader<'a> {
             Definition::Operation(operation) => operation,
             Definition::Counter { start, end, inclusive } => {
                 // An empty loop gives nonsense here, but then the condition is never tested.
-                let (first, end) = (self.fixed_word(start, depth)?, self.fixed_word(end, depth)?);
-                let last = self.binary(BinaryOp::Subtract, end, u32::from(!inclusive).into());
+                let (first, end) = (self.fixed_bits(start, depth)?, self.fixed_bits(end, depth)?);
+                let scalar = self.scalar(first)?;
+                let number = |bits| Operand::from(Literal::from_bits(scalar, bits));
+                let last = self.binary(BinaryOp::Subtract, end, number((!inclusive).into()));
                 let last_round = self.binary(BinaryOp::Subtract, last, first);
-                let term =
-                    Term { counter: value, last_round, stride: 1_u32.into(), descends: false };
-                return Some(Affine { first, terms: vec![term] });
+                let holds =
+                    self.compare(Comparison::LessOrEqual, last_round, number(u32::MAX.into()));
+                let last_round = self.cast(last_round, Scalar::U32);
+                let term = Term { counter: value, last_round, stride: number(1), descends: false };
+                return Some(Affine { first, terms: vec![term], holds });
             }
         };
         match *operation {
-            Operation::Cast(from, _) | Operation::Bitcast(from, _) => self.affine(from, depth),
+            Operation::Cast(from, to) if self.scalar(from)?.size() < to.size() => {
+                self.extended(from, depth)
+            }
+            Operation::Cast(from, to) | Operation::Bitcast(from, to) => {
+                let value = self.affine(from, depth)?;
+                Some(self.resized(value, unsigned(to)))
+            }
             Operation::Binary { op, left, right, .. } => {
                 let (a, b) = (self.affine(left, depth)?, self.affine(right, depth)?);
                 let first = self.linear(op, a.first, b.first)?;
@@ -173,7 +219,7 @@ impl<'a> Preheader<'a> {
                     BinaryOp::Multiply if a.terms.is_empty() => self.scale(op, b.terms, a.first),
                     _ => return None,
                 };
-                Some(Affine { first, terms })
+                Some(Affine { first, terms, holds: self.and(a.holds, b.holds) })
             }
             _ => None,
         }
@@ -198,12 +244,17 @@ impl<'a> Preheader<'a> {
         terms
     }
 
-    fn fixed_word(&mut self, operand: Operand, depth: u32) -> Option<Operand> {
-        Some(match self.fixed(operand, depth)? {
-            Operand::Literal(literal) => Literal::from_bits(Scalar::U32, literal.bits()).into(),
-            fixed if self.scalar(fixed) == Some(Scalar::U32) => fixed,
-            fixed => self.emit(Scalar::U32.into(), Operation::Cast(fixed, Scalar::U32)),
-        })
+    fn fixed_bits(&mut self, operand: Operand, depth: u32) -> Option<Operand> {
+        let fixed = self.fixed(operand, depth)?;
+        Some(self.cast(fixed, unsigned(self.scalar(fixed)?)))
+    }
+
+    fn cast(&mut self, operand: Operand, to: Scalar) -> Operand {
+        match operand {
+            Operand::Literal(literal) => twinkernel_ir::eval::cast(literal, to).into(),
+            _ if self.scalar(operand) == Some(to) => operand,
+            _ => self.emit(to.into(), Operation::Cast(operand, to)),
+        }
     }
 
     fn operation(&self, operand: Operand) -> Option<&'a Operation> {
@@ -242,7 +293,8 @@ impl<'a> Preheader<'a> {
         {
             return result.into();
         }
-        self.emit(Scalar::U32.into(), Operation::Binary { op, left, right, overflow: None })
+        let scalar = self.scalar(left).expect("an operator takes scalars");
+        self.emit(scalar.into(), Operation::Binary { op, left, right, overflow: None })
     }
 
     fn emit(&mut self, ty: Type, operation: Operation) -> Operand {
@@ -252,6 +304,10 @@ impl<'a> Preheader<'a> {
     }
 }
 
-fn is_word(scalar: Scalar) -> bool {
-    matches!(scalar, Scalar::U32 | Scalar::I32)
+fn unsigned(scalar: Scalar) -> Scalar {
+    if scalar.is_wide_integer() { Scalar::U64 } else { Scalar::U32 }
+}
+
+fn wide(word: u32) -> Operand {
+    Literal::from_bits(Scalar::U64, word.into()).into()
 }

@@ -21,17 +21,19 @@ struct Known {
 enum Undo {
     Range(ValueId, Range),
     Bound(ValueId),
+    Contradiction,
 }
 
 pub struct Facts {
     known: Vec<Known>,
     journal: Vec<Undo>,
+    is_contradicted: bool,
     workgroup_size: Option<[u32; 3]>,
 }
 
 impl Facts {
     pub fn new(workgroup_size: Option<[u32; 3]>) -> Self {
-        Self { known: Vec::new(), journal: Vec::new(), workgroup_size }
+        Self { known: Vec::new(), journal: Vec::new(), is_contradicted: false, workgroup_size }
     }
 
     /// Adds the function's next value.
@@ -50,8 +52,14 @@ impl Facts {
             match undo {
                 Undo::Range(value, range) => self.known[value.index()].range = Some(range),
                 Undo::Bound(value) => drop(self.known[value.index()].bounds.pop()),
+                Undo::Contradiction => self.is_contradicted = false,
             }
         }
+    }
+
+    /// Whether no run can get here.
+    pub fn is_contradicted(&self) -> bool {
+        self.is_contradicted
     }
 
     pub fn range(&self, operand: Operand) -> Option<Range> {
@@ -66,7 +74,11 @@ impl Facts {
     pub fn narrow(&mut self, operand: Operand, low: i128, high: i128) {
         let (Operand::Value(value), Some(old)) = (operand, self.range(operand)) else { return };
         let new = Range::new(old.low.max(low), old.high.min(high));
-        if new != old && new.low <= new.high {
+        if new.low > new.high {
+            if !std::mem::replace(&mut self.is_contradicted, true) {
+                self.journal.push(Undo::Contradiction);
+            }
+        } else if new != old {
             self.journal.push(Undo::Range(value, old));
             self.known[value.index()].range = Some(new);
         }
@@ -244,6 +256,8 @@ impl Facts {
         let size = self.workgroup_size.map(|size| size.map(i128::from));
         let (low, high) = match query {
             ThreadQuery::LocalId(axis) => (0, size?[axis as usize] - 1),
+            // A launch is refused if a position in its last workgroup would pass 32 bits.
+            ThreadQuery::GroupId(axis) => (0, (1 << 32) / size?[axis as usize] - 1),
             ThreadQuery::LocalIndex => (0, size?.iter().product::<i128>() - 1),
             ThreadQuery::GroupSize(axis) if size.is_some() => {
                 (size?[axis as usize], size?[axis as usize])

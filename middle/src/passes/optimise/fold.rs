@@ -2,7 +2,7 @@
 
 use super::facts::{Facts, opposite};
 use twinkernel_ir::{
-    BinaryOp, Comparison, Intrinsic, Literal, Operand, Operation, Scalar, UnaryOp, eval,
+    BinaryOp, Comparison, Intrinsic, Literal, Operand, Operation, Scalar, UnaryOp, ValueId, eval,
 };
 
 /// Gives equal operations one spelling: a literal on the right, and `<` or `<=` for an order.
@@ -43,6 +43,22 @@ pub fn normalise(operation: &mut Operation, definitions: &[Option<Operation>], f
         }
         _ => {}
     }
+}
+
+/// The integer that a cast of a cast starts from, if the step between them makes no difference.
+pub fn source_of_casts(
+    operation: &Operation,
+    definitions: &[Option<Operation>],
+    facts: &Facts,
+) -> Option<ValueId> {
+    let Operation::Cast(Operand::Value(step), to) = *operation else { return None };
+    let Some(Operation::Cast(Operand::Value(source), between)) = definitions[step.index()] else {
+        return None;
+    };
+    let range = facts.range(Operand::Value(source))?;
+    let keeps_enough = range.fits(between) || to.size() <= between.size();
+    (between.is_integer() && keeps_enough && (to.is_integer() || range.fits(between)))
+        .then_some(source)
 }
 
 /// Comparing one of two literals with a third, as matching a fresh `Option` does, only asks again
@@ -101,9 +117,19 @@ pub fn fold(
             _ => then,
         },
         Operation::Intrinsic(Intrinsic::Opaque, _) => return None,
+        Operation::Intrinsic(intrinsic @ (Intrinsic::Min | Intrinsic::Max), ref operands)
+            if scalar?.is_integer() =>
+        {
+            let is_ordered = |a, b| facts.decide(Comparison::LessOrEqual, a, b) == Some(true);
+            let least = (0..2).find(|&at| is_ordered(operands[at], operands[1 - at]))?;
+            operands[if intrinsic == Intrinsic::Min { least } else { 1 - least }]
+        }
         Operation::Intrinsic(intrinsic, ref operands) => {
             let literals: Option<Vec<_>> = operands.iter().map(|o| o.as_literal()).collect();
             eval::intrinsic(intrinsic, &literals?).into()
+        }
+        Operation::Subgroup(_, Operand::Literal(zero), _) if zero == Literal::zero(Scalar::U32) => {
+            zero.into()
         }
         Operation::Extract(whole, part) => match definition(whole)? {
             Operation::Compose(parts) => parts[part as usize],

@@ -3,7 +3,7 @@
 use twinkernel_ir::{BinaryOp, Literal, Scalar};
 
 /// Both ends are included. A `Bool` is 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Range {
     pub low: i128,
     pub high: i128,
@@ -51,6 +51,10 @@ impl Range {
             BinaryOp::Multiply => a.corners(b, i128::saturating_mul),
             BinaryOp::Divide if b.low > 0 => a.corners(b, |a, b| a / b),
             BinaryOp::Divide if natural => Self::new(0, a.high),
+            BinaryOp::Divide => {
+                let largest = a.high.max(-a.low);
+                Self::new(-largest, largest)
+            }
             BinaryOp::Remainder => {
                 let largest = (b.high.max(-b.low) - 1).max(0);
                 Self::new(a.low.clamp(-largest, 0), a.high.clamp(0, largest))
@@ -60,6 +64,11 @@ impl Range {
             BinaryOp::And if b.low >= 0 => Self::new(0, b.high),
             BinaryOp::Or | BinaryOp::Xor if natural => {
                 Self::new(0, (a.high.max(b.high) as u128 + 1).next_power_of_two() as i128 - 1)
+            }
+            BinaryOp::And | BinaryOp::Or | BinaryOp::Xor => {
+                let both = a.union(b);
+                let half = (both.high.max(!both.low) as u128 + 1).next_power_of_two() as i128;
+                Self::new(-half, half - 1)
             }
             BinaryOp::ShiftLeft if in_width => a.corners(b, |a, b| a.saturating_mul(1 << b)),
             BinaryOp::ShiftRight if in_width => a.corners(b, |a, b| a >> b),

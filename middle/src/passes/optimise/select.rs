@@ -1,7 +1,7 @@
 //! Turns a small `if` that only sets scalars into selects. Lanes then need no mask, and the
 //! other passes see through `&&` and `||`.
 
-use crate::edit::{is_static, new_value, whole_local};
+use crate::edit::{is_static, length, new_value, whole_local};
 use twinkernel_ir::{
     BinaryOp, Block, Function, Intrinsic, LocalId, Operand, Operation, Root, Statement, Type,
 };
@@ -53,7 +53,7 @@ fn convert(block: &mut Block, values: &mut Vec<Type>, locals: &[Type]) {
 
 /// What a branch stores, if it is cheap and harmless to compute and never reads that back.
 fn stores(branch: &Block, locals: &[Type]) -> Option<Stores> {
-    if branch.len() > LONGEST {
+    if length(branch) > LONGEST {
         return None;
     }
     let mut stores = Stores::new();

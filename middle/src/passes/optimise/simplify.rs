@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::facts::Facts;
-use super::fold::{fold, normalise};
+use super::fold::{fold, normalise, source_of_casts};
 use crate::edit::{contains, diverges, new_value, stored_locals, whole_local};
 use std::collections::HashMap;
 use twinkernel_ir::{
@@ -145,6 +145,16 @@ impl Simplifier<'_> {
         output: &mut Block,
     ) -> Option<Operand> {
         let scalar = self.function.values[value.index()].as_scalar();
+        if let Some(source) = source_of_casts(&operation, &self.definitions, &self.facts)
+            && let (Operation::Cast(from, to), ty) =
+                (&mut operation, &self.function.values[source.index()])
+        {
+            if *ty == (*to).into() {
+                return Some(Operand::Value(source));
+            } else if to.is_integer() || *ty != Scalar::Bool.into() {
+                *from = Operand::Value(source);
+            }
+        }
         normalise(&mut operation, &self.definitions, &self.facts);
         if let Some(result) = fold(&operation, scalar, &self.definitions, &self.facts) {
             return Some(result);

@@ -120,6 +120,9 @@ impl Builder<'_, '_> {
             Intrinsic::LeadingZeros => self.leading_zeros(scalar, first),
             Intrinsic::TrailingZeros => self.trailing_zeros(scalar, first),
             Intrinsic::ReverseBits => self.reverse_bits(scalar, first),
+            Intrinsic::LowWord => self.part(first, 0),
+            Intrinsic::HighWord => self.part(first, 1),
+            Intrinsic::JoinWords => self.join_halves([first, operands[1]], Scalar::U64),
         }
     }
 

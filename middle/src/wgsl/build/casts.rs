@@ -66,7 +66,7 @@ impl Builder<'_, '_> {
     }
 
     pub fn reinterpret(&mut self, value: Value, from: Scalar, to: Scalar) -> Value {
-        if from == to {
+        if self.shader.is_pair(to) || self.shader.stand_in(from) == self.shader.stand_in(to) {
             return value;
         }
         let bits = self.bitcast(value, to);
@@ -98,12 +98,18 @@ impl Builder<'_, '_> {
 
     /// The low and high words of a 64-bit scalar.
     pub(super) fn halves(&mut self, value: Value, scalar: Scalar) -> [Value; 2] {
+        if self.shader.is_pair(scalar) {
+            return [0, 1].map(|half| self.part(value, half));
+        }
         let bits = self.reinterpret(value, scalar, Scalar::U64);
         let high = self.apply_word(Op::ShiftRight, bits, 32);
         [bits, high].map(|half| self.convert(half, Scalar::U32))
     }
 
     pub fn join_halves(&mut self, halves: [Value; 2], scalar: Scalar) -> Value {
+        if self.shader.is_pair(scalar) {
+            return self.compose(&scalar.into(), halves.into());
+        }
         let [low, high] = halves.map(|half| self.convert(half, Scalar::U64));
         let high = self.apply_word(Op::ShiftLeft, high, 32);
         let bits = self.apply(Op::InclusiveOr, low, high);

@@ -197,7 +197,11 @@ impl<'s, 'p> Builder<'s, 'p> {
     }
 
     pub fn literal(&mut self, literal: Literal) -> Value {
-        let (scalar, bits) = (literal.scalar(), literal.bits());
+        let (scalar, bits) = (self.shader.stand_in(literal.scalar()), literal.bits());
+        if self.shader.is_pair(scalar) {
+            let halves = [bits, bits >> 32].map(|half| self.word(half as u32));
+            return self.join_halves(halves, scalar);
+        }
         if scalar.is_float() && !literal.float().is_finite() {
             return self.non_finite(literal);
         }

@@ -1,9 +1,11 @@
 //! The naga type in which a thread holds a value.
 //!
 //! 8- and 16-bit integers are extended to 32 bits. naga has no empty types, so a `u32` that is
-//! always zero stands for them.
+//! always zero stands for them. A 64-bit type that the dialect lacks is held as its bits: in a `u64`,
+//! or else in a `vec2<u32>`, which has the same layout.
 
 use super::{NOWHERE, Shader};
+use crate::passes::WideTypes;
 use naga::{ArraySize, Handle, TypeInner};
 use std::num::NonZeroU32;
 use twinkernel_ir::{Scalar, Type};
@@ -32,7 +34,19 @@ pub fn is_native(ty: &Type) -> bool {
 }
 
 impl Shader<'_> {
+    /// Whether a scalar is held as two words.
+    pub fn is_pair(&self, scalar: Scalar) -> bool {
+        scalar.size() == 8 && self.dialect.wide_types == WideTypes::None
+    }
+
+    /// The integer that holds an `f64` which the dialect lacks. Any other type stands for itself.
+    pub(super) fn stand_in(&self, scalar: Scalar) -> Scalar {
+        let is_lacking = scalar == Scalar::F64 && self.dialect.wide_types < WideTypes::All;
+        if is_lacking { Scalar::U64 } else { scalar }
+    }
+
     pub fn scalar(&mut self, scalar: Scalar) -> naga::Scalar {
+        let scalar = self.stand_in(scalar);
         let held = match widened(scalar) {
             Scalar::Bool => naga::Scalar::BOOL,
             Scalar::I32 => naga::Scalar::I32,
@@ -56,6 +70,10 @@ impl Shader<'_> {
             return *known;
         }
         let handle = match ty {
+            Type::Scalar(scalar) if self.is_pair(*scalar) => {
+                self.interface.has_pairs = true;
+                self.words_type(naga::VectorSize::Bi)
+            }
             Type::Scalar(scalar) => {
                 let held = self.scalar(*scalar);
                 self.add_type(TypeInner::Scalar(held))

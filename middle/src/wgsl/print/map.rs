@@ -243,11 +243,13 @@ fn fetch(b: &mut Builder, item: u32, index: Value, take: &dyn Fn(&mut Builder, L
 
 fn range_value(b: &mut Builder, item: u32, scalar: Scalar, index: Value) -> Value {
     let start = b.launch_word(LaunchWord::RangeLow(item));
+    let low = b.apply(Op::Add, start, index);
     if scalar.size() < 8 {
-        let sum = b.apply(Op::Add, start, index);
-        return b.scalar_in(sum, scalar);
+        return b.scalar_in(low, scalar);
     }
-    let high = b.launch_word(LaunchWord::RangeHigh(item));
-    let (start, index) = (b.join_halves([start, high], scalar), b.cast(index, Scalar::U32, scalar));
-    b.apply(Op::Add, start, index)
+    let (high, carries) =
+        (b.launch_word(LaunchWord::RangeHigh(item)), b.apply(Op::Less, low, start));
+    let carry = b.cast(carries, Scalar::Bool, Scalar::U32);
+    let high = b.apply(Op::Add, high, carry);
+    b.join_halves([low, high], scalar)
 }

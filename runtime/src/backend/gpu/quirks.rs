@@ -1,7 +1,8 @@
 //! What a generated shader must allow for on each driver.
 
 use crate::{ComputeDevice, DeviceKind};
-use twinkernel_middle::{passes::MOST_SMALL_SCALARS, wgsl::Dialect};
+use twinkernel_middle::passes::{MOST_SMALL_SCALARS, WideTypes};
+use twinkernel_middle::wgsl::Dialect;
 
 /// FXC has 4,096 registers for a whole thread, and slows down long before they run out.
 const DIRECTX_PRIVATE_SCALARS: u32 = 1024;
@@ -27,10 +28,16 @@ impl Quirks {
             "DirectX 12" => DIRECTX_PRIVATE_SCALARS,
             _ => u32::MAX,
         };
+        let wide_types = match (device.features().int64, device.features().float64) {
+            (false, _) => WideTypes::None,
+            (true, false) => WideTypes::Integers,
+            (true, true) => WideTypes::All,
+        };
         Self {
             dialect: Dialect {
                 guards_lanes: is_lavapipe,
                 most_private_scalars,
+                wide_types,
                 ..Dialect::PORTABLE
             },
             cuts_loops: is_software,

@@ -11,9 +11,7 @@ pub fn check_support(gpu: &Gpu, name: &str, interface: &Interface) -> Result<()>
     let device = &gpu.description;
     let (needs, has) = (interface.needs, device.features());
     let features = [
-        (needs.float64, has.float64, "`f64`"),
-        (needs.int64, has.int64, "64-bit integers"),
-        (needs.atomic64, has.atomic64, "64-bit atomics"),
+        (needs.atomic64, has.atomic64 && has.int64, "64-bit atomics"),
         (needs.subgroups, has.subgroups, "subgroup operations"),
     ];
     if let Some((.., feature)) = features.iter().find(|(needed, present, _)| *needed && !present) {

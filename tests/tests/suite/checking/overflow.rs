@@ -49,19 +49,6 @@ fn other_backends_wrap() {
     });
 }
 
-#[gpu_kernel]
-fn megabytes(width: usize, height: usize) -> usize {
-    let bytes = width * height;
-    bytes >> 20
-}
-
-#[test]
-fn a_usize_past_32_bits_is_an_overflow() {
-    assert_eq!(megabytes(1 << 16, 1 << 16), 4096);
-    let result = Megabytes::new(&ComputeContext::reference()).execute((1 << 16, 1 << 16)).wait();
-    fault("65536 * 65536 in 32 bits", "width * height", 0).assert(result);
-}
-
 #[gpu_kernel(workgroup_size(2, 2))]
 fn count_down(t: Thread, limit: usize, out: &mut [u32]) {
     t.barrier();

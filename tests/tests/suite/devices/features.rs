@@ -47,10 +47,26 @@ fn alone(t: Thread, total: &mut [u32]) {
 
 #[test]
 fn each_feature_decides_whether_its_kernel_runs() {
-    assert_needs(|has| has.float64, Halve::new, (3.0, 1.5));
-    assert_needs(|has| has.int64, Square::new, (1 << 20, 1 << 40));
     let input = CountInput { launch: 3.into(), total: vec![0] };
     assert_needs(|has| has.atomic64, Count::new, (input, CountOutput { total: vec![3 << 32] }));
     let input = AloneInput { launch: 1.into(), total: vec![4] };
     assert_needs(|has| has.subgroups, Alone::new, (input, AloneOutput { total: vec![5] }));
+}
+
+#[test]
+fn wide_numbers_run_on_every_device() {
+    check(Halve::new, halve, &[3.0]);
+    check(Square::new, square, &[1 << 20]);
+    needs_gpu!();
+    let context = gpu_context_with_fallback().unwrap();
+    assert_eq!(Square::new(&context).fallback_reason(), None);
+
+    // `execute` prefers the CPU to software, but data that is on the device stays there.
+    let (kernel, has) = (Halve::new(&context), context.device().features());
+    assert_eq!(kernel.execute(3.0).wait().unwrap(), 1.5);
+    let says_so = kernel.fallback_reason().is_some_and(|reason| reason.contains("in software"));
+    assert_eq!(says_so, !(has.float64 && has.int64));
+    let (inputs, mut halves) = (context.upload(&[3.0]).unwrap(), context.zeros::<f64>(1).unwrap());
+    kernel.map(&inputs, &mut halves).unwrap();
+    assert_eq!(halves.read().wait().unwrap(), [1.5]);
 }

@@ -26,7 +26,7 @@ fn fallible(case: u32, x: i32, table: &[i32]) -> i32 {
         }
         8 if x == 0 => panic!("no \"zero\" */ {{here}}"),
         8 => x,
-        9 => ((x as u64) << 32) as usize as i32,
+        9 => table[(x as usize) << 32] as i32,
         10 => table.chunks(x as usize).count() as i32,
         _ => unreachable!(),
     }
@@ -48,7 +48,7 @@ fn each_kind_of_panic_names_its_line_and_the_first_item() {
         ((7, 1), "odd", "assert_eq!"),
         ((7, 4), "left != right", "assert_ne!"),
         ((8, 0), "no \"zero\" */ {here}", "panic!"),
-        ((9, 1), "32 bits", "<< 32"),
+        ((9, 1), "index out of bounds", "<< 32"),
         ((10, 0), "chunk size", "chunks"),
         ((11, 0), "unreachable", "unreachable!"),
     ];

@@ -13,11 +13,7 @@ fn failing(case: u32, zero: u32) -> u32 {
         5 => 7u32.div_ceil(zero),
         6 => (zero as f32).clamp(1.0, 0.0) as u32,
         7 => 'a'.to_digit(zero).unwrap_or(0),
-        8 => glam::UVec2::ONE[zero as usize + 2],
-        9 => (zero as usize + 70_000).checked_mul(70_000).is_some() as u32,
-        10 => (zero as usize + 1).saturating_add(u32::MAX as usize).count_ones(),
-        11 => usize::try_from(u64::from(zero) + (1 << 32)).is_ok() as u32,
-        _ => (zero as usize).trailing_zeros(),
+        _ => glam::UVec2::ONE[zero as usize + 2],
     }
 }
 
@@ -33,10 +29,6 @@ fn faults_name_the_line_of_the_call() {
         ("min > max", "clamp"),
         ("invalid radix", "to_digit"),
         ("index out of bounds", "UVec2"),
-        ("32-bit `usize`", "checked_mul"),
-        ("32-bit `usize`", "saturating_add"),
-        ("32-bit `usize`", "usize::try_from"),
-        ("width of `usize`", "trailing_zeros"),
     ];
     on_every_backend(|context| {
         for (case, (message, code)) in (0..).zip(expected) {

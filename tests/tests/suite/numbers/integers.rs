@@ -4,12 +4,13 @@ use super::compare::{compare, edges_and_random, equal};
 use rand::{Rng, SeedableRng, rngs::SmallRng};
 
 /// Pairs of every magnitude as `bits`-wide patterns, each with a shift or an exponent.
-fn operands<T>(bits: u32, narrow: fn(u64) -> T) -> Vec<(T, T, u32)> {
+pub fn operands<T>(bits: u32, narrow: fn(u128) -> T) -> Vec<(T, T, u32)> {
     let mut random = SmallRng::seed_from_u64(1);
     let (top, root) = (1 << (bits - 1), 1 << (bits / 2));
     let edges = [0, 1, 2, 10, 100, root - 1, root, root / 2, top - 1, top, top + 1, !1, !0];
     let pairs = edges_and_random(&edges, 150, || {
-        (random.random::<i64>() >> random.random_range(0..64)) as u64
+        let width = bits.max(64);
+        (random.random::<i128>() >> random.random_range(128 - width..128)) as u128
     });
     let amounts = [0, 1, 2, 3, 5, bits / 2, bits - 1, bits, bits + 1, 200, u32::MAX];
     let with_amounts = pairs.into_iter().zip(amounts.into_iter().cycle());
@@ -59,10 +60,12 @@ any_integer! {
     methods_of_u16: u16, u16;
     methods_of_u32: u32, u32;
     methods_of_u64: u64, u64;
+    methods_of_u128: u128, u128;
     methods_of_i8: i8, u8;
     methods_of_i16: i16, u16;
     methods_of_i32: i32, u32;
     methods_of_i64: i64, u64;
+    methods_of_i128: i128, u128;
 }
 
 macro_rules! by_signedness {
@@ -110,23 +113,5 @@ by_signedness! {
     signed_and_unsigned_8_bits: u8, i8;
     signed_and_unsigned_32_bits: u32, i32;
     signed_and_unsigned_64_bits: u64, i64;
-}
-
-compare! {
-    fn sizes_that_fit(a: usize, b: usize, n: u32) in operands(15, |bits| bits as usize & 0x7fff);
-    unsigned: [usize; 13] = [
-        usize::MIN, a.saturating_sub(b), a.saturating_add(b), a.saturating_mul(b), a.abs_diff(b),
-        a.div_ceil(b + 1), a.next_power_of_two(), a.next_multiple_of(b + 1), a.midpoint(b),
-        a.isqrt(), a.pow(n % 3), a.saturating_add_signed(-(b as isize)),
-        (a as isize - b as isize).unsigned_abs(),
-    ] by equal;
-    signed: [isize; 4] = [
-        (a as isize - 99).rem_euclid(b as isize + 1), (a as isize - 99).div_euclid(b as isize + 1),
-        (a as isize - b as isize).abs(), (a as isize - b as isize).signum(),
-    ] by equal;
-    checked: [Option<usize>; 6] = [
-        a.checked_add(b), a.checked_sub(b), a.checked_mul(b), a.checked_div(b),
-        a.checked_add_signed(-(b as isize)), usize::try_from(a as i64 - b as i64).ok(),
-    ] by equal;
-    counts: [u32; 3] = [a.count_ones(), (a + 1).trailing_zeros(), (a + 1).ilog2()] by equal;
+    signed_and_unsigned_128_bits: u128, i128;
 }

@@ -3,11 +3,14 @@
 mod accuracy;
 mod compare;
 mod conversions;
+mod doubles;
 mod drivers;
 mod faults;
 mod floats;
 mod half;
+mod int128;
 mod integers;
 mod option;
+mod sizes;
 mod transforms;
 mod vectors;
