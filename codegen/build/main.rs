@@ -1,6 +1,7 @@
 //! Indexes the kernel library, so that a macro call parses only the parts that it uses.
 
 mod double;
+mod libm;
 
 use quote::ToTokens;
 use std::error::Error;
@@ -35,6 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             |error: &syn::Error| format!("{}:{}", file.display(), error.span().start().line);
         items.extend(parsed.map_err(|error| format!("{}: {error}", place(&error)))?.items);
     }
+    items.extend(libm::items()?);
     let twins = items.iter().filter_map(double::twin).collect::<syn::Result<Vec<_>>>()?;
     let mut entries = items.into_iter().chain(twins).map(entry).collect::<Result<Vec<_>, _>>()?;
     // Stable, so that impls stay in the order in which they are written.

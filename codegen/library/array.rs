@@ -102,3 +102,15 @@ impl<T> From<[T; 3]> for (T, T, T) {
         (first, second, third)
     }
 }
+
+impl<T> From<(T, T, T, T)> for [T; 4] {
+    fn from((first, second, third, fourth): (T, T, T, T)) -> [T; 4] {
+        [first, second, third, fourth]
+    }
+}
+
+impl<T> From<[T; 4]> for (T, T, T, T) {
+    fn from([first, second, third, fourth]: [T; 4]) -> (T, T, T, T) {
+        (first, second, third, fourth)
+    }
+}

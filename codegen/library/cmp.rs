@@ -140,6 +140,22 @@ fn cmp_max<T>(first: T, second: T) -> T {
     Ord::max(first, second)
 }
 
+fn cmp_min_by<T, F: FnOnce(&T, &T) -> Ordering>(first: T, second: T, compare: F) -> T {
+    if compare(&first, &second).is_gt() { second } else { first }
+}
+
+fn cmp_max_by<T, F: FnOnce(&T, &T) -> Ordering>(first: T, second: T, compare: F) -> T {
+    if compare(&first, &second).is_gt() { first } else { second }
+}
+
+fn cmp_min_by_key<T, F: FnMut(&T) -> K, K>(first: T, second: T, key: F) -> T {
+    if key(&second) < key(&first) { second } else { first }
+}
+
+fn cmp_max_by_key<T, F: FnMut(&T) -> K, K>(first: T, second: T, key: F) -> T {
+    if key(&second) < key(&first) { first } else { second }
+}
+
 #[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash)]
 #[repr(i8)]
 pub enum Ordering {

@@ -61,6 +61,10 @@ fn undefined<T>() -> T {}
 #[intrinsic]
 fn reborrow<T, U>(reference: T) -> U {}
 #[intrinsic]
+fn transmute<T, U>(value: T) -> U {}
+#[intrinsic]
+fn zeroed<T>() -> T {}
+#[intrinsic]
 fn len<T>(items: &[T]) -> usize {}
 #[intrinsic]
 fn element<T>(items: &[T], index: usize) -> &T {}
@@ -68,6 +72,10 @@ fn element<T>(items: &[T], index: usize) -> &T {}
 fn subslice<T>(items: &[T], start: usize, len: usize) -> &[T] {}
 #[intrinsic]
 fn flatten<T, const N: usize>(rows: &[[T; N]], width: usize) -> &[T] {}
+#[intrinsic]
+fn as_rows<T, const N: usize>(items: &[T], count: u32) -> &[[T; N]] {}
+#[intrinsic]
+fn as_only_element<T>(item: &T) -> &[T] {}
 #[intrinsic]
 fn rank<T>(value: &T) -> u32 {}
 #[intrinsic]
@@ -80,6 +88,19 @@ fn is_users<T>() -> bool {}
 fn has_overrides<T>() -> bool {}
 #[intrinsic]
 fn size_of<T>() -> usize {}
+
+#[intrinsic]
+fn alphabetic_edges() -> &[u32] {}
+#[intrinsic]
+fn numeric_edges() -> &[u32] {}
+#[intrinsic]
+fn lowercase_edges() -> &[u32] {}
+#[intrinsic]
+fn uppercase_edges() -> &[u32] {}
+#[intrinsic]
+fn lowercase_runs() -> &[[u32; 6]] {}
+#[intrinsic]
+fn uppercase_runs() -> &[[u32; 6]] {}
 
 #[intrinsic]
 fn global_id(axis: u32) -> usize {}

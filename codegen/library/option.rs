@@ -49,6 +49,10 @@ impl<T> Option<T> {
         }
     }
 
+    pub fn as_slice(&self) -> &[T] {
+        self.as_ref().map_or(&[][..], slice_from_ref)
+    }
+
     pub fn unwrap(self) -> T {
         match self {
             Some(value) => value,

@@ -1,4 +1,4 @@
-//! The basic traits of `core`, and `mem`.
+//! The basic traits of `core`.
 
 /// Numbers, `bool` and `char`. The solver knows its impls.
 trait Primitive {}
@@ -91,27 +91,8 @@ impl<T, U: From<T>> TryFrom<T> for U {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct PhantomData<T>;
-
-fn mem_swap<T>(first: &mut T, second: &mut T) {
-    (*first, *second) = (*second, *first);
-}
-
-fn mem_replace<T>(place: &mut T, new: T) -> T {
-    let old = *place;
-    *place = new;
-    old
-}
-
-fn mem_take<T>(place: &mut T) -> T {
-    mem_replace(place, Default::default())
-}
-
-fn mem_drop<T>(_: T) {}
-
-fn mem_size_of<T>() -> usize {
-    intrinsic::size_of::<T>()
-}
 
 fn identity<T>(value: T) -> T {
     value

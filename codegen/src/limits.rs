@@ -31,3 +31,9 @@ pub(crate) const CONSTANT_STEPS: u64 = 5_000_000;
 pub(crate) const KERNEL_SIZE: usize = 400_000;
 /// Alternatives that the `|` patterns of a guarded arm multiply out to.
 pub(crate) const PATTERN_ALTERNATIVES: usize = 64;
+/// The option `stack`.
+pub(crate) const STACK_DEPTH: u32 = 16_384;
+/// What one recursion keeps for all its calls together.
+pub(crate) const STACK_BYTES: u64 = 256 * 1024;
+/// Recursion in a constant. It is also rustc's default.
+pub(crate) const CONSTANT_DEPTH: u32 = 128;

@@ -5,9 +5,6 @@ use quote::{ToTokens, quote, quote_spanned};
 use std::collections::HashSet;
 use std::fmt::Display;
 
-pub(crate) const CHOICE_OF_FUNCTIONS: &str = "choosing between functions at run time needs function \
-    pointers, which kernels do not have; make the call inside each branch";
-
 pub(crate) const SHARED_FORMS: &str =
     "a `#[shared]` parameter is `&mut [T; N]`, `&mut [T]` or `&[AtomicU32; N]`";
 
@@ -96,10 +93,4 @@ pub(crate) fn type_too_large(limit: u32) -> String {
 
 pub(crate) fn bug(what: impl Display) -> String {
     format!("twinkernel has a bug, and cannot compile this ({what}); please report it")
-}
-
-pub(crate) fn recursion(name: &str) -> String {
-    format!(
-        "`{name}` calls itself, and kernels cannot recurse; write a loop, with an array for a stack if it needs one"
-    )
 }

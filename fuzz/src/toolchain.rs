@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const LIBRARIES: [&str; 2] = ["twinkernel", "twinkernel_tests"];
+const LIBRARIES: [&str; 3] = ["twinkernel", "twinkernel_tests", "arrayvec"];
 const SOURCE: &str = "batch.rs";
 
 /// A build, or the run of one program, that takes longer has hung.
@@ -55,7 +55,8 @@ impl Toolchain {
             let file = files.find_map(|file| file.as_str().filter(|it| it.ends_with(".rlib")));
             file.map(PathBuf::from).ok_or_else(|| format!("cargo built no library `{name}`"))
         };
-        let libraries = vec![library(LIBRARIES[0])?, library(LIBRARIES[1])?];
+        let libraries =
+            LIBRARIES.map(library).into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
         let dependencies = libraries[0].with_file_name("deps");
         let folder = dependencies.with_file_name("fuzz");
         fs::create_dir_all(&folder)?;

@@ -1,6 +1,7 @@
 //! The vectors of floats.
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct Vec2 {
     pub x: f32,
     pub y: f32,
@@ -24,6 +25,7 @@ impl NumberVector for Vec2 {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct Vec3 {
     pub x: f32,
     pub y: f32,
@@ -73,6 +75,7 @@ impl NumberVector for Vec3A {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C, align(16))]
 pub struct Vec4 {
     pub x: f32,
     pub y: f32,
@@ -99,6 +102,7 @@ impl NumberVector for Vec4 {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct DVec2 {
     pub x: f64,
     pub y: f64,
@@ -122,6 +126,7 @@ impl NumberVector for DVec2 {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct DVec3 {
     pub x: f64,
     pub y: f64,
@@ -146,6 +151,7 @@ impl NumberVector for DVec3 {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct DVec4 {
     pub x: f64,
     pub y: f64,

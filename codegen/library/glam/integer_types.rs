@@ -1,6 +1,7 @@
 //! The vectors of integers.
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct IVec2 {
     pub x: i32,
     pub y: i32,
@@ -24,6 +25,7 @@ impl NumberVector for IVec2 {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct IVec3 {
     pub x: i32,
     pub y: i32,
@@ -48,6 +50,7 @@ impl NumberVector for IVec3 {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct IVec4 {
     pub x: i32,
     pub y: i32,
@@ -73,6 +76,7 @@ impl NumberVector for IVec4 {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct UVec2 {
     pub x: u32,
     pub y: u32,
@@ -95,6 +99,7 @@ impl NumberVector for UVec2 {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct UVec3 {
     pub x: u32,
     pub y: u32,
@@ -118,6 +123,7 @@ impl NumberVector for UVec3 {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
+#[repr(C)]
 pub struct UVec4 {
     pub x: u32,
     pub y: u32,

@@ -1,6 +1,7 @@
 //! half's `f16`, as its bits. It needs nothing of the device.
 
 #[derive(Clone, Copy, Default)]
+#[repr(transparent)]
 pub struct f16(u16);
 
 impl f16 {

@@ -1,6 +1,7 @@
 //! `core::num::Wrapping`.
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct Wrapping<T>(pub T);
 
 impl<T> Overloaded for Wrapping<T> {}

@@ -96,22 +96,6 @@ impl<T> Iterator for Range<T> {
     }
 }
 
-impl Iterator for RangeInclusive<char> {
-    type Item = char;
-
-    fn next(&mut self) -> Option<char> {
-        if self.is_empty() {
-            return None;
-        }
-        let item = self.start;
-        self.is_exhausted = item == self.end;
-        if !self.is_exhausted {
-            self.start = char::from_u32(item as u32 + 1).unwrap_or('\u{e000}');
-        }
-        Some(item)
-    }
-}
-
 impl<T> Iterator for RangeInclusive<T> {
     type Item = T;
 

@@ -33,7 +33,7 @@ impl<T: Integer> T {
     }
 }
 
-impl<T> SizeHint for Range<T> {
+impl<T: Integer> SizeHint for Range<T> {
     fn hint(&self) -> Hint {
         self.start.hint_to(self.end)
     }

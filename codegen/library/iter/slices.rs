@@ -20,6 +20,10 @@ impl<T, R> Elements<T, R> {
     pub fn as_slice(&self) -> &[T] {
         self.0
     }
+
+    pub fn into_slice(self) -> &mut [T] {
+        intrinsic::reborrow(self.0)
+    }
 }
 
 impl<T, R> Iterator for Elements<T, R> {

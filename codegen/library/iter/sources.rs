@@ -74,6 +74,16 @@ impl<T> Option<T> {
     }
 }
 
+impl<T, E> Result<T, E> {
+    pub fn iter(&self) -> AtMostOne<&T> {
+        AtMostOne(self.as_ref().ok())
+    }
+
+    pub fn iter_mut(&mut self) -> AtMostOne<&mut T> {
+        AtMostOne(self.as_mut().ok())
+    }
+}
+
 #[derive(Clone)]
 pub struct Repeat<T>(T);
 
@@ -181,4 +191,15 @@ fn iter_zip<A: IntoIterator, B: IntoIterator>(
     second: B,
 ) -> Zip<A::IntoIter, B::IntoIter> {
     Zip(A::into_iter(first), B::into_iter(second))
+}
+
+fn iter_chain<A: IntoIterator, B: IntoIterator<Item = A::Item>>(
+    first: A,
+    second: B,
+) -> Chain<A::IntoIter, B::IntoIter> {
+    A::into_iter(first).chain(second)
+}
+
+fn iter_once_with<T, F: FnOnce() -> T>(make: F) -> Take<RepeatWith<T, F>> {
+    RepeatWith(make).take(1)
 }

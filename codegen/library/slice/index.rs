@@ -46,7 +46,7 @@ impl<T> SliceIndex<T> for RangeInclusive<usize> {
     type Part = [T];
 
     fn first_index(&self, _: &[T]) -> usize {
-        self.start
+        intrinsic::select(self.is_exhausted, intrinsic::wrapping_add(self.end, 1), self.start)
     }
 
     fn is_inside(&self, len: usize) -> bool {

@@ -14,6 +14,34 @@ impl<T> [T] {
         Some((self.between(0, self.len() - N), last))
     }
 
+    pub fn as_mut_array<const N: usize>(&mut self) -> Option<&mut [T; N]> {
+        intrinsic::reborrow(self.as_array::<N>())
+    }
+
+    pub fn split_last_chunk_mut<const N: usize>(&mut self) -> Option<(&mut [T], &mut [T; N])> {
+        intrinsic::reborrow(self.split_last_chunk::<N>())
+    }
+
+    pub fn as_chunks<const N: usize>(&self) -> (&[[T; N]], &[T]) {
+        assert!(N != 0, "chunk size must be non-zero");
+        let count = self.len() / N;
+        (intrinsic::as_rows(self, count as u32), self.between(count * N, self.len()))
+    }
+
+    pub fn as_chunks_mut<const N: usize>(&mut self) -> (&mut [[T; N]], &mut [T]) {
+        intrinsic::reborrow(self.as_chunks::<N>())
+    }
+
+    pub fn as_rchunks<const N: usize>(&self) -> (&[T], &[[T; N]]) {
+        assert!(N != 0, "chunk size must be non-zero");
+        let (rest, whole) = self.split_at(self.len() % N);
+        (rest, whole.as_chunks().0)
+    }
+
+    pub fn as_rchunks_mut<const N: usize>(&mut self) -> (&mut [T], &mut [[T; N]]) {
+        intrinsic::reborrow(self.as_rchunks::<N>())
+    }
+
     pub fn is_empty(&self) -> bool {
         intrinsic::len(self) == 0
     }
@@ -99,7 +127,19 @@ impl<T> Default for &[T] {
 }
 
 fn slice_from_ref<T>(item: &T) -> &[T] {
-    &[*item]
+    intrinsic::as_only_element(item)
+}
+
+fn slice_from_mut<T>(item: &mut T) -> &mut [T] {
+    intrinsic::reborrow(slice_from_ref(item))
+}
+
+fn array_from_ref<T>(item: &T) -> &[T; 1] {
+    intrinsic::reborrow(slice_from_ref(item))
+}
+
+fn array_from_mut<T>(item: &mut T) -> &mut [T; 1] {
+    intrinsic::reborrow(slice_from_ref(item))
 }
 
 impl<T, const N: usize> [[T; N]] {

@@ -7,6 +7,7 @@ pub(crate) enum LangItem {
     Option,
     Result,
     Ordering,
+    Cell,
     Atomic,
     AtomicOrdering,
     Range,
@@ -45,6 +46,7 @@ pub(crate) enum LangItem {
     IndexMethod,
     IndexMutMethod,
     FloatRemainder,
+    CheckedChar,
     Unary(UnaryOp),
     UnaryMethod(UnaryOp),
     Binary(BinaryOp),
@@ -77,6 +79,7 @@ table! {
     Option = "Option",
     Result = "Result",
     Ordering = "Ordering",
+    Cell = "Cell",
     Atomic = "Atomic",
     AtomicOrdering = "AtomicOrdering",
     Range = "Range",
@@ -119,6 +122,7 @@ table! {
     IndexMethod = "Index"."index",
     IndexMutMethod = "IndexMut"."index_mut",
     FloatRemainder = "float_remainder",
+    CheckedChar = "char_from_u32_unchecked",
 
     // Operators.
     Unary(UnaryOp::Negate) = "Neg", UnaryMethod(UnaryOp::Negate) = "Neg"."neg",

@@ -98,12 +98,14 @@ fn unknown(call: &Macro, name: &str) -> syn::Error {
             "a kernel cannot print, so `{name}!` is not available; return the value, or call the \
              plain function to debug it"
         ),
-        "vec" => "a kernel has no heap, so `vec!` is not available; use an array, as in `[0; 16]`"
+        "vec" => {
+            "a kernel has no heap, so `vec!` is not available; use an array, as in `[0; 16]`, \
+                  or an `arrayvec::ArrayVec`"
+                .to_owned()
+        }
+        "format" => "a kernel has no heap, so `format!` is not available; use a `&str`, or return \
+                     numbers and format them outside"
             .to_owned(),
-        "format" | "concat" | "stringify" => format!(
-            "a kernel has no strings, so `{name}!` is not available; return numbers or an enum, \
-             and format them outside"
-        ),
         _ => format!(
             "a kernel cannot see what `{name}!` expands to; write the code out, or move it into \
              a `#[gpu]` function"

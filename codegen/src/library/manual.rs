@@ -28,6 +28,7 @@ const SECTIONS: &[(&str, &[Row])] = &[
             ("`f32` and `f64`", &["Float"]),
             ("`f32` and `f64`, further constants", &["f32", "f64"]),
             ("`half::f16`", &["f16"]),
+            ("`NonZero`", &["NonZero"]),
             ("`bool`", &["bool"]),
             ("`char`", &["char"]),
             ("`char` and `u8`", &["Character"]),
@@ -41,6 +42,7 @@ const SECTIONS: &[(&str, &[Row])] = &[
             ("`Ordering`", &["Ordering"]),
             ("`ControlFlow`", &["ControlFlow"]),
             ("`Bound`", &["Bound"]),
+            ("`Cell`", &["Cell"]),
             ("`a..b`", &["Range"]),
             ("`a..=b`", &["RangeInclusive"]),
             ("`a..`, `..b` and `..=b`", &["RangeFrom", "RangeTo", "RangeToInclusive"]),
@@ -62,6 +64,24 @@ const SECTIONS: &[(&str, &[Row])] = &[
     (
         "Hashing",
         &[("`DefaultHasher` and `BuildHasherDefault`", &["DefaultHasher", "BuildHasherDefault"])],
+    ),
+    (
+        "Text",
+        &[
+            ("`str`", &["str"]),
+            ("From `chars`", &["Chars"]),
+            ("From `char_indices`", &["CharIndices"]),
+            ("`Utf8Error`", &["Utf8Error"]),
+            ("`ParseIntError`", &["ParseIntError"]),
+        ],
+    ),
+    (
+        "arrayvec",
+        &[
+            ("`ArrayVec`", &["ArrayVec"]),
+            ("`ArrayString`", &["ArrayString"]),
+            ("`CapacityError`", &["CapacityError"]),
+        ],
     ),
     ("Grid kernels", &[("`Thread`", &["Thread"]), ("Atomics", &["Atomic"])]),
     (

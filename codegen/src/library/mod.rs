@@ -7,6 +7,7 @@ pub(crate) mod macros;
 #[cfg(test)]
 mod manual;
 mod marker;
+pub(crate) mod unicode;
 
 pub(crate) use intrinsic::Intrinsic;
 pub(crate) use lang_item::{LangItem, LangVariant};

@@ -70,7 +70,7 @@ pub(super) fn require_marked(path: &Path) -> TokenStream {
             #[diagnostic::on_unimplemented(
                 message = #message,
                 label = #label,
-                note = "if it is marked, then it uses an item that is not, or it calls back here: kernels cannot recurse",
+                note = "if it is marked, then it uses an item that is not, or it calls back here: put the two in one `#[gpu] mod`",
             )]
             trait Marked {}
             const _: () = { #call! { @ impl Marked for () {} } };

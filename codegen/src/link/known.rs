@@ -119,9 +119,71 @@ const CORE: &[Family] = &[
         "empty=iter_empty repeat_n=iter_repeat_n repeat_with=iter_repeat_with once=iter_once repeat=iter_repeat zip=iter_zip",
     ),
     qualified("core::iter", Kind::Unproved, "", "successors=iter_successors from_fn=iter_from_fn"),
+    qualified("core::cell", Kind::Type, "u8", "Cell"),
+    qualified("core::num", Kind::Type, "u8", "Saturating"),
+    qualified("core::num", Kind::Type, "", "ParseFloatError"),
+    qualified("core::cmp", Kind::Unproved, "", "min_by=cmp_min_by min_by_key=cmp_min_by_key"),
+    qualified("core::cmp", Kind::Unproved, "", "max_by=cmp_max_by max_by_key=cmp_max_by_key"),
+    qualified("core::mem", Kind::Value, "u8", "forget=mem_drop discriminant=mem_discriminant"),
+    family("core::mem", Kind::Value, "u8", "size_of_val=mem_size_of_val"),
+    qualified("core::slice", Kind::Value, "u8", "from_mut=slice_from_mut"),
+    qualified("core::array", Kind::Value, "u8", "from_ref=array_from_ref from_mut=array_from_mut"),
+    qualified("core::iter", Kind::Unproved, "", "chain=iter_chain once_with=iter_once_with"),
+    qualified("core::str", Kind::Trait, "", "FromStr"),
+    qualified(
+        "core::str",
+        Kind::Type,
+        "",
+        "Bytes Chars CharIndices Lines Utf8Error ParseBoolError",
+    ),
+    qualified("core::str", Kind::Type, "", "SplitWhitespace=Words SplitAsciiWhitespace=Words"),
+    qualified("core::str", Kind::Type, "char", "Split=TextSplit"),
+    qualified(
+        "core::str",
+        Kind::Unproved,
+        "",
+        "from_utf8=str_from_utf8 from_utf8_mut=str_from_utf8_mut",
+    ),
+    qualified("core::str", Kind::Unproved, "", "from_utf8_unchecked=str_from_utf8_unchecked"),
+    qualified("core::num", Kind::Type, "", "ParseIntError IntErrorKind"),
+    qualified("core::char", Kind::Type, "", "ParseCharError"),
+    qualified("arrayvec", Kind::Unproved, "", "ArrayVec ArrayString CapacityError"),
+    qualified("arrayvec", Kind::Unproved, "", "IntoIter=ArrayVecItems Drain=ArrayVecItems"),
     family("core::sync::atomic", Kind::Type, "", "AtomicU32 AtomicI32 AtomicU64 AtomicI64"),
     qualified("core::sync::atomic", Kind::Type, "", "Ordering=AtomicOrdering"),
     family("core::sync::atomic::Ordering", Kind::Value, "", "Relaxed"),
+    family("core::mem", Kind::Value, "u8, u8", "transmute=mem_transmute"),
+    qualified("core::mem", Kind::Value, "u8", "zeroed=mem_zeroed"),
+    family("core::hint", Kind::Value, "", "unreachable_unchecked assert_unchecked"),
+    family("core::hint", Kind::Value, "u8", "black_box"),
+    family("core::hint", Kind::Value, "", "spin_loop=hint_nothing cold_path=hint_nothing"),
+    qualified("core::char", Kind::Value, "", "from_u32_unchecked=char_from_u32_unchecked"),
+    family("core::num", Kind::Type, "u8", "NonZero"),
+    family("core::num", Kind::Type, "", "NonZeroU8 NonZeroU16 NonZeroU32 NonZeroU64 NonZeroUsize"),
+    family("core::num", Kind::Type, "", "NonZeroI8 NonZeroI16 NonZeroI32 NonZeroI64 NonZeroIsize"),
+    qualified("bytemuck", Kind::Value, "u8, u8", "cast=mem_transmute must_cast=mem_transmute"),
+    qualified("bytemuck", Kind::Unproved, "", "Pod=Copy NoUninit=Copy AnyBitPattern=Copy"),
+    qualified(
+        "libm",
+        Kind::Value,
+        "",
+        "acos=libm_acos acosf=libm_acosf acosh=libm_acosh acoshf=libm_acoshf asin=libm_asin \
+         asinf=libm_asinf asinh=libm_asinh asinhf=libm_asinhf atan=libm_atan atanf=libm_atanf \
+         atan2=libm_atan2 atan2f=libm_atan2f atanh=libm_atanh atanhf=libm_atanhf cbrt=libm_cbrt \
+         cbrtf=libm_cbrtf ceil=libm_ceil ceilf=libm_ceilf copysign=libm_copysign \
+         copysignf=libm_copysignf cos=libm_cos cosf=libm_cosf cosh=libm_cosh coshf=libm_coshf \
+         exp=libm_exp expf=libm_expf exp2=libm_exp2 exp2f=libm_exp2f expm1=libm_expm1 \
+         expm1f=libm_expm1f fabs=libm_fabs fabsf=libm_fabsf floor=libm_floor floorf=libm_floorf \
+         fma=libm_fma fmaf=libm_fmaf fmax=libm_fmax fmaxf=libm_fmaxf fmin=libm_fmin \
+         fminf=libm_fminf fmod=libm_fmod fmodf=libm_fmodf hypot=libm_hypot hypotf=libm_hypotf \
+         log=libm_log logf=libm_logf log10=libm_log10 log10f=libm_log10f log1p=libm_log1p \
+         log1pf=libm_log1pf log2=libm_log2 log2f=libm_log2f pow=libm_pow powf=libm_powf \
+         rint=libm_rint rintf=libm_rintf round=libm_round roundf=libm_roundf \
+         roundeven=libm_roundeven roundevenf=libm_roundevenf sin=libm_sin sinf=libm_sinf \
+         sincos=libm_sincos sincosf=libm_sincosf sinh=libm_sinh sinhf=libm_sinhf sqrt=libm_sqrt \
+         sqrtf=libm_sqrtf tan=libm_tan tanf=libm_tanf tanh=libm_tanh tanhf=libm_tanhf \
+         trunc=libm_trunc truncf=libm_truncf",
+    ),
     family("twinkernel", Kind::Type, "", "Thread Dim3 AtomicF32"),
     qualified("twinkernel", Kind::Unproved, "", "Element=Copy Plain=Copy"),
     qualified("twinkernel::prelude", Kind::Unproved, "", "Thread"),
@@ -225,13 +287,13 @@ pub(crate) fn is_public_in_library(name: &str) -> bool {
 pub(super) fn reason_to_refuse(name: &str) -> Option<String> {
     let instead = match name {
         "Vec" | "VecDeque" | "BinaryHeap" | "LinkedList" => {
-            "use an array such as `[T; 16]`, or take a slice `&[T]` as a parameter"
+            "use an array or an `arrayvec::ArrayVec`, or take a slice `&[T]` as a parameter"
         }
         "HashMap" | "HashSet" | "BTreeMap" | "BTreeSet" => {
             "use an array, or take a sorted slice as a parameter and search it"
         }
         "Box" | "Rc" | "Arc" => "hold the value itself, or a reference to it",
-        "String" => "use bytes, such as `[u8; 16]` or `&[u8]`",
+        "String" => "use `&str`, or an `arrayvec::ArrayString`",
         "Mutex" | "RwLock" | "RefCell" => {
             return Some(format!("kernels have no `{name}`; use a `let mut` variable, or atomics"));
         }

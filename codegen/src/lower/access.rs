@@ -1,5 +1,6 @@
 //! Makes variables, finds their parts, and reads and writes them.
 
+use super::slot::Storage;
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
 use crate::typeck::ty::{Kind, Ty, holds};
@@ -55,19 +56,25 @@ impl Location {
 }
 
 impl Lowering<'_> {
-    /// Storage for a value that changes. Only arrays stay in one piece, as they may be indexed.
-    pub(super) fn variable(&mut self, ty: &Ty) -> Flow<Location> {
+    /// A new variable. Only arrays stay in one piece, as they may be indexed.
+    pub(super) fn variable_in(&mut self, storage: Storage, ty: &Ty) -> Flow<Location> {
+        let local = |this: &mut Self, ir| {
+            let mut place = storage.local(&mut this.code, ir);
+            place.steps.extend(storage.placeholder().map(Step::Index));
+            Location::mutable(place)
+        };
         if let Some(scalar) = ty.as_scalar() {
-            return Ok(Location::mutable(self.code.local(scalar.into())));
+            return Ok(local(self, scalar.into()));
         }
         let whole =
             self.sized(ty)?.ir.clone().filter(|_| ty.array_len().is_some_and(|len| len > 0));
         Ok(match (whole, self.split_types(ty)?) {
-            (Some(array), _) => Location::mutable(self.code.local(array)),
+            (Some(array), _) => local(self, array),
             (None, Some(parts)) => {
-                Location::Parts(parts.iter().map(|part| self.variable(part)).collect::<Flow<_>>()?)
+                let parts = parts.iter().map(|part| self.variable_in(storage, part));
+                Location::Parts(parts.collect::<Flow<_>>()?)
             }
-            (None, None) => Location::Slot(self.new_slot(ty)),
+            (None, None) => Location::Slot(self.new_slot(storage, ty)),
         })
     }
 
@@ -127,12 +134,18 @@ impl Lowering<'_> {
                     .map(|option| self.element(option, index))
                     .collect::<Flow<_>>()?,
             },
+            Location::Rows { items, width } => {
+                let start = self.code.binary(BinaryOp::Multiply, index, (*width).into());
+                self.subslice(items, start, (*width).into())
+            }
             Location::Texts => {
                 let texts = self.texts_constant();
                 self.element(&texts, index)?
             }
             Location::Bytes { numbers, ty } => self.native_byte(numbers, ty, index)?,
-            Location::Slot(_) => return Err(Stop::Bug("an index into a reference")),
+            Location::Slot(_) | Location::Dynamic { .. } => {
+                return Err(Stop::Bug("an index into what is no sequence"));
+            }
         })
     }
 

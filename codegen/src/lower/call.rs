@@ -33,8 +33,14 @@ impl Session {
         if let Origin::User { math, .. } = definition.origin {
             rules = NumericRules { math: math.or(rules.math), reports_overflow: true };
             let mut callers = std::iter::successors(caller, |instance| instance.caller.as_ref());
-            if callers.any(|open| open.id == id && open.arguments == arguments) {
-                return fail(Problem::refusal(user, problem::recursion(&definition.name)));
+            if matches!(definition.syntax, Syntax::Constant { .. })
+                && callers.any(|open| open.id == id && open.arguments == arguments)
+            {
+                let name = &definition.name;
+                return fail(Problem::refusal(
+                    user,
+                    format!("`{name}` refers to itself, which a kernel cannot follow; use indices"),
+                ));
             }
         }
         if arguments.iter().any(|ty| ty.size() > TYPE_SIZE) {
@@ -78,11 +84,16 @@ impl Lowering<'_> {
         let instance = &self.frame.instance;
         let is_fixed =
             |id: VariableId| instance.body.variables[id.0 as usize].0 == Mutability::Shared;
-        if ty.is_reference() || (instance.blame.is_none() && callee.owner().is_some_and(is_fixed)) {
+        if matches!(ty.kind(), Kind::Reference(_) | Kind::FunctionPointer)
+            || (instance.blame.is_none() && callee.owner().is_some_and(is_fixed))
+        {
             location = Location::Value(self.read(&location, &ty)?);
         }
         let arguments = self.values(arguments)?;
-        self.call(&location, &ty, arguments, result)
+        self.frame.is_at_tail_call = self.frame.tail_calls.has(callee);
+        let value = self.call(&location, &ty, arguments, result);
+        self.frame.is_at_tail_call = false;
+        value
     }
 
     /// A closure is called where it is, so that it keeps what it changes of its state.
@@ -104,6 +115,11 @@ impl Lowering<'_> {
                 let referent = self.read(callee, ty)?.referent()?;
                 self.call(&referent, &ty.referent(), arguments, result)
             }
+            (Kind::FunctionPointer, _) => {
+                let pointer = self.read(callee, ty)?;
+                self.call_pointer(&pointer, ty, &arguments, result)
+            }
+            (_, Location::Dynamic { ty, value }) => self.call_target(value, ty, arguments, result),
             (_, Location::Choice { tag, options }) => {
                 self.dispatch(*tag, options, result, &|this, option| {
                     this.call(option, ty, arguments.clone(), result)
@@ -139,6 +155,9 @@ impl Lowering<'_> {
     ) -> Flow<Value> {
         let (key, arguments) = self.with_users_receiver(key, arguments)?;
         self.check_not_of_refused_type(&key)?;
+        if let Some(receiver) = arguments.first().filter(|_| self.is_virtual(&key)) {
+            return self.call_virtual(&key, &receiver.referent()?, &arguments, result);
+        }
         let (id, types) = self.implementation(key)?;
         let definition = self.definitions.get(id);
         if let Syntax::Function { body: None, .. } = definition.syntax {
@@ -156,6 +175,11 @@ impl Lowering<'_> {
             Some(&caller),
             self.here,
         )?;
+        if !definition.is_library()
+            && let Some(value) = self.call_back(&instance, &arguments)?
+        {
+            return Ok(value);
+        }
         self.inline_or_call(&definition, instance, arguments, result)
     }
 

@@ -11,6 +11,14 @@ impl Lowering<'_> {
         let (from, value) = (self.concrete(&operand.ty), self.value(operand)?);
         match (from.kind(), to.as_primitive()) {
             _ if from == *to => Ok(value),
+            (Kind::Function(_) | Kind::Constructor(..) | Kind::Closure, None)
+                if to.kind() == Kind::FunctionPointer =>
+            {
+                self.function_pointer(value, &from, to)
+            }
+            (Kind::Reference(_), None) if matches!(to.referent().kind(), Kind::Dynamic(_)) => {
+                Self::unsize(value, &from)
+            }
             (Kind::Primitive(_), Some(_)) => self.convert(&value, &from, to),
             (Kind::Adt(id), Some(_)) if self.definitions.get(id).is_enum() => {
                 let discriminants = self.discriminants(id)?;

@@ -3,7 +3,7 @@
 use super::frame::InlineFrame;
 use super::instance::NumericRules;
 use super::value::{Location, Value};
-use super::{Flow, Lowering, Session, Stop, reached};
+use super::{Flow, Lowering, Session, Stop, reached, until_fresh};
 use crate::limits::{CONSTANT_BYTES, CONSTANT_STEPS};
 use crate::typeck::definitions::{Definitions, Syntax};
 use crate::typeck::ty::{DefId, Ty};
@@ -55,11 +55,14 @@ impl Session {
         self.constants.borrow_mut().insert(key.clone(), None);
         let instance = self.instance(definitions, key.clone(), AT_BUILD_TIME, None, user)?;
         let code = instance.body.code.clone();
-        let mut lowering = Lowering::new(definitions, self, InlineFrame::new(instance), user);
-        lowering.largest_value = CONSTANT_BYTES;
         let value = choose(&code.value);
-        let scalars: Rc<[Literal]> =
-            lowering.blaming(value.span, |this| this.compute(value))?.into();
+        let scalars = until_fresh(definitions, user, || {
+            let frame = InlineFrame::new(instance.clone());
+            let mut lowering = Lowering::new(definitions, self, frame, user);
+            lowering.largest_value = CONSTANT_BYTES;
+            lowering.blaming(value.span, |this| this.compute(value))
+        });
+        let scalars: Rc<[Literal]> = scalars?.into();
         self.constants.borrow_mut().insert(key, Some(scalars.clone()));
         Ok(scalars)
     }
@@ -79,7 +82,9 @@ impl Lowering<'_> {
     fn compute(&mut self, expr: &Expr) -> Flow<Vec<Literal>> {
         let ty = self.concrete(&expr.ty);
         let ir = self.ir_type(&ty)?;
-        if let Some(value) = reached(self.value(expr))? {
+        let value = reached(self.value(expr))?;
+        self.check_fresh()?;
+        if let Some(value) = value {
             if let Some(scalars) = self.literals(&value, &ir) {
                 return Ok(scalars);
             }

@@ -163,7 +163,9 @@ impl Lowering<'_> {
             ExprKind::Index(base, index) => {
                 self.index(base, index, access, &self.concrete(&expr.ty))?
             }
-            _ if access == Mutability::Shared => Location::Value(self.value(expr)?),
+            _ if access == Mutability::Shared && !self.has_cell(&self.concrete(&expr.ty))? => {
+                Location::Value(self.value(expr)?)
+            }
             _ => self
                 .value(expr)
                 .and_then(|value| self.variable_with(&value, &self.concrete(&expr.ty)))?,

@@ -210,23 +210,23 @@ impl Lowering<'_> {
     }
 
     /// Runs `each` for the option that `tag` selects. Halving keeps the nesting shallow.
-    pub(super) fn dispatch(
+    pub(super) fn dispatch<T>(
         &mut self,
         tag: Operand,
-        options: &[Location],
+        options: &[T],
         ty: &Ty,
-        each: &dyn Fn(&mut Self, &Location) -> Flow<Value>,
+        each: &dyn Fn(&mut Self, &T) -> Flow<Value>,
     ) -> Flow<Value> {
         self.dispatch_from(0, tag, options, ty, each)
     }
 
-    fn dispatch_from(
+    fn dispatch_from<T>(
         &mut self,
         first: u32,
         tag: Operand,
-        options: &[Location],
+        options: &[T],
         ty: &Ty,
-        each: &dyn Fn(&mut Self, &Location) -> Flow<Value>,
+        each: &dyn Fn(&mut Self, &T) -> Flow<Value>,
     ) -> Flow<Value> {
         let (low, high) = match options {
             [] => return Err(Stop::Bug("a choice has no options")),

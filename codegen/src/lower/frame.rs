@@ -1,6 +1,7 @@
 //! The state of one function or closure while it is inlined.
 
 use super::instance::Instance;
+use super::tail::TailCalls;
 use super::value::Location;
 use super::{Flow, Stop};
 use crate::typeck::ty::Ty;
@@ -25,11 +26,22 @@ pub(super) struct InlineFrame {
     pub(super) targets: Vec<(TargetId, Rc<Exit>, Option<Rc<Exit>>)>,
     /// Where `return` goes.
     pub(super) exit: Option<Rc<Exit>>,
+    /// Only a recursive function's are listed.
+    pub(super) tail_calls: TailCalls,
+    /// One of those is being lowered.
+    pub(super) is_at_tail_call: bool,
 }
 
 impl InlineFrame {
     pub(super) fn new(instance: Rc<Instance>) -> Self {
-        Self { instance, variables: Rc::default(), targets: Vec::new(), exit: None }
+        Self {
+            instance,
+            variables: Rc::default(),
+            targets: Vec::new(),
+            exit: None,
+            tail_calls: TailCalls::default(),
+            is_at_tail_call: false,
+        }
     }
 
     pub(super) fn variable(&self, id: VariableId) -> Flow<Location> {

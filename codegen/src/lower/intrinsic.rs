@@ -40,6 +40,10 @@ impl Lowering<'_> {
         Ok(match (intrinsic, &operands[..]) {
             (Intrinsic::Undefined, []) => Value::Undefined,
             (Intrinsic::Reborrow, _) => arguments.first().ok_or(MISUSED)?.clone(),
+            (Intrinsic::Transmute, _) => {
+                self.transmute(arguments.first().ok_or(MISUSED)?, &types[0], result)?
+            }
+            (Intrinsic::Zeroed, []) => self.zeroed(result)?,
             (Intrinsic::Len, []) => self.usize_of(referent()?.slice_parts()?.2).into(),
             (Intrinsic::Element, &[index]) => {
                 let index = self.word_of(index);
@@ -52,6 +56,15 @@ impl Lowering<'_> {
             (Intrinsic::Flatten, &[Operand::Literal(width)]) => {
                 self.flatten(&referent()?, width.bits() as u32)?.borrow()
             }
+            (Intrinsic::AsRows, &[len]) => {
+                let width = result.referent().element().array_len().ok_or(MISUSED)? as u32;
+                let base = Rc::new(Location::Rows { items: Rc::new(referent()?), width });
+                Location::Slice { base, start: 0u32.into(), len: self.word_of(len) }.borrow()
+            }
+            (Intrinsic::AsOnlyElement, []) => {
+                let base = Rc::new(Location::Parts(Rc::new([referent()?])));
+                Location::Slice { base, start: 0u32.into(), len: 1u32.into() }.borrow()
+            }
             (Intrinsic::Rank, []) => self.rank(&referent()?, &types[0])?.into(),
             (Intrinsic::Discriminant, []) => {
                 let Kind::Adt(id) = types[0].kind() else { return Err(MISUSED) };
@@ -60,8 +73,10 @@ impl Lowering<'_> {
             }
             (Intrinsic::NativeBytes, &[len]) => {
                 let base = Location::Bytes { numbers: Rc::new(referent()?), ty: types[0].clone() };
+                let len = self.word_of(len);
                 Location::Slice { base: Rc::new(base), start: 0u32.into(), len }.borrow()
             }
+            (Intrinsic::Unicode(table), []) => self.unicode_table(table, &result.referent())?,
             (Intrinsic::IsUsers, []) => Operand::from(self.is_users(&types[0])).into(),
             (Intrinsic::HasOverrides, []) => Operand::from(self.has_overrides(&types[0])).into(),
             (Intrinsic::SizeOf, []) => self.size_of(&types[0])?.into(),

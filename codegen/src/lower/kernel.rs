@@ -3,7 +3,7 @@
 use super::frame::InlineFrame;
 use super::instance::NumericRules;
 use super::value::{Location, Value};
-use super::{Flow, Lowering, Session, Stop, reached};
+use super::{Flow, Lowering, Session, Stop, reached, until_fresh};
 use crate::link::KernelParts;
 use crate::problem::{self, Problem};
 use crate::signature::{Parameter, Role, Signature};
@@ -43,7 +43,11 @@ impl Session {
         instances
             .into_iter()
             .map(|arguments| {
-                self.lower_instance(definitions, signature, kernel, arguments, workgroup_size).ok()
+                until_fresh(definitions, signature.name.span(), || {
+                    let arguments = arguments.clone();
+                    self.lower_instance(definitions, signature, kernel, arguments, workgroup_size)
+                })
+                .ok()
             })
             .collect()
     }
@@ -86,8 +90,10 @@ impl Session {
         let mut lowering = Lowering::new(definitions, self, InlineFrame::new(instance), span);
         lowering.program.name = crate::typeck::definitions::name_of(&signature.name);
         lowering.program.form = KernelForm::Grid { workgroup_size };
+        lowering.stack = signature.options.stack;
         let end = lowering.entry(signature);
         reached(lowering.reporting(end))?;
+        lowering.check_fresh()?;
         lowering.finish_program()
     }
 }
@@ -106,7 +112,7 @@ impl Lowering<'_> {
         };
         let arguments =
             signature.parameters.iter().zip(&code.parameters).map(argument).collect::<Flow<_>>()?;
-        let value = self.run(self.frame.clone(), &code, arguments)?;
+        let value = self.enter(self.frame.instance.clone(), arguments)?;
         if !signature.is_grid() {
             let result = self.pack_result(&value, &output)?;
             self.code.push(Statement::Return(Some(result)));

@@ -2,7 +2,6 @@
 
 use super::{Flow, Lowering, Stop};
 use crate::library::LangItem;
-use crate::limits::VALUE_BYTES;
 use crate::typeck::solve::Solver;
 use crate::typeck::ty::{Kind, Ty};
 use std::rc::Rc;
@@ -27,6 +26,8 @@ pub(super) struct Layout {
     pub(super) narrowed: Option<Type>,
     /// In a buffer. Saturating, and without padding.
     pub(super) bytes: u64,
+    /// Whether it holds a `Cell`, and so changes behind a shared reference.
+    pub(super) has_cell: bool,
     /// Why kernels lack a type that it holds.
     pub(super) refusal: Option<String>,
 }
@@ -76,7 +77,7 @@ impl Lowering<'_> {
             bytes: scalar.size().into(),
             ..Layout::default()
         };
-        let layout = Rc::new(match ty.kind() {
+        let mut layout = match ty.kind() {
             _ if depth > DEEPEST_TYPE => Layout { bytes: u64::MAX, ..Layout::default() },
             Kind::Primitive(primitive) => match (primitive.scalar(), primitive.narrowed()) {
                 (Some(own), narrowed) => Layout {
@@ -97,8 +98,8 @@ impl Lowering<'_> {
                     let element = element.clone().filter(|_| bytes < LARGEST_IR_TYPE)?;
                     Some(Type::Array(element.into(), len as u32))
                 });
-                let refusal = element.refusal.clone();
-                Layout { ir, narrowed, bytes, refusal, ..Layout::default() }
+                let (has_cell, refusal) = (element.has_cell, element.refusal.clone());
+                Layout { ir, narrowed, bytes, has_cell, refusal, ..Layout::default() }
             }
             Kind::Refused(_) => {
                 Layout { refusal: self.definitions.reason_to_refuse(ty), ..Layout::default() }
@@ -119,12 +120,18 @@ impl Lowering<'_> {
             Kind::Function(_) | Kind::Constructor(..) | Kind::Never => {
                 self.layout_of_parts(Vec::new(), Vec::new(), depth)?
             }
+            Kind::FunctionPointer => {
+                self.layout_of_parts(vec![Ty::scalar(Scalar::U32)], Vec::new(), depth)?
+            }
             // These exist only at build time. Their size counts towards the limit of one value.
-            Kind::Reference(_) | Kind::Closure | Kind::Slice | Kind::Str => {
+            Kind::Reference(_) | Kind::Closure | Kind::Dynamic(_) | Kind::Slice | Kind::Str => {
                 Layout { bytes: 8, ..Layout::default() }
             }
             _ => return Err(Stop::Bug("a type is not known")),
-        });
+        };
+        let is_cell = |id| self.definitions.get(id).lang_item == Some(LangItem::Cell);
+        layout.has_cell |= matches!(ty.kind(), Kind::Adt(id) if is_cell(id));
+        let layout = Rc::new(layout);
         self.session.layouts.borrow_mut().insert(ty.clone(), layout.clone());
         Ok(layout)
     }
@@ -150,7 +157,14 @@ impl Lowering<'_> {
         let stored = layouts.iter().filter_map(|part| part.narrowed.clone().or(part.ir.clone()));
         let narrowed = is_narrowed.then(|| Type::Struct(stored.collect()));
         let refusal = layouts.iter().find_map(|part| part.refusal.clone());
-        Ok(Layout { parts, variant_starts, ir, narrowed, bytes, refusal })
+        let has_cell = layouts.iter().any(|part| part.has_cell);
+        Ok(Layout { parts, variant_starts, ir, narrowed, bytes, has_cell, refusal })
+    }
+
+    /// Whether a value needs storage even where it is not `mut`.
+    pub(super) fn has_cell(&mut self, ty: &Ty) -> Flow<bool> {
+        let may_hold_one = matches!(ty.kind(), Kind::Adt(_) | Kind::Tuple | Kind::Array);
+        Ok(may_hold_one && self.layout(ty)?.has_cell)
     }
 
     pub(super) fn is_atomic(&self, ty: &Ty) -> bool {
@@ -162,7 +176,7 @@ impl Lowering<'_> {
         let layout = self.layout(ty)?;
         if layout.bytes > self.largest_value {
             let (name, limit) = (self.definitions.describe(ty), self.largest_value / 1024);
-            let what = if self.largest_value == VALUE_BYTES { "value" } else { "constant" };
+            let what = if self.is_constant() { "constant" } else { "value" };
             return self.refuse(format!(
                 "`{name}` is larger than the {limit} KiB that a {what} in a kernel may have; keep it in a \
                  buffer, and take a slice of it as a parameter"
@@ -184,6 +198,7 @@ impl Lowering<'_> {
             Kind::Tuple
             | Kind::Adt(_)
             | Kind::Function(_)
+            | Kind::FunctionPointer
             | Kind::Constructor(..)
             | Kind::Refused(_)
             | Kind::Never => Some(self.layout(ty)?.parts.clone()),

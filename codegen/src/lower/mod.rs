@@ -10,9 +10,11 @@ mod cast;
 mod closure;
 mod constant;
 mod control;
+mod cycles;
 mod expression;
 mod flow;
 mod frame;
+mod indirect;
 mod instance;
 mod int128;
 mod intrinsic;
@@ -24,15 +26,18 @@ mod outline;
 mod overloaded;
 mod pack;
 mod pattern;
+mod recursion;
 mod session;
 mod slot;
+mod tail;
 mod text;
 mod tidy;
+mod transmute;
 mod value;
 
 pub(crate) use session::Session;
 
-use crate::limits::VALUE_BYTES;
+use crate::limits::{CONSTANT_DEPTH, VALUE_BYTES};
 use crate::problem::Problem;
 use crate::typeck::definitions::Definitions;
 use crate::typeck::solve::Solver;
@@ -55,6 +60,8 @@ enum Stop {
     /// Something that only invalid Rust or a bug of ours leads to. The expression around it reports
     /// it, so that the error has the user's line.
     Bug(&'static str),
+    /// The program was lowered before all its cycles and function pointers were known.
+    Stale,
 }
 
 type Flow<T> = Result<T, Stop>;
@@ -65,6 +72,22 @@ fn reached<T>(flow: Flow<T>) -> Flow<Option<T>> {
         Err(Stop::Diverged) => Ok(None),
         other => other.map(Some),
     }
+}
+
+/// Lowers a program until nothing is found that its start should have known.
+fn until_fresh<T>(
+    definitions: &Definitions,
+    span: Span,
+    lower: impl FnMut() -> Flow<T>,
+) -> Flow<T> {
+    const MOST_ATTEMPTS: usize = 128;
+    let mut attempts = std::iter::repeat_with(lower).take(MOST_ATTEMPTS);
+    attempts.find(|outcome| !matches!(outcome, Err(Stop::Stale))).unwrap_or_else(|| {
+        let message = "each function that a pointer leads to makes a pointer to yet another, more \
+                       often than a kernel can follow; list them in an array, or use an enum";
+        definitions.report(Problem::refusal(span, message));
+        Err(Stop::Failed)
+    })
 }
 
 /// Builds one program.
@@ -83,6 +106,16 @@ struct Lowering<'a> {
     slots: Vec<Rc<slot::SlotState>>,
     for_loops: Vec<Rc<control::ForLoop>>,
     texts: text::Texts,
+    /// The user's functions around this point, outermost first.
+    open_calls: Vec<cycles::Identity>,
+    /// The recursions around this point in the current IR function, outermost first.
+    regions: Vec<recursion::Region>,
+    /// How many calls deep a recursion may go.
+    stack: u32,
+    /// The type of each function pointer that is called, and how many targets it had then.
+    pointer_calls: Vec<(Ty, usize)>,
+    /// A function was inlined that has turned out to recurse.
+    is_stale: bool,
     /// How many expressions have been lowered.
     size: usize,
     largest_value: u64,
@@ -108,12 +141,26 @@ impl<'a> Lowering<'a> {
             slots: Vec::new(),
             for_loops: Vec::new(),
             texts: text::Texts::default(),
+            open_calls: Vec::new(),
+            regions: Vec::new(),
+            stack: CONSTANT_DEPTH,
+            pointer_calls: Vec::new(),
+            is_stale: false,
             size: 0,
             largest_value: VALUE_BYTES,
         };
         // Site 0 stands in where an access cannot race, and so needs no line.
         lowering.site("");
         lowering
+    }
+
+    /// Whether the program computes a constant, and is no kernel.
+    fn is_constant(&self) -> bool {
+        self.largest_value != VALUE_BYTES
+    }
+
+    fn check_fresh(&self) -> Flow<()> {
+        if self.is_stale || self.misses_targets() { Err(Stop::Stale) } else { Ok(()) }
     }
 
     fn site(&mut self, message: &str) -> SiteId {

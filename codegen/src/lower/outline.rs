@@ -107,7 +107,7 @@ impl Lowering<'_> {
             }
         }
         let before = self.size;
-        let value = self.run(InlineFrame::new(instance), &code, arguments);
+        let value = self.enter(instance, arguments);
         self.outlines.0.entry(key).or_default().is_large |= self.size - before > SMALL_FUNCTION;
         value
     }
@@ -151,7 +151,9 @@ impl Lowering<'_> {
             }
             Value::Reference(_)
                 if referent.is_unsized()
+                    || matches!(referent.kind(), Kind::Dynamic(_))
                     || self.layout(&referent)?.bytes > COPIED_BYTES
+                    || self.has_cell(&referent)?
                     || self.is_atomic(&referent) =>
             {
                 None
@@ -200,11 +202,12 @@ impl Lowering<'_> {
         passing: &[Passing],
         result: &Ty,
     ) -> Flow<FunctionId> {
-        let caller = std::mem::take(&mut self.code);
+        let (caller, regions) = (std::mem::take(&mut self.code), std::mem::take(&mut self.regions));
         let is_approximate =
             instance.rules.math == Some(Math::Fast) && *result == Ty::scalar(Scalar::F32);
         let outcome = self.function_body(instance, passing, result);
         let mut function = std::mem::replace::<Builder>(&mut self.code, caller).finish();
+        self.regions = regions;
         reached(outcome)?;
         function.name.clone_from(&definition.name);
         function.cold = definition.has(Marker::Cold);
@@ -230,8 +233,7 @@ impl Lowering<'_> {
         }
         let arguments =
             passing.iter().map(|passing| self.receive(passing)).collect::<Flow<Vec<_>>>()?;
-        let code = instance.body.code.clone();
-        let mut results = vec![self.run(InlineFrame::new(instance), &code, arguments.clone())?];
+        let mut results = vec![self.enter(instance, arguments.clone())?];
         for (argument, ty) in updated(&arguments, passing) {
             results.push(self.read(&argument.referent()?, ty)?);
         }

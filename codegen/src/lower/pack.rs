@@ -55,7 +55,11 @@ impl Lowering<'_> {
                     if parts.is_empty() { Operation::Zero } else { Operation::Compose(operands) };
                 self.code.emit(operation, ir)
             }
-            Value::Array(_) | Value::Repeat(_) => self.pack_in_local(value, ty, ir)?,
+            Value::Array(_) | Value::Repeat(_) => {
+                let place = self.array_variable(ty)?;
+                self.write(&Location::mutable(Place::clone(&place)), value, ty)?;
+                self.load(&place)
+            }
             Value::Undefined => self.code.emit(Operation::Zero, ir),
             _ => return Err(Stop::Bug("a value that has a type in the IR has no operand")),
         })
@@ -74,9 +78,9 @@ impl Lowering<'_> {
         }
         let ir = self.code.type_of(operand);
         let Some(types) = self.split_types(ty)? else {
-            let local = self.code.local(ir);
-            self.code.store(&local, operand);
-            return Ok(Value::Array(Rc::new(local)));
+            let place = self.array_variable(ty)?;
+            self.code.store(&place, operand);
+            return Ok(Value::Array(place));
         };
         let extract = |(position, part)| {
             let operand =
@@ -96,8 +100,14 @@ impl Lowering<'_> {
         if let Some(scalars) = ir.and_then(|ir| self.literals(&value, &ir)) {
             return self.known_value(&scalars, ty);
         }
-        match self.variable_with(&value, ty)? {
-            Location::Place { place, .. } => Ok(Value::Array(place)),
+        let place = self.array_variable(ty)?;
+        self.write(&Location::mutable(Place::clone(&place)), &value, ty)?;
+        Ok(Value::Array(place))
+    }
+
+    fn array_variable(&mut self, ty: &Ty) -> Flow<Rc<Place>> {
+        match self.variable(ty)? {
+            Location::Place { place, .. } => Ok(place),
             _ => Err(Stop::Bug("a long array has no place")),
         }
     }

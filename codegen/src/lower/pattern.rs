@@ -126,9 +126,11 @@ impl Lowering<'_> {
 
     /// Only a variable that can change gets storage.
     fn set(&mut self, variable: VariableId, value: Value, pattern: &Pattern) -> Flow<()> {
+        let has_parts = matches!(value, Value::Parts(_) | Value::Array(_) | Value::Repeat(_));
+        let has_cell = has_parts && self.has_cell(&self.variable_type(variable))?;
         let location = match self.frame.instance.body.variables[variable.0 as usize].0 {
-            Mutability::Shared => Location::Value(value),
-            Mutability::Mutable => {
+            Mutability::Shared if !has_cell => Location::Value(value),
+            _ => {
                 let ty = self.variable_type(variable);
                 self.blaming(pattern.span, |this| this.variable_with(&value, &ty))?
             }

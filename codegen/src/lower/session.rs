@@ -1,13 +1,14 @@
 //! What is computed once for all the kernels and constants of one macro call.
 
+use super::cycles::Cycles;
 use super::layout::Layout;
-use crate::problem::Problem;
+use super::value::Value;
 use crate::typeck::definitions::{Bodies, Definitions, Syntax};
 use crate::typeck::infer::infer;
 use crate::typeck::ty::{DefId, Ty};
 use crate::typeck::typed::Body;
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use twinkernel_ir::Literal;
 
@@ -24,6 +25,9 @@ pub(crate) struct Session {
     /// `None` while the constant is being computed, and after that has failed.
     pub(super) constants: RefCell<HashMap<Key, Option<Rc<[Literal]>>>>,
     pub(super) discriminants: RefCell<HashMap<DefId, Rc<[i128]>>>,
+    pub(super) cycles: Cycles,
+    /// For each type of function pointer, the functions and closures that have been made one.
+    pub(super) pointees: RefCell<HashMap<Ty, Vec<(Ty, Value)>>>,
     /// How many expressions are open, in all programs. They share the stack.
     pub(super) depth: Cell<usize>,
 }
@@ -50,38 +54,19 @@ impl Session {
         Some(body)
     }
 
-    /// Infers all that `root` names, so that one build reports the errors of all, and refuses
-    /// recursion. Calls through traits are only seen when a kernel is lowered.
+    /// Infers all that `root` names, so that one build reports the errors of all.
     pub(crate) fn check(&self, definitions: &Definitions, root: DefId) {
-        let mut finished = Vec::new();
-        let mut path: Vec<(DefId, usize)> = vec![(root, 0)];
-        while let Some((id, next)) = path.last_mut() {
+        let (mut pending, mut seen) = (vec![root], HashSet::new());
+        while let Some(id) = pending.pop() {
             let has_body = matches!(
-                definitions.get(*id).syntax,
+                definitions.get(id).syntax,
                 Syntax::Function { body: Some(_), .. } | Syntax::Constant { value: Some(_), .. }
             );
-            let body = has_body.then(|| self.body(definitions, *id, &[])).flatten();
-            let Some((mentioned, span)) = body.and_then(|body| body.mentions.get(*next).copied())
-            else {
-                finished.extend(path.pop().map(|(id, _)| id));
-                continue;
-            };
-            *next += 1;
-            let definition = definitions.get(mentioned);
-            // A constant is computed at build time, and a trait's default may be overridden.
-            let is_call = matches!(definition.syntax, Syntax::Function { .. })
-                && definition.parent.is_none_or(|parent| {
-                    matches!(definitions.get(parent).syntax, Syntax::Impl { .. })
-                });
-            if path.iter().any(|(open, _)| *open == mentioned) {
-                if is_call {
-                    definitions.report(Problem::refusal(
-                        span,
-                        crate::problem::recursion(&definition.name),
-                    ));
-                }
-            } else if !finished.contains(&mentioned) {
-                path.push((mentioned, 0));
+            if has_body
+                && seen.insert(id)
+                && let Some(body) = self.body(definitions, id, &[])
+            {
+                pending.extend(body.mentions.iter().rev());
             }
         }
     }

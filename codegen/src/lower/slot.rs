@@ -8,15 +8,41 @@
 
 use super::value::{Closure, Location, Slot, Split, Value};
 use super::{Flow, Lowering, Stop};
-use crate::problem::CHOICE_OF_FUNCTIONS;
 use crate::typeck::ty::{Mutability, Ty};
 use crate::typeck::typed::CaptureKind;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
-use twinkernel_ir::{LocalId, Operand, Place, Root, Scalar, Type};
-use twinkernel_middle::builder::{OpenLoop, Time};
+use twinkernel_ir::{LocalId, Operand, Place, Root, Scalar, Step, Type};
+use twinkernel_middle::builder::{Builder, OpenLoop, Time};
+
+const MIXED: &str = "a kernel cannot tell which of several closures this holds; \
+                     use `&dyn Fn`, or make the call inside each branch";
+
+/// Where the locals of a variable are.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Storage {
+    /// How many of the recursions around it have a copy of it in each call.
+    pub(super) level: usize,
+    /// If it is on the stack of the next one, each local is an array of this length.
+    pub(super) frames: Option<u32>,
+}
+
+impl Storage {
+    pub(super) fn local(self, code: &mut Builder, ty: Type) -> Place {
+        code.local(match self.frames {
+            Some(frames) => Type::Array(ty.into(), frames),
+            None => ty,
+        })
+    }
+
+    /// Stands for the frame until [`Location::in_frame`] gives one.
+    pub(super) fn placeholder(self) -> Option<Operand> {
+        self.frames.map(|_| 0u32.into())
+    }
+}
 
 pub(super) struct SlotState {
+    storage: Storage,
     created: Cell<Time>,
     last_read: Cell<Time>,
     alternatives: RefCell<Vec<Alternative>>,
@@ -35,24 +61,49 @@ fn reference_to(ty: &Ty) -> Ty {
     Ty::reference(Mutability::Mutable, ty.clone())
 }
 
-fn tag_place(slot: Slot) -> Place {
-    Root::Local(slot.tag).into()
+impl SlotState {
+    /// The shapes of all that it may hold.
+    pub(super) fn contents(&self) -> impl Iterator<Item = Value> + use<> {
+        let closure =
+            self.closure.get().map(|(closure, variables)| closure.with(variables.clone()));
+        let alternatives = self.alternatives.borrow();
+        let shapes: Vec<_> = alternatives.iter().map(|it| it.shape.clone()).collect();
+        closure.into_iter().chain(shapes)
+    }
+}
+
+impl Slot {
+    /// Its part of one of its state's locals.
+    fn place(self, local: &Place) -> Place {
+        self.frame.map_or_else(|| local.clone(), |frame| local.join(Step::Index(frame)))
+    }
+
+    fn tag_place(self) -> Place {
+        self.place(&Root::Local(self.tag).into())
+    }
+
+    /// Its part of the variable of a capture.
+    fn capture(self, variable: &Location) -> Location {
+        self.frame.map_or_else(|| variable.clone(), |frame| variable.in_frame(frame))
+    }
 }
 
 impl Lowering<'_> {
-    pub(super) fn new_slot(&mut self, ty: &Ty) -> Slot {
+    pub(super) fn new_slot(&mut self, storage: Storage, ty: &Ty) -> Slot {
         let tag = LocalId::new(self.code.function.locals.len());
-        self.code.local(Scalar::U32.into());
+        storage.local(&mut self.code, Scalar::U32.into());
         let is_slice = ty.referent().is_unsized();
-        let bounds = is_slice.then(|| [(); 2].map(|()| self.code.local(Scalar::U32.into())));
+        let bounds =
+            is_slice.then(|| [(); 2].map(|()| storage.local(&mut self.code, Scalar::U32.into())));
         self.slots.push(Rc::new(SlotState {
+            storage,
             created: Cell::new(self.code.tick()),
             last_read: Cell::default(),
             alternatives: RefCell::default(),
             closure: OnceCell::new(),
             bounds,
         }));
-        Slot { index: self.slots.len() - 1, tag }
+        Slot { index: self.slots.len() - 1, tag, frame: storage.placeholder() }
     }
 
     /// A closure still has its state in the slot.
@@ -62,14 +113,16 @@ impl Lowering<'_> {
         if let Some((closure, variables)) = state.closure.get() {
             let captures = closure.captures().iter().zip(variables).zip(&*closure.types);
             let locations = captures.map(|((capture, variable), ty)| match capture.kind {
-                CaptureKind::Borrowed => self.read(variable, &reference_to(ty))?.referent(),
-                CaptureKind::Copied | CaptureKind::State => Ok(variable.clone()),
+                CaptureKind::Borrowed => {
+                    self.read(&slot.capture(variable), &reference_to(ty))?.referent()
+                }
+                CaptureKind::Copied | CaptureKind::State => Ok(slot.capture(variable)),
             });
             return Ok(closure.with(locations.collect::<Flow<_>>()?));
         }
         let alternatives = state.alternatives.borrow();
         let tag = if alternatives.len() > 1 {
-            self.code.load(&tag_place(slot), Scalar::U32.into())
+            self.code.load(&slot.tag_place(), Scalar::U32.into())
         } else {
             0u32.into()
         };
@@ -81,7 +134,8 @@ impl Lowering<'_> {
             _ => &alternatives[..],
         };
         let mut load = |Alternative { shape, locals }: &Alternative| {
-            let indices = locals.iter().map(|(local, ty)| self.code.load(local, ty.clone()));
+            let indices =
+                locals.iter().map(|(local, ty)| self.code.load(&slot.place(local), ty.clone()));
             Split::fill(shape, &indices.collect::<Vec<_>>())
         };
         let value = match possible {
@@ -92,10 +146,11 @@ impl Lowering<'_> {
                 let options = several.iter().map(|option| load(option)?.referent());
                 Location::Choice { tag, options: options.collect::<Flow<_>>()? }.borrow()
             }
-            _ => return self.refuse(CHOICE_OF_FUNCTIONS),
+            _ => return self.refuse(MIXED),
         };
         let Some(bounds) = &state.bounds else { return Ok(value) };
-        let [start, len] = bounds.each_ref().map(|local| self.code.load(local, Scalar::U32.into()));
+        let [start, len] =
+            bounds.each_ref().map(|local| self.code.load(&slot.place(local), Scalar::U32.into()));
         Ok(Location::Slice { base: Rc::new(value.referent()?), start, len }.borrow())
     }
 
@@ -107,8 +162,8 @@ impl Lowering<'_> {
             return self.write_alternative(slot, value);
         };
         let (base, start, len) = value.referent()?.slice_parts()?;
-        self.code.store(start_local, start);
-        self.code.store(len_local, len);
+        self.code.store(&slot.place(start_local), start);
+        self.code.store(&slot.place(len_local), len);
         self.write_alternative(slot, &base.borrow())
     }
 
@@ -122,7 +177,12 @@ impl Lowering<'_> {
         let types: Vec<_> = is_borrowed.clone().zip(&*closure.types).map(stored).collect();
         if state.closure.get().is_none() {
             let first_inner = self.slots.len();
-            let variables = types.iter().map(|ty| self.variable(ty)).collect::<Flow<_>>()?;
+            let is_own = state.storage == Storage { level: self.regions.len(), frames: None };
+            let variable = |ty| match is_own {
+                true => self.variable(ty),
+                false => self.variable_in(state.storage, ty),
+            };
+            let variables = types.iter().map(variable).collect::<Flow<_>>()?;
             // They are parts of this slot, and so live through the same loops.
             self.slots[first_inner..]
                 .iter()
@@ -133,20 +193,22 @@ impl Lowering<'_> {
         let Some((_, variables)) =
             state.closure.get().filter(|(held, _)| held.has_code_of(closure))
         else {
-            return self.refuse(CHOICE_OF_FUNCTIONS);
+            return self.refuse(MIXED);
         };
         for (((is_borrowed, location), variable), ty) in
             is_borrowed.zip(&closure.locations).zip(variables).zip(&types)
         {
             let value =
                 if is_borrowed { location.clone().borrow() } else { self.read(location, ty)? };
-            self.write(variable, &value, ty)?;
+            self.write(&slot.capture(variable), &value, ty)?;
         }
         Ok(())
     }
 
     /// Has a loop written again if it read the slot before this new shape was known.
     fn revisit_loops(&mut self, state: &SlotState, newest_local: Option<LocalId>) {
+        // So is a recursion, since the slot's new locals must not count as those of one call.
+        self.regions.iter_mut().skip(state.storage.level).for_each(|region| region.lower_again());
         // The borrow checker keeps a reference to a loop's own variable from reaching its next round.
         let reaches_next_round = |open: &&mut OpenLoop| {
             (state.created.get()..state.last_read.get()).contains(&open.start)
@@ -172,6 +234,9 @@ impl Lowering<'_> {
                 _ => {}
             }
         }
+        if !self.can_hold(self.slots[slot.index].storage, value)? {
+            return Ok(());
+        }
         let Split { shape, operands, newest_local } = Split::new(value);
         let types: Vec<_> = operands.iter().map(|operand| self.code.type_of(*operand)).collect();
         let state = self.slots[slot.index].clone();
@@ -181,13 +246,16 @@ impl Lowering<'_> {
         };
         let index = alternatives.iter().position(fits).unwrap_or(alternatives.len());
         if index == alternatives.len() {
-            let locals = types.into_iter().map(|ty| (self.code.local(ty.clone()), ty)).collect();
+            let locals = types
+                .into_iter()
+                .map(|ty| (state.storage.local(&mut self.code, ty.clone()), ty))
+                .collect();
             alternatives.push(Alternative { shape, locals });
             self.revisit_loops(&state, newest_local);
         }
-        self.code.store(&tag_place(slot), (index as u32).into());
+        self.code.store(&slot.tag_place(), (index as u32).into());
         for ((local, _), operand) in alternatives[index].locals.iter().zip(operands) {
-            self.code.store(local, operand);
+            self.code.store(&slot.place(local), operand);
         }
         Ok(())
     }

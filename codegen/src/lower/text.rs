@@ -3,7 +3,7 @@
 
 use super::value::{Location, Value};
 use super::{Flow, Lowering};
-use crate::library::LangItem;
+use crate::library::{LangItem, unicode::Table};
 use crate::typeck::ty::Ty;
 use crate::typeck::typed::{self, Expr, ExprKind};
 use std::rc::Rc;
@@ -75,6 +75,16 @@ impl Lowering<'_> {
             self.check(differs, &text)?;
         }
         self.fault("a message that the kernel computes")
+    }
+
+    /// A reference to the table as a `slice` of words, or of arrays of them.
+    pub(super) fn unicode_table(&mut self, table: Table, slice: &Ty) -> Flow<Value> {
+        let words =
+            table.words().iter().map(|word| Literal::from_bits(Scalar::U32, (*word).into()));
+        let (words, element): (Vec<_>, _) = (words.collect(), slice.element());
+        let len = words.len() / element.array_len().unwrap_or(1) as usize;
+        let base = Rc::new(Location::Value(self.known_value(&words, &Ty::array(element, len))?));
+        Ok(Location::Slice { base, start: 0u32.into(), len: (len as u32).into() }.borrow())
     }
 
     /// The byte at `index` of a slice of integers.

@@ -43,12 +43,16 @@ pub(super) enum Location {
     Slice { base: Rc<Location>, start: Operand, len: Operand },
     /// The elements of consecutive arrays of `width`, as one sequence. Only the base of a slice is one.
     Flat { rows: Rc<Location>, width: u32 },
+    /// A slice, cut into arrays of `width`. Only the base of a slice is one.
+    Rows { items: Rc<Location>, width: u32 },
     /// The bytes of all string literals, one after the other. Only the base of a slice is this.
     Texts,
     /// The bytes of a slice of integers of this type, to read. Only the base of a slice is one.
     Bytes { numbers: Rc<Location>, ty: Ty },
     /// The option that `tag` selects, or the last. GPUs cannot choose between pointers.
     Choice { tag: Operand, options: Rc<[Location]> },
+    /// A value of this type, as a `dyn Trait`.
+    Dynamic { ty: Ty, value: Rc<Location> },
 }
 
 /// An index into the lowering's slots, with the local that tells what the slot holds.
@@ -56,6 +60,8 @@ pub(super) enum Location {
 pub(super) struct Slot {
     pub(super) index: usize,
     pub(super) tag: LocalId,
+    /// Which frame's it is, if it lives on the stack of a recursion.
+    pub(super) frame: Option<Operand>,
 }
 
 #[derive(Clone)]
@@ -177,6 +183,29 @@ impl Location {
         Self::Place { place: Rc::new(place), is_frozen: true }
     }
 
+    /// One frame's part of a variable on a stack, whose only operands are placeholders for that.
+    pub(super) fn in_frame(&self, frame: Operand) -> Self {
+        self.rewrite(&mut |_| Leaf::Operand(frame))
+    }
+
+    /// What it is made of, or refers to.
+    pub(super) fn inner(&self) -> Vec<Self> {
+        match self {
+            Self::Value(Value::Parts(parts)) => parts.iter().cloned().map(Self::Value).collect(),
+            Self::Value(Value::Closure(closure)) => closure.locations.clone(),
+            Self::Value(Value::Reference(only))
+            | Self::Slice { base: only, .. }
+            | Self::Flat { rows: only, .. }
+            | Self::Rows { items: only, .. }
+            | Self::Bytes { numbers: only, .. }
+            | Self::Dynamic { value: only, .. } => vec![Self::clone(only)],
+            Self::Parts(all) | Self::Choice { options: all, .. } => all.to_vec(),
+            Self::Value(_) | Self::Place { .. } | Self::Slot(_) | Self::Memory(_) | Self::Texts => {
+                Vec::new()
+            }
+        }
+    }
+
     pub(super) fn rewrite(&self, rewrite: &mut Rewrite) -> Self {
         match self {
             Self::Value(value) => Self::Value(value.rewrite(rewrite)),
@@ -188,9 +217,16 @@ impl Location {
             }
             Self::Slot(slot) => {
                 rewrite(Leaf::Local(slot.tag));
-                self.clone()
+                let frame = slot.frame.map(|frame| rewrite_operand(frame, rewrite));
+                Self::Slot(Slot { frame, ..*slot })
+            }
+            Self::Dynamic { ty, value } => {
+                Self::Dynamic { ty: ty.clone(), value: Rc::new(value.rewrite(rewrite)) }
             }
             Self::Memory(_) | Self::Texts => self.clone(),
+            Self::Rows { items, width } => {
+                Self::Rows { items: Rc::new(items.rewrite(rewrite)), width: *width }
+            }
             Self::Bytes { numbers, ty } => {
                 Self::Bytes { numbers: Rc::new(numbers.rewrite(rewrite)), ty: ty.clone() }
             }

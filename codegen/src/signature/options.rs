@@ -1,5 +1,6 @@
 //! The arguments of `#[gpu_kernel(..)]` and `#[gpu(..)]`.
 
+use crate::limits::STACK_DEPTH;
 use proc_macro2::{Group, Span, TokenStream};
 use syn::parse::{Parse, ParseStream};
 use syn::{AngleBracketedGenericArguments, Error, Expr, GenericArgument, Ident, LitStr, Path};
@@ -7,6 +8,8 @@ use syn::{Token, ext::IdentExt, parenthesized, spanned::Spanned};
 
 /// The option in which a marked module passes its `use` declarations to a kernel inside it.
 pub const SCOPE_OPTION: &str = "__scope";
+
+const DEFAULT_STACK: u32 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Math {
@@ -32,6 +35,8 @@ pub struct KernelOptions {
     pub instances: Vec<Instance>,
     /// One to three sizes, or none if the option is absent.
     pub workgroup_size: Vec<Expr>,
+    /// How many calls deep a recursion may go.
+    pub stack: u32,
     pub scope: TokenStream,
 }
 
@@ -57,6 +62,7 @@ impl Default for KernelOptions {
             name: None,
             instances: Vec::new(),
             workgroup_size: Vec::new(),
+            stack: DEFAULT_STACK,
             scope: TokenStream::new(),
         }
     }
@@ -74,7 +80,7 @@ impl Parse for KernelOptions {
         parse_options(
             input,
             "gpu_kernel",
-            &["workgroup_size", "name", "instances", "math", "crate"],
+            &["workgroup_size", "name", "instances", "math", "stack", "crate"],
         )
     }
 }
@@ -115,6 +121,7 @@ fn parse_options(
         }
         match name.as_str() {
             "math" => options.math = Some(math(&value(input)?)?),
+            "stack" => options.stack = stack(&value(input)?)?,
             "crate" => options.krate = value(input)?,
             SCOPE_OPTION => options.scope = input.parse::<Group>()?.stream(),
             "name" => options.name = Some(value(input)?),
@@ -154,4 +161,16 @@ fn math(mode: &LitStr) -> syn::Result<Math> {
         "strict" => Ok(Math::Strict),
         _ => Err(Error::new(mode.span(), "`math` is `\"fast\"` or `\"strict\"`")),
     }
+}
+
+fn stack(written: &Expr) -> syn::Result<u32> {
+    let depth = match written {
+        Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) => number.base10_parse().ok(),
+        Expr::Group(group) => return stack(&group.expr),
+        _ => None,
+    };
+    depth.filter(|depth| (1..=STACK_DEPTH).contains(depth)).ok_or_else(|| {
+        let message = format!("`stack` is a number from 1 to {STACK_DEPTH}, as in `stack = 64`");
+        Error::new_spanned(written, message)
+    })
 }

@@ -93,7 +93,9 @@ fn classify(typed: &PatType, position: usize, is_grid: bool) -> syn::Result<(Rol
         };
     };
     if is_named(&reference.elem, "str") {
-        return refuse("a kernel has no strings: take `&[u8]`, and give it `text.as_bytes()`");
+        return refuse(
+            "text cannot travel to a device: take `&[u8]`, give it `text.as_bytes()`, and call `str::from_utf8`",
+        );
     }
     let Type::Slice(slice) = bare(&reference.elem) else {
         return refuse(

@@ -71,3 +71,48 @@ fn a_reference_is_not_cloned_in_place_of_its_referent() {
         assert_error(items, &format!("let _ = (&{value}).clone(); x"), "no `impl Clone`");
     }
 }
+
+#[test]
+fn only_plain_types_are_taken_as_bytes() {
+    let items = "struct Loose(u16, u16); #[repr(C)] struct Padded(u8, u16); enum Bare { A, B } \
+                 #[repr(C, align(4))] struct Aligned(u16);";
+    for (ty, expected) in [
+        ("(u16, u16)", "does not specify its layout"),
+        ("Loose", "give it `#[repr(C)]`"),
+        ("Padded", "it has padding"),
+        ("Aligned", "it has padding"),
+        ("[Bare; 4]", "`#[repr]` such as `u8`"),
+        ("Option<char>", "`#[repr]` such as `u8`"),
+        ("std::num::NonZeroU32", "does not specify its layout"),
+        ("&u32", "no addresses"),
+    ] {
+        let body = format!("unsafe {{ std::mem::transmute::<u32, {ty}>(x) }}; x");
+        assert_error(items, &body, expected);
+    }
+    assert_error("", "unsafe { *table.as_ptr() }", "no raw pointers");
+}
+
+#[test]
+fn a_type_that_kernels_lack_is_an_error_only_where_it_is_made() {
+    let items = "#[derive(Clone, Default)] struct Named { name: String } enum Why { Code, Text(String) } \
+                 fn fail(why: Why) -> Result<Vec<u8>, Why> { Err(why) }";
+    for body in [
+        "fail(Why::Text(\"bad\".into())); x",
+        "fail(Why::Text(String::new())); x",
+        "Named::default(); x",
+        "let name: Option<String> = None; name.unwrap_or_default(); x",
+        "match fail(Why::Code) { Err(Why::Text(text)) => text.len() as u32, _ => x }",
+    ] {
+        assert_error(items, body, "`String` is not available; use `&str`");
+    }
+    assert_error(items, "let all: Vec<_> = table.iter().collect(); x", "`arrayvec::ArrayVec`");
+    lower(&format!("{items} fn k(x: u32) -> u32 {{ fail(Why::Code).map_or(x, |_| 0) }}"), "k")
+        .unwrap();
+}
+
+#[test]
+fn a_value_with_a_destructor_is_not_made() {
+    let items = "struct Loud(u32); impl Drop for Loud { fn drop(&mut self) { panic!() } }";
+    assert_error(items, "Loud(x).0", "`Loud` has a `Drop`");
+    assert_error(items, "Some(x).map(Loud); x", "`Loud` has a `Drop`");
+}

@@ -25,7 +25,7 @@ const SAMPLES: &str =
     ArrayItems<(), 2>, ArrayItems<((), ()), 2>, ArrayItems<Option<()>, 2>, ArrayItems<Result<(), u32>, 2>,
     SliceIter<Wrapping<u32>>, ((), ()), Result<(), u32>, ControlFlow<u32, u32>, Bound<u32>, Bound<&u32>,
     BuildHasherDefault<DefaultHasher>,
-    &mut [u32], &[u32])";
+    &mut [u32], &[u32], &str, ArrayVec<u32, 2>, MatchIndices<char>, TextSplit<char>)";
 /// How many lists of generic arguments a member is tried with in one round.
 const MOST_TRIES: usize = 512;
 

@@ -111,8 +111,16 @@ pub(crate) enum Kind {
     Function(DefId),
     /// A tuple struct or a tuple variant as a function, and the type's generic arguments.
     Constructor(DefId, u32),
-    /// The tuple of inputs and the output. Which closure it is, only its value says.
+    /// The tuple of inputs and the output. Which closure it is, only its value says, except that
+    /// the inference of the body which makes it sees a third part, a `ClosureIndex`.
     Closure,
+    ClosureIndex(usize),
+    /// The tuple of inputs and the output.
+    FunctionPointer,
+    /// `dyn Trait`: the trait's arguments after `Self`, and then the `Binding`s.
+    Dynamic(DefId),
+    /// What an associated type is in a `dyn`.
+    Binding(DefId),
     Parameter(u32),
     /// An associated type as its trait declares it, and the trait's arguments.
     Projection(DefId),
@@ -138,6 +146,7 @@ pub(crate) mod holds {
     pub(crate) const PENDING: u8 = 4;
     pub(crate) const ERROR: u8 = 8;
     pub(crate) const CLOSURE: u8 = 16;
+    pub(super) const CLOSURE_INDEX: u8 = 128;
 }
 
 #[derive(Clone, Debug)]
@@ -160,6 +169,7 @@ impl Ty {
             Kind::Projection(_) | Kind::Opaque(_) | Kind::Hole => holds::PENDING,
             Kind::Error => holds::ERROR,
             Kind::Closure => holds::CLOSURE,
+            Kind::ClosureIndex(_) => holds::CLOSURE_INDEX,
             _ => 0,
         };
         let mut size = 1u32;
@@ -239,10 +249,19 @@ impl Ty {
         self.part_if(matches!(self.0.kind, Kind::Adt(_) | Kind::Projection(_)), index)
     }
 
-    /// A closure's tuple of inputs, and its output.
+    /// The tuple of inputs and the output of a closure or a function pointer.
     pub(crate) fn closure_signature(&self) -> (Self, Self) {
-        let is_closure = self.0.kind == Kind::Closure;
+        let is_closure = matches!(self.0.kind, Kind::Closure | Kind::FunctionPointer);
         (self.part_if(is_closure, 0), self.part_if(is_closure, 1))
+    }
+
+    /// Closures of one signature then have one type, and share the library's instances.
+    pub(crate) fn without_closure_indices(self) -> Self {
+        if !self.holds(holds::CLOSURE_INDEX) {
+            return self;
+        }
+        let parts = self.parts().iter().filter(|it| !matches!(it.kind(), Kind::ClosureIndex(_)));
+        Self::new(self.kind(), parts.cloned().map(Self::without_closure_indices).collect())
     }
 
     /// What is left of an array of arrays without all its lengths.

@@ -21,8 +21,8 @@ pub(crate) struct Body {
     pub(crate) captures: Vec<Vec<Capture>>,
     /// What each inference variable in the tree turned out to be.
     pub(crate) solution: Vec<Ty>,
-    /// The user's functions and constants that it names, and where.
-    pub(crate) mentions: Vec<(DefId, Span)>,
+    /// The user's functions and constants that it names.
+    pub(crate) mentions: Vec<DefId>,
     pub(crate) problems: Vec<Problem>,
 }
 
@@ -34,6 +34,7 @@ impl Body {
             _ if ty.holds(holds::VARIABLE) => ty.map_parts(|part| self.solved(part)),
             _ => ty.clone(),
         }
+        .without_closure_indices()
     }
 }
 
@@ -123,6 +124,7 @@ pub(crate) enum ExprKind {
     Compare(Comparison, Box<Expr>, Box<Expr>),
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
+    /// `as`, or a coercion to a function pointer or a `&dyn`.
     Cast(Box<Expr>),
     Assign(Option<BinaryOp>, Box<Expr>, Box<Expr>),
     Block {

@@ -18,12 +18,12 @@ const NOTE: &str =
     "fn note(log: &mut u32, x: u32) -> u32 { *log = log.wrapping_mul(31) ^ (x + 1); x }";
 
 /// A set of the traits below, which an iterator has beside `Iterator`.
-type Traits = u8;
+pub type Traits = u8;
 
-const NONE: Traits = 0;
-const DOUBLE_ENDED: Traits = 1;
+pub const NONE: Traits = 0;
+pub const DOUBLE_ENDED: Traits = 1;
 const EXACT_SIZE: Traits = 2;
-const BOTH: Traits = DOUBLE_ENDED | EXACT_SIZE;
+pub const BOTH: Traits = DOUBLE_ENDED | EXACT_SIZE;
 const CLONE: Traits = 4;
 const PEEKABLE: Traits = 8;
 
@@ -143,18 +143,22 @@ struct Chain {
 
 impl Generator {
     pub fn adapter_block(&mut self) {
+        self.adapt_one_of(SOURCES);
+    }
+
+    pub fn adapt_one_of(&mut self, sources: &[(&str, Traits)]) {
         self.require_item(NOTE);
         let items: Vec<_> = (0..6).map(|_| format!("{} % 13", self.input())).collect();
         self.line(format!("let items = [{}];", list(items)));
         let mut chain = Chain { traits: CLONE, has_effects: false, logs: 0 };
-        let lines = self.collect_lines(|g| g.build_and_use(&mut chain));
+        let lines = self.collect_lines(|g| g.build_and_use(sources, &mut chain));
         self.line(format!("let mut log = ({});", "0u32, ".repeat(chain.logs).trim_end()));
         self.lines.extend(lines);
         (0..chain.logs).for_each(|field| self.mix_in(&format!("log.{field}")));
     }
 
-    fn build_and_use(&mut self, chain: &mut Chain) {
-        let (source, traits) = self.pick(SOURCES);
+    fn build_and_use(&mut self, sources: &[(&str, Traits)], chain: &mut Chain) {
+        let (source, traits) = self.pick(sources);
         chain.traits |= traits;
         let source = self.link(source, chain);
         self.line(format!("let mut source = {source};"));

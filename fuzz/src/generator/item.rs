@@ -42,6 +42,8 @@ impl Generator {
     pub fn call(&mut self, ty: &Type) -> Option<String> {
         if !ty.is_concrete() {
             return None;
+        } else if let Some(call) = self.recursive_call(ty) {
+            return Some(call);
         }
         let fits = |it: &&Helper| {
             it.result == *ty && (it.style == self.style || it.style == Style::default())
@@ -69,7 +71,7 @@ impl Generator {
         })
     }
 
-    fn argument(&mut self, kind: &Kind, access: Access) -> String {
+    pub fn argument(&mut self, kind: &Kind, access: Access) -> String {
         let borrow = access.borrow();
         match kind {
             Kind::Value(ty) if matches!(ty, Type::Struct(_)) => self.expression(ty),
@@ -118,7 +120,7 @@ impl Generator {
         helper
     }
 
-    fn parameter(&mut self) -> (Kind, Access) {
+    pub fn parameter(&mut self) -> (Kind, Access) {
         let ty = Some(self.any_type()).filter(Type::is_concrete).unwrap_or(U32);
         let access = self.pick(&[Access::Read, Access::Write]);
         match self.below(8) {
@@ -139,22 +141,14 @@ impl Generator {
             for (kind, access) in &helper.parameters {
                 let is_receiver = helper.is_method && declarations.is_empty();
                 let name = if is_receiver { "self".to_owned() } else { g.fresh("v") };
-                let (borrow, mutable) =
-                    (access.borrow(), if *access == Access::Write { "mut " } else { "" });
+                let borrow = access.borrow();
                 declarations.push(match kind {
                     Kind::Value(_) if is_receiver => name.clone(),
                     _ if is_receiver => format!("{borrow}self"),
-                    Kind::Value(ty) => format!("{mutable}{name}: {ty}"),
-                    Kind::Reference(ty) => format!("{name}: {borrow}{ty}"),
                     Kind::Slice(ty) if !generics.is_empty() => format!("{name}: {borrow}[{ty}; N]"),
-                    Kind::Slice(ty) => format!("{name}: {borrow}[{ty}]"),
-                    Kind::Closure { parameter, result, .. } => {
-                        format!("mut {name}: impl FnMut({parameter}) -> {result}")
-                    }
-                    Kind::Trace => format!("{name}: &mut {}", g.widest.unsigned()),
+                    _ => g.declaration(&name, kind, *access),
                 });
-                let place = if matches!(kind, Kind::Trace) { format!("(*{name})") } else { name };
-                g.declare(&place, kind.clone(), *access);
+                g.declare_parameter(&name, kind, *access);
             }
             let Helper { name, result, .. } = helper;
             g.indented(&format!("fn {name}{generics}({}) -> {result}", list(declarations)), |g| {
@@ -163,6 +157,26 @@ impl Generator {
                 g.line(value);
             });
         });
+    }
+
+    /// A parameter as a signature has it.
+    pub fn declaration(&self, name: &str, kind: &Kind, access: Access) -> String {
+        let (borrow, mutable) =
+            (access.borrow(), if access == Access::Write { "mut " } else { "" });
+        match kind {
+            Kind::Value(ty) => format!("{mutable}{name}: {ty}"),
+            Kind::Reference(ty) => format!("{name}: {borrow}{ty}"),
+            Kind::Slice(ty) => format!("{name}: {borrow}[{ty}]"),
+            Kind::Closure { parameter, result, .. } => {
+                format!("mut {name}: impl FnMut({parameter}) -> {result}")
+            }
+            Kind::Trace => format!("{name}: &mut {}", self.widest.unsigned()),
+        }
+    }
+
+    pub fn declare_parameter(&mut self, name: &str, kind: &Kind, access: Access) {
+        let place = if let Kind::Trace = kind { &format!("(*{name})") } else { name };
+        self.declare(place, kind.clone(), access);
     }
 
     fn generic_call(&mut self, ty: &Type) -> String {
@@ -230,7 +244,7 @@ impl Generator {
         body
     }
 
-    fn in_function<R>(&mut self, result: &Type, write: impl FnOnce(&mut Self) -> R) -> R {
+    pub fn in_function<R>(&mut self, result: &Type, write: impl FnOnce(&mut Self) -> R) -> R {
         let flow = Flow { exits: Vec::new(), returns: Some(Returns::Value(result.clone())) };
         let outer =
             (take(&mut self.scope), replace(&mut self.flow, flow), replace(&mut self.depth, 1));
@@ -269,7 +283,7 @@ impl Generator {
         name
     }
 
-    fn item(&mut self, write: impl FnOnce(&mut Self)) {
+    pub fn item(&mut self, write: impl FnOnce(&mut Self)) {
         let lines = self.collect_lines(write);
         self.add_item(lines);
     }

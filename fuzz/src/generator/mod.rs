@@ -5,21 +5,26 @@
 //! output that differs points at a statement.
 
 mod adapter;
+mod array_vec;
 mod borrow;
 mod branch_chain;
 mod capture;
 mod clash;
 mod control;
+mod core_traits;
 mod expression;
 mod grammar;
 mod grid;
+mod indirect;
 mod integers;
 mod item;
 mod iterator;
 mod pattern;
+mod recursion;
 mod scope;
 mod statement;
 mod template;
+mod text;
 mod types;
 mod wide;
 
@@ -105,6 +110,7 @@ struct Generator {
     /// Its seed is one of [`ALL_INTEGERS`].
     has_all_integers: bool,
     style: Style,
+    topic: wide::Topic,
     names: usize,
     budget: u32,
     depth: u32,
@@ -122,6 +128,7 @@ impl Generator {
         let mut random = SmallRng::seed_from_u64(seed.into());
         Self {
             style: Style { faults: random.random_bool(0.25), overflows: random.random_bool(0.2) },
+            topic: wide::topic_of(seed),
             random,
             widest,
             has_all_integers: ALL_INTEGERS.contains(&seed),

@@ -37,11 +37,22 @@ pub struct Variable {
     pub access: Access,
 }
 
+/// Functions of one signature, which call each other.
+#[derive(Clone)]
+pub struct Cycle {
+    pub names: Vec<String>,
+    /// Those after `fuel`.
+    pub parameters: Vec<(Kind, Access)>,
+    pub result: Type,
+}
+
 /// What the function or closure that is being written can see.
 #[derive(Default)]
 pub struct Scope {
     variables: Vec<Variable>,
     uses: Vec<(usize, Access)>,
+    /// The recursion that this function is a member of.
+    pub cycle: Option<Cycle>,
 }
 
 /// A point in the log of uses.

@@ -7,7 +7,9 @@ use super::types::{Type, list};
 
 impl Generator {
     pub fn statement(&mut self) {
-        if self.is_crowded() {
+        if self.recursive_statement() {
+            return;
+        } else if self.is_crowded() {
             return if self.chance(50) { self.assignment() } else { self.binding_statement() };
         }
         match self.below(32) {

@@ -17,6 +17,18 @@ const INPUTS: &[&str] = &[
     "words.len() as u32",
 ];
 
+/// Writes the inside of a block, in which `p` and `q` are small `u32`s.
+pub type Topic = fn(&mut Generator);
+
+/// New topics get a million seeds of their own, so that the other seeds keep their programs.
+pub fn topic_of(seed: u32) -> Topic {
+    match seed / 1_000_000 {
+        3 => Generator::text_or_trait_block,
+        4 => Generator::call_or_unsafe_block,
+        _ => Generator::closure_or_method_block,
+    }
+}
+
 fn mix_function(widest: Widest) -> String {
     let word = widest.unsigned();
     let value = match widest {
@@ -36,13 +48,17 @@ impl Generator {
         self.indented(&heading, |g| {
             let (p, q) = (g.input(), g.input());
             g.line(format!("let (p, q) = ({p} % 5, {q} % 4);"));
-            match g.below(10) {
-                0..=3 => g.adapter_block(),
-                4..=6 => g.capture_block(),
-                7 | 8 => g.clash_block(),
-                _ => g.branch_chain_block(),
-            }
+            (g.topic)(g);
         });
+    }
+
+    fn closure_or_method_block(&mut self) {
+        match self.below(10) {
+            0..=3 => self.adapter_block(),
+            4..=6 => self.capture_block(),
+            7 | 8 => self.clash_block(),
+            _ => self.branch_chain_block(),
+        }
     }
 
     pub fn input(&mut self) -> &'static str {

@@ -186,6 +186,11 @@ impl Builder {
         &mut self.loops
     }
 
+    /// Code that is not written here may have changed any local.
+    pub fn forget_stores(&mut self) {
+        self.held.fill(None);
+    }
+
     fn remember(&mut self, local: LocalId, value: Operand) {
         self.held[local.index()] = Some((self.clock, value));
         self.changed.push(local);

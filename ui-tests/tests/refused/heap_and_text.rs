@@ -7,7 +7,7 @@ fn all_errors_come_in_one_build(n: u32) -> u32 {
     let zeros = vec![0; 4];
     let boxed = Box::new(n);
     let evens: [u32; 2] = (0..n).collect::<Vec<_>>().try_into().unwrap();
-    let name = "kernel";
+    let name = String::from("kernel");
     let digits = n.to_string().len();
     println!("{n}");
     let label = format!("{n}");
@@ -16,7 +16,7 @@ fn all_errors_come_in_one_build(n: u32) -> u32 {
 
 #[gpu]
 fn parse(text: &str) -> Result<u32, String> {
-    Ok(text.len() as u32)
+    text.parse().map_err(|_| text.into())
 }
 
 fn main() {}

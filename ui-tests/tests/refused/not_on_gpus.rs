@@ -1,17 +1,6 @@
 use twinkernel::prelude::*;
 
 #[gpu]
-fn indirect(action: &dyn Fn(u32) -> u32, pointer: fn(u32) -> u32) -> u32 {
-    action(pointer(1))
-}
-
-#[gpu]
-fn chosen(x: f32) -> f32 {
-    let function = if x > 0.0 { f32::sin } else { f32::cos };
-    function(x)
-}
-
-#[gpu]
 fn raw(x: u32) -> u32 {
     let pointer = &x as *const u32;
     unsafe { *pointer }
@@ -42,19 +31,18 @@ fn clock() -> u32 {
 
 #[gpu]
 mod own_impls {
-    pub struct Countdown(u32);
+    pub struct Checked(pub u32);
 
-    impl Iterator for Countdown {
-        type Item = u32;
-
-        fn next(&mut self) -> Option<u32> {
-            self.0.checked_sub(1)
+    impl Drop for Checked {
+        fn drop(&mut self) {
+            assert!(self.0 > 0);
         }
     }
+}
 
-    impl Drop for Countdown {
-        fn drop(&mut self) {}
-    }
+#[gpu_kernel]
+fn with_drop(x: u32) -> u32 {
+    own_impls::Checked(x).0
 }
 
 fn main() {}

@@ -1,29 +1,24 @@
 use twinkernel::prelude::*;
 
+#[gpu_kernel(stack = 0)]
+fn no_room(n: u32) -> u32 {
+    n
+}
+
+#[gpu_kernel(stack = 1000)]
+fn large_frames(n: u32) -> u32 {
+    let table: [u32; 100] = std::array::from_fn(|i| n + i as u32);
+    if n == 0 { 0 } else { table[large_frames(n - 1) as usize] }
+}
+
 #[gpu]
-fn factorial(n: u32) -> u32 {
-    if n == 0 { 1 } else { n * factorial(n - 1) }
+fn nested<T: Copy>(value: T, n: u32) -> u32 {
+    if n == 0 { 0 } else { nested((value, value), n - 1) }
 }
 
 #[gpu_kernel]
-fn is_not_blamed_again(n: u32) -> u32 {
-    factorial(n)
-}
-
-#[gpu]
-mod parity {
-    pub fn is_even(n: u32) -> bool {
-        n == 0 || is_odd(n - 1)
-    }
-
-    fn is_odd(n: u32) -> bool {
-        n != 0 && is_even(n - 1)
-    }
-}
-
-#[gpu_kernel]
-fn even(n: u32) -> bool {
-    parity::is_even(n)
+fn ever_larger_types(n: u32) -> u32 {
+    nested(n, n)
 }
 
 #[gpu]

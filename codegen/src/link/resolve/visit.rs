@@ -258,8 +258,5 @@ impl VisitMut for Resolver<'_> {
         }
     }
 
-    /// `dyn` is refused as it is, so its traits need no linking.
-    fn visit_type_trait_object_mut(&mut self, _: &mut syn::TypeTraitObject) {}
-
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}
 }

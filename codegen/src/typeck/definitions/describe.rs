@@ -19,6 +19,8 @@ impl Definitions {
             Kind::Adt(id) => format!("{}<{}>", self.get(id).name, parts.join(", ")),
             Kind::Function(id) | Kind::Constructor(id, _) => format!("fn {}", self.get(id).name),
             Kind::Closure => "{closure}".to_owned(),
+            Kind::FunctionPointer => format!("fn{}", parts.join(" -> ").replace(",)", ")")),
+            Kind::Dynamic(id) => format!("dyn {}", self.get(id).name),
             Kind::Const(value) => value.to_string(),
             _ => "_".to_owned(),
         }

@@ -92,10 +92,11 @@ impl Definitions {
     /// The members of this name in inherent impls that may be for such a type.
     pub(crate) fn inherent_members(&self, name: &str, head: Head) -> Vec<DefId> {
         let blocks = match head {
-            Head::Known(Kind::Adt(id), _) if !self.get(id).is_library() => {
+            Head::Known(kind @ (Kind::Adt(id) | Kind::Dynamic(id)), _)
+                if !self.get(id).is_library() =>
+            {
                 let is_own = |block: &DefId| {
-                    self.implemented(*block).is_none()
-                        && self.type_of(*block).kind() == Kind::Adt(id)
+                    self.implemented(*block).is_none() && self.type_of(*block).kind() == kind
                 };
                 self.user_impls().iter().copied().filter(is_own).collect()
             }

@@ -7,6 +7,7 @@ mod derive;
 mod describe;
 mod generics;
 mod impls;
+mod indirect;
 mod library;
 mod predicates;
 mod queries;

@@ -1,9 +1,10 @@
 //! What an item asks of its generic arguments, and what its body may assume of them.
 
 use super::generics::Subject;
-use super::{Definitions, Syntax, TypeReader};
+use super::{Definition, Definitions, Syntax, TypeReader};
 use crate::typeck::ty::{Bound, DefId, Kind, Predicate, Ty};
 use std::rc::Rc;
+use syn::TypeImplTrait;
 
 impl Definitions {
     /// What `id` itself asks of its parameters. For a trait, that includes its supertraits.
@@ -27,6 +28,27 @@ impl Definitions {
             }
         });
         definition.resolved.predicates.get_or_init(|| predicates.into()).clone()
+    }
+
+    /// The `impl Trait` that a trait's method returns. Each impl gives it a type of its own, so it
+    /// is a projection, with the method in place of an associated type.
+    pub(super) fn opaque_of_trait<'d>(&self, method: &'d Definition) -> Option<&'d TypeImplTrait> {
+        let Syntax::Function { signature, .. } = &method.syntax else { return None };
+        let syn::ReturnType::Type(_, output) = &signature.output else { return None };
+        let syn::Type::ImplTrait(opaque) = &**output else { return None };
+        matches!(self.get(method.parent?).syntax, Syntax::Trait { .. }).then_some(opaque)
+    }
+
+    /// What a trait promises of the projection of its `member`.
+    pub(crate) fn promises(&self, member: DefId) -> Rc<[Predicate]> {
+        let definition = self.get(member);
+        let Some(opaque) = self.opaque_of_trait(&definition) else {
+            return self.predicates(member);
+        };
+        let subject = Ty::new(Kind::Projection(member), self.generics(member).identity());
+        let (mut reader, mut predicates) = (TypeReader::new(self, member), Vec::new());
+        opaque.bounds.iter().for_each(|bound| reader.read_bound(&subject, bound, &mut predicates));
+        predicates.into()
     }
 
     /// What holds inside the body of `id`.

@@ -35,6 +35,9 @@ impl Definitions {
             let output = match &signature.output {
                 ReturnType::Default => Ty::unit(),
                 ReturnType::Type(_, ty) if opaque.0.is_empty() => reader.read(ty),
+                ReturnType::Type(..) if self.opaque_of_trait(&definition).is_some() => {
+                    Ty::new(Kind::Projection(id), self.generics(id).identity())
+                }
                 ReturnType::Type(..) => Ty::new(Kind::Opaque(id), self.generics(id).identity()),
             };
             FunctionType { inputs, output }

@@ -111,8 +111,8 @@ impl<'a> TypeReader<'a> {
                 let index = self.generics.parameters.iter().position(|parameter| parameter.anonymous == Some(address(syntax)));
                 Ty::leaf(index.map_or(Kind::Hole, |index| Kind::Parameter(index as u32)))
             }
-            Type::TraitObject(_) => self.refuse(ty, "kernels have no `dyn`; use a generic parameter, or an enum and `match`"),
-            Type::FnPtr(_) => self.refuse(ty, "kernels have no function pointers; take `impl Fn(..)`, or use an enum and `match`"),
+            Type::TraitObject(object) => self.read_trait_object(object),
+            Type::FnPtr(pointer) => self.read_function_pointer(pointer),
             Type::Ptr(_) => self.definitions.refused_type("kernels have no raw pointers; use a reference or an index"),
             _ => self.refuse(ty, "a kernel cannot see what this type expands to; write it out, or use a `#[gpu] type`"),
         }

@@ -22,7 +22,7 @@ impl Inference<'_> {
         self.solver.here = span;
         self.solver.require_predicates(id, &arguments);
         if !self.definitions.get(id).is_library() {
-            self.mentions.push((id, span));
+            self.mentions.push(id);
         }
         Expr { kind: ExprKind::Function, ty: Ty::new(Kind::Function(id), arguments), span }
     }
@@ -82,7 +82,8 @@ impl Inference<'_> {
         for closures in [false, true] {
             for (position, syntax) in written.iter().enumerate() {
                 if matches!(without_parentheses(syntax), syn::Expr::Closure(_)) == closures {
-                    let hint = if closures { &inputs[position] } else { &hints[position] };
+                    let is_hinted = !closures || hints[position].kind() == Kind::FunctionPointer;
+                    let hint = if is_hinted { &hints[position] } else { &inputs[position] };
                     let argument = self.expression(syntax, Some(hint));
                     let argument =
                         self.try_coerce(argument, hint).unwrap_or_else(|unchanged| *unchanged);
@@ -110,7 +111,10 @@ impl Inference<'_> {
         }
         self.solver.solve();
         let is_unchecked = expected.is_some_and(|ty| self.solver.shallow(ty).kind() == Kind::Error);
-        let required = expected.and_then(|ty| self.solver.required_signature(ty));
+        let required = expected.and_then(|ty| match self.solver.shallow(ty).kind() {
+            Kind::FunctionPointer | Kind::Dynamic(_) => self.solver.signature_of(ty),
+            _ => self.solver.required_signature(ty),
+        });
         let inputs = required
             .as_ref()
             .map(|(inputs, _)| self.solver.shallow(inputs))
@@ -138,12 +142,13 @@ impl Inference<'_> {
             Code { parameters, value: this.coerced(&syntax.body, &output), output: output.clone() }
         });
         (self.output, self.targets) = outer;
+        let index = Ty::leaf(Kind::ClosureIndex(self.closure_count));
         let closure =
             Closure { index: self.closure_count, code, is_move: syntax.capture.is_some() };
         self.closure_count += 1;
         Expr {
             kind: ExprKind::Closure(Rc::new(closure)),
-            ty: Ty::new(Kind::Closure, vec![inputs, output]),
+            ty: Ty::new(Kind::Closure, vec![inputs, output, index]),
             span: syntax.inputs_begin.span,
         }
     }

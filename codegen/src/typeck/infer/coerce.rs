@@ -2,7 +2,6 @@
 
 use super::Inference;
 use super::autoderef::MOST_DEREFS;
-use crate::problem::{CHOICE_OF_FUNCTIONS, Problem};
 use crate::typeck::solve::VariableKind;
 use crate::typeck::ty::{Kind, Mutability, Ty};
 use crate::typeck::typed::{Expr, ExprKind};
@@ -11,52 +10,67 @@ use crate::typeck::typed::{Expr, ExprKind};
 pub(super) struct Join {
     expected: Option<Ty>,
     ty: Option<Ty>,
+    /// Branches that are functions are cast to this variable. It becomes their own type, or a
+    /// function pointer if they turn out to differ.
+    functions: Option<Ty>,
     pub(super) has_branch: bool,
 }
 
 impl Join {
     pub(super) fn new(expected: Option<&Ty>) -> Self {
-        Self { expected: expected.cloned(), ty: None, has_branch: false }
+        Self { expected: expected.cloned(), ty: None, functions: None, has_branch: false }
     }
 
     pub(super) fn hint(&self) -> Option<Ty> {
         self.expected.clone()
     }
+}
 
-    pub(super) fn result(self) -> Ty {
-        self.ty.unwrap_or_else(|| Ty::leaf(Kind::Never))
-    }
+fn is_function(ty: &Ty) -> bool {
+    matches!(ty.kind(), Kind::Function(_) | Kind::Constructor(..) | Kind::Closure)
+}
+
+fn cast(operand: Expr, ty: &Ty) -> Expr {
+    Expr { span: operand.span, kind: ExprKind::Cast(Box::new(operand)), ty: ty.clone() }
 }
 
 impl Inference<'_> {
-    pub(super) fn join(&mut self, join: &mut Join, branch: Expr) -> Expr {
+    pub(super) fn join(&mut self, join: &mut Join, mut branch: Expr) -> Expr {
         join.has_branch = true;
-        if self.solver.shallow(&branch.ty).kind() == Kind::Never {
+        let own = self.solver.shallow(&branch.ty);
+        if own.kind() == Kind::Never {
             return branch;
-        }
-        let branch = match (&join.ty, &join.expected) {
-            (Some(ty), _) => return self.join_later_branch(branch, &ty.clone()),
-            (None, Some(expected)) => {
-                self.try_coerce(branch, expected).unwrap_or_else(|unchanged| *unchanged)
+        } else if let Some(ty) = &mut join.ty {
+            if join.functions.is_some() && !self.solver.unify(&own, ty) {
+                *ty = self.pointer_to(ty).unwrap_or_else(|| ty.clone());
             }
-            (None, None) => branch,
-        };
-        join.ty = Some(branch.ty.clone());
-        branch
+            branch = self.coerce(branch, ty);
+        } else {
+            let is_open = |ty: &&Ty| is_function(&own) && self.solver.variable_kind(ty).is_some();
+            if let Some(expected) = join.expected.as_ref().filter(|ty| !is_open(ty)) {
+                branch = self.try_coerce(branch, expected).unwrap_or_else(|unchanged| *unchanged);
+            }
+            join.ty = Some(branch.ty.clone());
+            join.functions = is_function(&self.solver.shallow(&branch.ty)).then(|| self.fresh());
+        }
+        match &join.functions {
+            Some(common) => cast(branch, common),
+            None => branch,
+        }
     }
 
-    fn join_later_branch(&mut self, branch: Expr, ty: &Ty) -> Expr {
-        let is_function = |ty: &Ty| {
-            matches!(
-                self.solver.shallow(ty).kind(),
-                Kind::Function(_) | Kind::Constructor(..) | Kind::Closure
-            )
-        };
-        if is_function(&branch.ty) && is_function(ty) && !self.solver.unify(&branch.ty, ty) {
-            self.reader.problems.push(Problem::refusal(branch.span, CHOICE_OF_FUNCTIONS));
-            return Self::error(branch.span);
+    /// The type that the branches have come to.
+    pub(super) fn joined(&mut self, join: Join) -> Ty {
+        let ty = join.ty.unwrap_or_else(|| Ty::leaf(Kind::Never));
+        if let Some(common) = &join.functions {
+            self.solver.unify(common, &ty);
         }
-        self.coerce(branch, ty)
+        ty
+    }
+
+    fn pointer_to(&mut self, function: &Ty) -> Option<Ty> {
+        let (inputs, output) = self.solver.signature_of(function)?;
+        Some(Ty::new(Kind::FunctionPointer, vec![inputs, output]))
     }
 
     pub(super) fn coerced(&mut self, syntax: &syn::Expr, target: &Ty) -> Expr {
@@ -80,15 +94,43 @@ impl Inference<'_> {
             Some(VariableKind::Any) => self.known(&expr.ty),
             _ => self.solver.shallow(&expr.ty),
         };
-        let target = if source.is_reference() { self.known(target) } else { target.clone() };
+        let target =
+            if source.is_reference() { self.known(target) } else { self.solver.shallow(target) };
         match (source.kind(), target.kind()) {
             (Kind::Never, _) => Ok(expr),
+            (_, Kind::FunctionPointer) if is_function(&source) => match self.pointer_to(&source) {
+                Some(pointer) if self.solver.unify(&pointer, &target) => Ok(cast(expr, &target)),
+                _ => Err(Box::new(expr)),
+            },
+            (Kind::Reference(_), Kind::Reference(mutability))
+                if self.unsizes(&source, &target, &expr) =>
+            {
+                let referent = self.deref_to(expr, source.referent());
+                Ok(cast(Self::borrow(mutability, referent), &target))
+            }
             (Kind::Reference(_), Kind::Reference(mutability)) => {
                 self.coerce_reference(expr, mutability, &target)
             }
             _ if self.solver.unify(&source, &target) => Ok(expr),
             _ => Err(Box::new(expr)),
         }
+    }
+
+    /// Whether a reference becomes one to a `dyn` that it was not. If so, its bounds are required.
+    fn unsizes(&mut self, source: &Ty, target: &Ty, expr: &Expr) -> bool {
+        let object = self.solver.shallow(&target.referent());
+        if !matches!(object.kind(), Kind::Dynamic(_)) {
+            return false;
+        }
+        let referent = self.known(&source.referent());
+        if self.solver.unify(&referent, &object) {
+            return false;
+        }
+        self.solver.here = expr.span;
+        for predicate in self.definitions.object_predicates(&object, &referent) {
+            self.solver.require(&predicate);
+        }
+        true
     }
 
     /// `&mut T` to `&T`, `&&T` to `&T`, `&T` to `&T::Target`, and `&[T; N]` to `&[T]`.

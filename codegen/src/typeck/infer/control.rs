@@ -56,7 +56,7 @@ impl Inference<'_> {
             .or_else(|| (!self.diverges).then(|| unit(span)))
             .map(|tail| Box::new(self.join(&mut join, tail)));
         self.diverges = diverged || (self.diverges && !is_left_early);
-        Expr { kind: ExprKind::Block { statements, tail, target }, ty: join.result(), span }
+        Expr { kind: ExprKind::Block { statements, tail, target }, ty: self.joined(join), span }
     }
 
     fn let_statement(&mut self, syntax: &syn::Local) -> Statement {
@@ -130,7 +130,7 @@ impl Inference<'_> {
         self.diverges |= all_diverge;
         Expr {
             kind: ExprKind::If { conditions, then: Box::new(then), otherwise: Box::new(otherwise) },
-            ty: join.result(),
+            ty: self.joined(join),
             span,
         }
     }
@@ -162,7 +162,7 @@ impl Inference<'_> {
         self.diverges |= all_diverge;
         Expr {
             kind: ExprKind::Match(Box::new(value), arms),
-            ty: join.result(),
+            ty: self.joined(join),
             span: syntax.match_token.span,
         }
     }
@@ -191,7 +191,8 @@ impl Inference<'_> {
     pub(super) fn endless_loop(&mut self, syntax: &syn::ExprLoop, expected: Option<&Ty>) -> Expr {
         let target = self.enter_target(syntax.label.as_ref(), true, expected);
         let body = Box::new(self.loop_body(&syntax.body));
-        let ty = self.leave_target().result();
+        let join = self.leave_target();
+        let ty = self.joined(join);
         Expr {
             kind: ExprKind::While { target, conditions: Vec::new(), body },
             ty,

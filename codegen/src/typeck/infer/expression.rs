@@ -35,7 +35,9 @@ impl Inference<'_> {
             E::Struct(value) => self.structure(value, expected),
             E::Range(range) => self.range(range),
             E::Block(block) => self.block(&block.block, expected, block.label.as_ref()),
-            E::Const(block) => self.block(&block.block, expected, None),
+            E::Const(syn::ExprConst { block, .. }) | E::Unsafe(syn::ExprUnsafe { block, .. }) => {
+                self.block(block, expected, None)
+            }
             E::If(choice) => self.conditional(choice, expected),
             E::Match(choice) => self.match_expression(choice, expected),
             E::Loop(repeat) => self.endless_loop(repeat, expected),
@@ -74,10 +76,6 @@ impl Inference<'_> {
 
     fn unsupported(&mut self, syntax: &syn::Expr) -> Expr {
         match syntax {
-            E::Unsafe(block) => self.refuse(
-                block.unsafe_token,
-                "kernels have no `unsafe`; write this in safe Rust, whose checks are cheap",
-            ),
             E::Async(block) => {
                 self.refuse(block.async_token, "kernels have no `async`; use a plain block")
             }
@@ -98,7 +96,7 @@ impl Inference<'_> {
             .map(|ty| ty.referent());
         // What is borrowed may be a reference itself, so only literals are guided.
         let is_literal = matches!(
-            *syntax.expr,
+            super::operator::without_parentheses(&syntax.expr),
             E::Array(_) | E::Repeat(_) | E::Tuple(_) | E::Closure(_) | E::Lit(_)
         );
         let place = self.expression(&syntax.expr, expected.as_ref().filter(|_| is_literal));

@@ -22,8 +22,8 @@ const REFUSED: &[(&[&str], &str)] = &[
         "it needs the heap; keep the `&str`, or fill an `arrayvec::ArrayString`",
     ),
     (
-        &["as_ptr", "as_mut_ptr", "get_unchecked", "get_unchecked_mut"],
-        "kernels have no `unsafe`; index the slice",
+        &["as_ptr", "as_mut_ptr", "as_ptr_range", "as_mut_ptr_range", "align_to", "align_to_mut"],
+        "kernels have no raw pointers; index the slice",
     ),
 ];
 
@@ -53,8 +53,9 @@ impl Inference<'_> {
         for _ in 0..MOST_DEREFS {
             let ty = self.solver.shallow(&receiver.ty);
             let borrows = [None, Some(Mutability::Shared), Some(Mutability::Mutable)];
-            // A slice has no size, so nothing takes it by value.
-            for borrow in borrows.into_iter().skip(usize::from(ty.is_unsized())) {
+            // Nothing takes by value what has no size.
+            let is_unsized = ty.is_unsized() || matches!(ty.kind(), Kind::Dynamic(_));
+            for borrow in borrows.into_iter().skip(usize::from(is_unsized)) {
                 let adjusted = borrow
                     .map_or_else(|| ty.clone(), |mutability| Ty::reference(mutability, ty.clone()));
                 let Some((member, subject)) = self.method_taking(&adjusted, name, &from_traits)
@@ -128,6 +129,7 @@ impl Inference<'_> {
                 Kind::Parameter(_)
                 | Kind::Projection(_)
                 | Kind::Slice
+                | Kind::Dynamic(_)
                 | Kind::Str
                 | Kind::Reference(_)
                 | Kind::Error => false,
@@ -194,17 +196,25 @@ impl Inference<'_> {
         candidates.collect::<Vec<_>>().into_iter().find(|member| self.applies_to(*member, subject))
     }
 
-    /// Of the type's own impls, and of the traits that a generic parameter is bound by.
+    /// Of the type's own impls, and of the traits that a generic parameter or a `dyn` is bound by.
     fn inherent_members(&self, subject: &Ty, name: &str) -> Vec<DefId> {
         let mut members = match self.solver.head_of(subject) {
-            Some(Head::Known(Kind::Parameter(_) | Kind::Projection(_), _)) => {
+            Some(
+                head @ Head::Known(
+                    kind @ (Kind::Parameter(_) | Kind::Projection(_) | Kind::Dynamic(_)),
+                    _,
+                ),
+            ) => {
                 let member = |predicate: Predicate| match predicate {
                     Predicate::Implements(bound) if bound.arguments[0] == *subject => {
                         self.definitions.member(bound.of, name)
                     }
                     _ => None,
                 };
-                self.solver.assumed_for(subject).into_iter().filter_map(member).collect()
+                let own = matches!(kind, Kind::Dynamic(_))
+                    .then(|| self.definitions.inherent_members(name, head));
+                let bound = self.solver.assumed_for(subject).into_iter().filter_map(member);
+                own.into_iter().flatten().chain(bound).collect()
             }
             // rustc looks only in traits while a literal's type is open.
             Some(

@@ -65,7 +65,7 @@ struct Inference<'a> {
     /// Whether the code so far never gets to this point.
     diverges: bool,
     bare_float_constant: Option<Span>,
-    mentions: Vec<(DefId, Span)>,
+    mentions: Vec<DefId>,
     /// The results of `collect` and its kin, which may turn out to be types that kernels lack.
     made: Vec<(Ty, Span)>,
 }
@@ -162,12 +162,12 @@ impl<'a> Inference<'a> {
         if let Some(keyword) = signature.asyncness {
             self.refuse(keyword, "kernels have no `async`; call a plain function");
         }
-        if let syn::Safety::Unsafe(keyword) = signature.safety {
-            self.refuse(keyword, "kernels have no `unsafe`; write the function in safe Rust");
-        }
         let function = self.definitions.function_type(self.owner);
         self.output = match (&signature.output, function.output.kind()) {
             (syn::ReturnType::Type(_, written), Kind::Opaque(_)) => self.hidden_type(written),
+            (syn::ReturnType::Type(_, written), Kind::Projection(id)) if id == self.owner => {
+                self.hidden_type(written)
+            }
             _ => self.instantiate(&function.output),
         };
         let parameter = |(input, ty): (&syn::FnArg, &Ty)| {

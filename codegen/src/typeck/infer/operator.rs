@@ -197,7 +197,7 @@ impl Inference<'_> {
         let operand = self.expression(&syntax.expr, is_guided.then_some(&hint));
         if let Some(error) = self.refuse_type(&ty, syntax.ty.span()) {
             return error;
-        } else if ty.is_reference() {
+        } else if ty.is_reference() || ty.kind() == Kind::FunctionPointer {
             return self.coerce(operand, &ty);
         }
         let span = operand.span;

@@ -130,7 +130,7 @@ impl Inference<'_> {
         if let Syntax::Function { .. } = definition.syntax {
             return self.function(id, inherited, span);
         } else if !definition.is_library() {
-            self.mentions.push((id, span));
+            self.mentions.push(id);
         }
         let ty = self.solver.normalize(&self.definitions.type_of(id).substitute(&inherited));
         Expr { kind: ExprKind::Constant(id, inherited), ty, span }

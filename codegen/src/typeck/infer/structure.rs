@@ -53,7 +53,7 @@ impl Inference<'_> {
         let mut join = self.element_join(expected);
         let elements: Vec<_> =
             syntax.elems.iter().map(|element| self.element(element, &mut join)).collect();
-        let element = if elements.is_empty() { self.fresh() } else { join.result() };
+        let element = if elements.is_empty() { self.fresh() } else { self.joined(join) };
         Expr {
             ty: Ty::array(element, elements.len()),
             kind: ExprKind::Array(elements),
@@ -65,7 +65,7 @@ impl Inference<'_> {
         let mut join = self.element_join(expected);
         let element = self.element(&syntax.expr, &mut join);
         let len = self.reader.read_constant(&syntax.len, Primitive::Usize);
-        let ty = Ty::new(Kind::Array, vec![join.result(), self.instantiate(&len)]);
+        let ty = Ty::new(Kind::Array, vec![self.joined(join), self.instantiate(&len)]);
         Expr {
             kind: ExprKind::Repeat(Box::new(element)),
             ty,
@@ -128,6 +128,7 @@ impl Inference<'_> {
                 span,
             });
         }
-        construct(self.adt(range, vec![join.result()]), 0, fields, span)
+        let element = self.joined(join);
+        construct(self.adt(range, vec![element]), 0, fields, span)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Selection, Solver, VariableKind};
 use crate::library::LangItem;
-use crate::typeck::ty::{Kind, Mutability, Ty};
+use crate::typeck::ty::{Kind, Mutability, Predicate, Ty};
 use twinkernel_ir::BinaryOp;
 
 impl Solver<'_> {
@@ -47,12 +47,16 @@ impl Solver<'_> {
             // A derived impl needs these for a variant that is never made.
             return Some(Selection::Assumed);
         } else if of == LangItem::Indivisible {
-            use Kind::{Closure, Constructor, Function, Reference};
+            use Kind::{Closure, Constructor, Function, FunctionPointer, Reference};
             return holds_if(
                 is_primitive
                     || matches!(
                         subject.kind(),
-                        Reference(Mutability::Shared) | Closure | Function(_) | Constructor(..)
+                        Reference(Mutability::Shared)
+                            | Closure
+                            | FunctionPointer
+                            | Function(_)
+                            | Constructor(..)
                     ),
             );
         }
@@ -78,7 +82,18 @@ impl Solver<'_> {
     pub(crate) fn signature_of(&mut self, callee: &Ty) -> Option<(Ty, Ty)> {
         let callee = self.shallow(callee);
         let (inputs, output) = match callee.kind() {
-            Kind::Closure => return Some(callee.closure_signature()),
+            Kind::Closure | Kind::FunctionPointer => return Some(callee.closure_signature()),
+            Kind::Dynamic(_) => {
+                let output = Kind::Projection(self.definitions.lang_item(LangItem::FnOutput));
+                return self.assumed_for(&callee).into_iter().rev().find_map(|it| match it {
+                    Predicate::Equals(call, value)
+                        if call.kind() == output && call.argument(0) == callee =>
+                    {
+                        Some((call.argument(1), value))
+                    }
+                    _ => None,
+                });
+            }
             Kind::Reference(_) => return self.signature_of(&callee.referent()),
             Kind::Function(id) => {
                 let function = self.definitions.function_type(id);

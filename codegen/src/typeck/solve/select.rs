@@ -5,6 +5,7 @@ use super::{Solver, VariableKind};
 use crate::library::Marker;
 use crate::limits::{PROOF_DEPTH, PROOF_STEPS};
 use crate::problem::Problem;
+use crate::typeck::definitions::Syntax;
 use crate::typeck::ty::{Bound, DefId, Head, Kind, Predicate, Ty};
 
 #[derive(Clone)]
@@ -139,27 +140,33 @@ impl Solver<'_> {
             let written = self.normalize(&written.substitute(&arguments));
             self.unify(&written, actual).then_some(())?;
         }
+        let is_object = |ty: &Ty| matches!(self.shallow(ty).kind(), Kind::Dynamic(_));
+        let mut objects = (0..arguments.len()).filter(|index| is_object(&arguments[*index]));
+        objects.all(|index| self.definitions.may_be_unsized(block, index)).then_some(())?;
         self.require_predicates(block, &arguments);
         Some(arguments)
     }
 
-    /// The assumptions, and for an associated type the bounds that its trait declares.
+    /// The assumptions, and the bounds of a `dyn` or those that a trait declares for its type.
     pub(crate) fn assumed_for(&self, subject: &Ty) -> Vec<Predicate> {
         let mut assumed = self.assumptions.clone();
         if let Kind::Projection(member) = subject.kind() {
-            for predicate in self.definitions.predicates(member).iter() {
+            for predicate in self.definitions.promises(member).iter() {
                 self.definitions.elaborate(predicate.substitute(subject.parts()), &mut assumed);
             }
+        }
+        for predicate in self.definitions.object_predicates(subject, subject) {
+            self.definitions.elaborate(predicate, &mut assumed);
         }
         assumed
     }
 
     /// What a projection stands for, or `None` if it is too early to tell.
     pub(super) fn project(&mut self, projection: &Ty) -> Option<Ty> {
-        let Kind::Projection(member) = projection.kind() else { return Some(Ty::error()) };
-        let inherited = self.definitions.generics(member).inherited;
+        let Kind::Projection(id) = projection.kind() else { return Some(Ty::error()) };
+        let inherited = self.definitions.generics(id).inherited;
         let (of_trait, own) = projection.parts().split_at_checked(inherited)?;
-        let member = self.definitions.get(member);
+        let member = self.definitions.get(id);
         let bound = Bound { of: member.parent?, arguments: of_trait.to_vec() };
         if self.depth > PROOF_DEPTH {
             self.fail(Unmet::TooDeep);
@@ -188,11 +195,16 @@ impl Solver<'_> {
             }
             Selection::Impl(block, mut arguments) => {
                 arguments.extend_from_slice(own);
-                let value = self
-                    .definitions
-                    .member(block, &member.name)
-                    .map(|value| self.definitions.type_of(value));
-                Some(self.normalize_deeper(&value.unwrap_or_else(Ty::error).substitute(&arguments)))
+                let is_method = matches!(member.syntax, Syntax::Function { .. });
+                let value = match self.definitions.member(block, &member.name) {
+                    Some(own) if is_method => {
+                        self.definitions.function_type(own).output.substitute(&arguments)
+                    }
+                    Some(own) => self.definitions.type_of(own).substitute(&arguments),
+                    None if is_method => Ty::new(Kind::Opaque(id), projection.parts().to_vec()),
+                    None => Ty::error(),
+                };
+                Some(self.normalize_deeper(&value))
             }
         }
     }

@@ -3,20 +3,26 @@
 // The kernels spell things out in every way that Rust allows.
 #![allow(clippy::style, clippy::complexity, clippy::perf, clippy::cast_abs_to_unsigned)]
 
+mod array_vec;
 mod closures;
 mod constants;
 mod control;
 mod core_traits;
 mod faults;
+mod further_core;
 mod generics;
+mod indirect;
 mod inference;
 mod iterators;
 mod methods;
 mod own_iterators;
 mod patterns;
 mod pitfalls;
+mod recursion;
 mod references;
 mod slices;
+mod text;
+mod unchecked;
 
 use twinkernel_tests::prelude::*;
 
