@@ -63,6 +63,8 @@ fn reborrow<T, U>(reference: T) -> U {}
 #[intrinsic]
 fn transmute<T, U>(value: T) -> U {}
 #[intrinsic]
+fn transmute_start<T, U>(items: &[T]) -> U {}
+#[intrinsic]
 fn zeroed<T>() -> T {}
 #[intrinsic]
 fn len<T>(items: &[T]) -> usize {}

@@ -104,3 +104,30 @@ fn mem_transmute<T, U>(value: T) -> U {
 fn mem_zeroed<T>() -> T {
     intrinsic::zeroed()
 }
+
+fn ptr_read<T>(source: &T) -> T {
+    *source
+}
+
+fn ptr_copy<T>(source: &T, target: &mut T, count: usize) {
+    assert!(count <= 1, "`copy_nonoverlapping` goes past the value that it is given");
+    if count == 1 {
+        *target = *source;
+    }
+}
+
+// `link/indexed/pointers.rs` writes calls of these.
+
+fn ptr_reinterpret<E, T>(items: &[E]) -> T {
+    intrinsic::transmute_start(items)
+}
+
+fn ptr_copy_to_slice<T>(source: &[T], target: &mut [T], count: usize) {
+    target[..count].copy_from_slice(&source[..count]);
+}
+
+fn ptr_copy_to_number<T: Number>(source: &[u8], target: &mut T, count: usize) {
+    let mut bytes = target.to_ne_bytes();
+    ptr_copy_to_slice(source, &mut bytes, count);
+    *target = T::from_ne_bytes(bytes);
+}

@@ -8,6 +8,8 @@
 // The stages, in the order in which `driver` runs them.
 mod signature;
 
+mod source;
+
 mod link;
 
 mod typeck;

@@ -20,7 +20,11 @@ pub(crate) const PROOF_DEPTH: u32 = 64;
 pub(crate) const PROOF_STEPS: u32 = 65_536;
 /// Distinct pairs of a function and its generic arguments.
 pub(crate) const INSTANTIATIONS: usize = 4096;
-/// Each name costs one level of rustc's macro recursion limit, which is 128.
+/// Calls of macros, each in the expansion of the last.
+pub(crate) const MACRO_DEPTH: usize = 1024;
+/// Tokens of one expansion, and of all that one kernel reaches.
+pub(crate) const MACRO_TOKENS: usize = 4_000_000;
+/// In the chain of macros, each name costs one level of rustc's recursion limit, which is 128.
 pub(crate) const OUTSIDE_NAMES: usize = 100;
 /// One variable, parameter or workgroup array.
 pub(crate) const VALUE_BYTES: u64 = 64 * 1024;

@@ -1,5 +1,6 @@
 //! What is wrong with a kernel, and how it reaches the user.
 
+use crate::source::Host;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use std::collections::HashSet;
@@ -30,6 +31,10 @@ impl Problem {
         Self { error: syn::Error::new(span, message), is_doubt: true }
     }
 
+    pub(crate) fn new(error: syn::Error, is_doubt: bool) -> Self {
+        Self { error, is_doubt }
+    }
+
     pub(crate) fn is_doubt(&self) -> bool {
         self.is_doubt
     }
@@ -44,8 +49,22 @@ impl Problem {
     }
 
     /// rustc evaluates a constant in a generic function only when it generates code, which it never
-    /// does for a crate with errors.
+    /// does for a crate with errors. `cargo check` generates none, so there a lint has to serve,
+    /// which also waits for the type check.
     fn after_type_check(&self) -> TokenStream {
+        if Host::current() == Host::Check {
+            let message = self.error.to_string();
+            let failure = quote_spanned!(self.error.span()=> CodeThatNoKernelCanRun {};);
+            return quote! {
+                #[allow(dead_code, clippy::all, clippy::pedantic)]
+                #[forbid(unused_must_use)]
+                const _: () = {
+                    #[must_use = #message]
+                    struct CodeThatNoKernelCanRun {}
+                    #failure
+                };
+            };
+        }
         let message = self.error.to_string().replace('{', "{{").replace('}', "}}");
         let failure = quote_spanned!(self.error.span()=> const { ::core::panic!(#message) });
         quote! {
@@ -82,8 +101,8 @@ pub(crate) fn report(problems: &[Problem]) -> TokenStream {
 
 pub(crate) fn missing_impl(of: &str, ty: &str) -> String {
     format!(
-        "kernels see no `impl {of}` for `{ty}`; put the impl and its type in a `#[gpu] mod`, or \
-         `#[gpu]` above the `#[derive]`"
+        "kernels see no `impl {of}` for `{ty}`; if a procedural macro makes it, write it out, and if \
+         the source cannot be read, put it and its type in a `#[gpu] mod`"
     )
 }
 

@@ -1,11 +1,12 @@
 //! What the attributes and the hidden link macro expand to.
 
-use super::Compilation;
+use super::{Compilation, indexed};
 use crate::expand;
 use crate::link::{self, Linked, Preparation, Progress, Role, Settings, Step};
 use crate::problem::{self, Problem};
 use crate::signature::{ItemOptions, Signature, strip_parameter_attributes};
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use crate::source::Host;
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use syn::Item;
@@ -18,7 +19,12 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
         link::check_nesting(&item)?;
         let signature = kernel_signature(options.clone(), without_body(&item))?;
         let mut added = expand::kernel_type(&signature);
-        added.extend(advance(&Preparation::new(Role::Kernel, options, item))?);
+        if Host::current() != Host::Reader {
+            added.extend(match indexed::kernel(&signature, &item)? {
+                Some(code) => code,
+                None => advance(&Preparation::new(Role::Kernel, options, item))?,
+            });
+        }
         Ok(added)
     }));
     output
@@ -29,15 +35,32 @@ pub fn gpu(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut output = item.clone();
     let added = guarded(|| {
         link::check_nesting(&item)?;
-        let (parsed, _) = (syn::parse2(item.clone())?, settings(Role::Item, options.clone())?);
-        check_markable(&parsed)?;
-        let Item::Mod(module) = parsed else {
-            return advance(&Preparation::new(Role::Item, options, item));
+        let (parsed, settings) =
+            (syn::parse2(item.clone())?, settings(Role::Item, options.clone())?);
+        let Some(name) = marked_name(&parsed)? else { return Ok(TokenStream::new()) };
+        let (is_read, mut marked) = (Host::current() == Host::Reader, None);
+        let mut added = TokenStream::new();
+        if !is_read {
+            (added, marked) = indexed::mark(name, &item);
+        }
+        let mut link = |role, path: &[Ident], items: TokenStream| match &mut marked {
+            None if !is_read => advance(&Preparation::new(role, options.clone(), items)),
+            _ => {
+                let items = syn::parse2::<syn::File>(items)?.items;
+                let types = items.iter().filter_map(link::as_type);
+                let elements = types.map(|ty| expand::element(&ty, &settings.krate));
+                Ok(elements.chain(marked.as_mut().map(|it| it.exports(path, &items))).collect())
+            }
         };
-        let mut link_inside =
-            |items| guarded(|| advance(&Preparation::new(Role::Module, options.clone(), items)));
-        output = link::mark_module(item, &modules_left_alone(&module), &mut link_inside);
-        Ok(TokenStream::new())
+        match &parsed {
+            Item::Mod(module) => {
+                let mut link_inside =
+                    |path: &[Ident], items| guarded(|| link(Role::Module, path, items));
+                output = link::mark_module(item, &modules_left_alone(module), &mut link_inside);
+            }
+            _ => added.extend(link(Role::Item, &[], item)?),
+        }
+        Ok(added)
     });
     output.extend(added);
     output
@@ -91,34 +114,20 @@ fn kernel_signature(options: TokenStream, function: TokenStream) -> syn::Result<
     }
 }
 
-fn check_markable(item: &Item) -> syn::Result<()> {
-    let (span, message) = match item {
-        Item::Fn(function) if function.sig.receiver().is_some() => (
-            function.sig.ident.span(),
-            "a method cannot be marked by itself; put the type and its `impl` in a `#[gpu] mod`",
-        ),
-        Item::Impl(block) => (
-            block.impl_token.span,
-            "an `impl` cannot be marked by itself; put it and its type in a `#[gpu] mod`",
-        ),
-        Item::Mod(module) if module.content.is_none() => (
-            module.ident.span(),
-            "`#[gpu]` cannot see into another file; write `#[gpu] mod name { .. }` there",
-        ),
-        Item::Fn(_)
-        | Item::Const(_)
-        | Item::Static(_)
-        | Item::Struct(_)
-        | Item::Enum(_)
-        | Item::Type(_)
-        | Item::Trait(_)
-        | Item::Mod(_) => return Ok(()),
-        _ => (
-            Span::call_site(),
-            "`#[gpu]` goes on a function, a constant, a struct, an enum, a type alias or an inline module",
-        ),
-    };
-    Err(syn::Error::new(span, message))
+/// `None` where the mark needs to do nothing, since a kernel finds the item in the source or not
+/// at all.
+fn marked_name(item: &Item) -> syn::Result<Option<&Ident>> {
+    match item {
+        Item::Fn(function) if function.sig.receiver().is_some() => Ok(None),
+        Item::Impl(_) => Ok(None),
+        Item::Mod(module) => Ok(module.content.as_ref().map(|_| &module.ident)),
+        Item::Const(constant) => Ok(Some(&constant.ident)),
+        _ => link::declared_name(item).map(|(_, name)| Some(name)).ok_or_else(|| {
+            let message = "`#[gpu]` goes on a function, a constant, a struct, an enum, a type alias, \
+                           a trait, an `impl` or an inline module";
+            syn::Error::new(Span::call_site(), message)
+        }),
+    }
 }
 
 /// The modules of tests inside a marked module.
@@ -170,7 +179,7 @@ fn finish(Linked { role, options, header, export, bundle }: Linked) -> TokenStre
     if role == Role::Module {
         return export.define(&bundle);
     }
-    let compilation = Compilation::check(&bundle);
+    let compilation = Compilation::of_bundle(&bundle);
     let definitions = &compilation.definitions;
     let proof = compilation.number().map(|value| link::has_value(&export.name, value));
     let mut code = proof.unwrap_or_default();

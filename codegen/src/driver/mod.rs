@@ -2,9 +2,11 @@
 //! errors go. Between those, both use one [`Compilation`].
 
 pub(crate) mod attribute;
+mod findings;
+mod indexed;
 pub(crate) mod text;
 
-use crate::link::{Bundle, KernelParts};
+use crate::link::{Bundle, ItemId, Items, KernelParts};
 use crate::lower::Session;
 use crate::problem::Problem;
 use crate::signature::Signature;
@@ -23,18 +25,22 @@ struct Compilation {
 }
 
 impl Compilation {
-    /// Type-checks the bundle's root and all that it names.
-    fn check(bundle: &Bundle) -> Self {
+    fn of_bundle(bundle: &Bundle) -> Self {
+        Self::check(Rc::new(bundle.clone()), bundle.root)
+    }
+
+    /// Type-checks an item and all that it names.
+    fn check(items: Rc<dyn Items>, id: ItemId) -> Self {
         let session = Rc::new(Session::default());
-        let definitions = Definitions::new(bundle, session.clone());
-        let root = definitions.linked(bundle.root);
+        let definitions = Definitions::new(items, session.clone());
+        let root = definitions.linked(id);
         if let Some(root) = root {
             if let Syntax::Adt { .. } = definitions.get(root).syntax {
                 definitions.fields(root);
             }
             session.check(&definitions, root);
         }
-        Self { session, definitions, parts: KernelParts(bundle.root), root }
+        Self { session, definitions, parts: KernelParts(id), root }
     }
 
     /// The root's value, if it is a constant of a primitive type.

@@ -115,7 +115,7 @@ fn on_own_thread<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Res
 
 fn lower_here(source: &str, entry: &str) -> syn::Result<Program> {
     let (signature, bundle) = link::link_file(source.parse()?, entry)?;
-    let compilation = Compilation::check(&bundle);
+    let compilation = Compilation::of_bundle(&bundle);
     let program = compilation.lower(&signature).and_then(|programs| programs.into_iter().next());
     program.ok_or_else(|| {
         let errors = compilation.definitions.problems().into_iter().map(Problem::into_error);

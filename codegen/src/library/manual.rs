@@ -256,7 +256,7 @@ fn members() -> String {
     text + "\n## Other traits\n\n" + &bullet("Where the type has the trait", of_traits)
 }
 
-/// The names in `link/known.rs` by module, each with its mark.
+/// The names in `known.rs` by module, each with its mark.
 #[derive(Default)]
 struct Known(BTreeMap<String, BTreeMap<String, &'static str>>);
 
@@ -280,7 +280,7 @@ impl Visit<'_> for Known {
 
 fn known_names() -> String {
     let mut known = Known::default();
-    known.visit_file(&parse(&in_package("src/link/known.rs")));
+    known.visit_file(&parse(&in_package("src/library/known.rs")));
     let rows = known.0.into_iter().map(|(module, names)| {
         bullet(&format!("`{module}`"), names.iter().map(|(name, mark)| format!("`{name}`{mark}")))
     });

@@ -2,6 +2,7 @@
 
 pub(crate) mod index;
 mod intrinsic;
+pub(crate) mod known;
 mod lang_item;
 pub(crate) mod macros;
 #[cfg(test)]

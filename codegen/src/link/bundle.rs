@@ -28,6 +28,10 @@ impl ItemId {
         Self::from_name(&reader.ident()?.to_string())
     }
 
+    pub(super) fn path(self, span: Span) -> syn::Path {
+        syn::Path { leading_colon: Some(syn::Token![::](span)), ..self.ident(span).into() }
+    }
+
     pub(super) fn ident(self, span: Span) -> Ident {
         Ident::new(&format!("{}{:016x}", Self::PREFIX, self.0), span)
     }

@@ -3,19 +3,56 @@
 //! Tokens that travel to another crate would be configured by that crate's features, so each
 //! predicate is decided where the item is defined.
 
-use super::tokens::is_named;
+use super::tokens::{check_nesting, is_named};
 use crate::library::macros::{self, refused};
 use crate::limits::EXPRESSION_DEPTH;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, ImplItem, Item, Meta, Stmt, Token, TraitItem};
 
 /// Attributes that mean something to the compiler. The others are dropped, to travel light.
-const KEPT: &[&str] =
+pub(super) const KEPT: &[&str] =
     &["derive", "default", "repr", "gpu", "gpu_kernel", "uniform", "shared", "cold", "test"];
+
+/// What knows the options and the macros of the code's crate.
+pub(super) trait Environment {
+    fn holds(&mut self, predicate: TokenStream) -> bool;
+
+    /// Whether it knows the user's macros. It then also links the items inside bodies by itself.
+    fn has_source(&self) -> bool {
+        false
+    }
+
+    /// `None` leaves the macro to the kernel library.
+    fn expand(&mut self, _call: &syn::Macro) -> Option<syn::Result<TokenStream>> {
+        None
+    }
+
+    fn define(&mut self, _rules: &syn::ItemMacro) {}
+    fn enter(&mut self, _block: &syn::Block) {}
+    fn leave(&mut self) {}
+}
+
+/// The predicates that rustc has decided, and the first that it has not.
+struct Decisions {
+    decided: Vec<(String, bool)>,
+    undecided: Option<TokenStream>,
+}
+
+impl Environment for Decisions {
+    fn holds(&mut self, predicate: TokenStream) -> bool {
+        let text = predicate.to_string();
+        let answer = self.decided.iter().find(|(decided, _)| *decided == text);
+        answer.map(|(_, holds)| *holds).unwrap_or_else(|| {
+            self.undecided.get_or_insert(predicate);
+            false
+        })
+    }
+}
 
 /// Gives the errors found, or the first predicate that is not decided yet.
 pub(super) fn apply(
@@ -24,30 +61,29 @@ pub(super) fn apply(
 ) -> Result<Vec<syn::Error>, TokenStream> {
     let decided =
         decided.iter().map(|(predicate, holds)| (predicate.to_string(), *holds)).collect();
-    let place = Span::call_site();
-    let mut pass = Configure { decided, undecided: None, depth: 0, place, errors: Vec::new() };
+    let mut decisions = Decisions { decided, undecided: None };
+    let mut pass = Configure::new(&mut decisions);
     file.items.retain_mut(|item| pass.keeps(item_attributes(item)));
     pass.visit_file_mut(file);
-    pass.undecided.map_or(Ok(pass.errors), Err)
+    let errors = pass.errors;
+    decisions.undecided.map_or(Ok(errors), Err)
 }
 
-struct Configure {
-    decided: Vec<(String, bool)>,
-    undecided: Option<TokenStream>,
+pub(super) struct Configure<'e> {
+    environment: &'e mut dyn Environment,
     depth: usize,
     /// A token of the last expression entered.
     place: Span,
     errors: Vec<syn::Error>,
 }
 
-impl Configure {
+impl<'e> Configure<'e> {
+    pub(super) fn new(environment: &'e mut dyn Environment) -> Self {
+        Self { environment, depth: 0, place: Span::call_site(), errors: Vec::new() }
+    }
+
     fn holds(&mut self, predicate: TokenStream) -> bool {
-        let text = predicate.to_string();
-        let answer = self.decided.iter().find(|(decided, _)| *decided == text);
-        answer.map(|(_, holds)| *holds).unwrap_or_else(|| {
-            self.undecided.get_or_insert(predicate);
-            false
-        })
+        self.environment.holds(predicate)
     }
 
     /// Whether the owner of these attributes stays. Leaves only the attributes that matter.
@@ -94,20 +130,77 @@ impl Configure {
         }
     }
 
-    fn expand(&mut self, call: &syn::Macro) -> Expr {
-        let span = call.path.segments.last().map_or_else(Span::call_site, |last| last.ident.span());
+    fn expand_builtin(&mut self, call: &syn::Macro) -> Expr {
+        let span = name_span(call);
         if is_named(&call.path, "cfg") {
             let value = syn::LitBool::new(self.holds(call.tokens.clone()), span);
             return Expr::Lit(syn::ExprLit { attrs: Vec::new(), lit: syn::Lit::Bool(value) });
         }
         macros::expand(call).unwrap_or_else(|error| refused(span, &error.to_string()))
     }
+
+    /// What one of the user's macros makes. `None` for any other macro.
+    fn expand<T>(
+        &mut self,
+        call: &syn::Macro,
+        parse: fn(ParseStream) -> syn::Result<T>,
+    ) -> Option<syn::Result<T>> {
+        Some(self.environment.expand(call)?.and_then(|tokens| {
+            check_nesting(&tokens)?;
+            parse.parse2(tokens)
+        }))
+    }
+
+    /// The statements that take the place of a call of one of the user's macros.
+    fn expand_statement(&mut self, statement: &Stmt, is_last: bool) -> Option<Vec<Stmt>> {
+        let (call, semicolon) = match statement {
+            Stmt::Macro(call) => (&call.mac, call.semi_token),
+            Stmt::Expr(Expr::Macro(call), semicolon) => (&call.mac, *semicolon),
+            Stmt::Item(Item::Macro(call)) if call.ident.is_none() => (&call.mac, call.semi_token),
+            _ => return None,
+        };
+        let failure = |error: syn::Error| {
+            vec![Stmt::Expr(refused(name_span(call), &error.to_string()), None)]
+        };
+        let mut made = self.expand(call, syn::Block::parse_within)?.unwrap_or_else(failure);
+        if let Some(Stmt::Expr(_, end) | Stmt::Macro(syn::StmtMacro { semi_token: end, .. })) =
+            made.last_mut()
+            && (semicolon.is_some() || !is_last)
+        {
+            end.get_or_insert(Token![;](name_span(call)));
+        }
+        Some(made)
+    }
 }
 
-impl VisitMut for Configure {
+fn name_span(call: &syn::Macro) -> Span {
+    call.path.segments.last().map_or_else(Span::call_site, |last| last.ident.span())
+}
+
+/// rustc lets a macro that gives an expression end in a `;`.
+fn expression(input: ParseStream) -> syn::Result<Expr> {
+    let expr = input.parse()?;
+    input.parse::<Option<Token![;]>>()?;
+    Ok(expr)
+}
+
+impl VisitMut for Configure<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        while let Expr::Macro(call) = expr
+            && let Some(made) = self.expand(&call.mac, expression)
+        {
+            *expr = match made {
+                Ok(made @ Expr::Macro(_)) => made,
+                Ok(made) => Expr::Group(syn::ExprGroup {
+                    attrs: Vec::new(),
+                    group_token: syn::token::Group(name_span(&call.mac)),
+                    expr: Box::new(made),
+                }),
+                Err(error) => refused(name_span(&call.mac), &error.to_string()),
+            };
+        }
         match expr {
-            Expr::Macro(call) => *expr = self.expand(&call.mac),
+            Expr::Macro(call) => *expr = self.expand_builtin(&call.mac),
             // An invisible group, as around a `macro_rules!` argument, would be lost on the way.
             Expr::Group(group) => {
                 let inner = std::mem::replace(&mut *group.expr, Expr::PLACEHOLDER);
@@ -145,37 +238,67 @@ impl VisitMut for Configure {
     }
 
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
-        block.stmts.retain_mut(|statement| {
-            self.keeps(match statement {
-                Stmt::Local(local) => Some(&mut local.attrs),
-                Stmt::Item(item) => item_attributes(item),
-                Stmt::Expr(expr, _) => expression_attributes(expr),
-                Stmt::Macro(call) => Some(&mut call.attrs),
-            })
-        });
-        for statement in &mut block.stmts {
-            match statement {
+        self.environment.enter(block);
+        let mut pending: Vec<_> = block.stmts.drain(..).rev().collect();
+        while let Some(mut statement) = pending.pop() {
+            if !self.keeps(statement_attributes(&mut statement)) {
+                continue;
+            } else if let Some(made) = self.expand_statement(&statement, pending.is_empty()) {
+                pending.extend(made.into_iter().rev());
+                continue;
+            }
+            match &statement {
                 Stmt::Macro(call) => {
-                    *statement = Stmt::Expr(self.expand(&call.mac), call.semi_token)
+                    statement = Stmt::Expr(self.expand_builtin(&call.mac), call.semi_token);
                 }
-                Stmt::Item(Item::Macro(definition)) => {
-                    let span =
-                        definition.ident.as_ref().map_or_else(Span::call_site, syn::Ident::span);
-                    let message = "a kernel cannot expand `macro_rules!`; write a closure or a nested \
-                                   function instead";
-                    *statement = Stmt::Expr(refused(span, message), Some(Token![;](span)));
+                Stmt::Item(Item::Macro(rules)) if self.environment.has_source() => {
+                    self.environment.define(rules);
+                }
+                Stmt::Item(_) if self.environment.has_source() => continue,
+                Stmt::Item(Item::Macro(rules)) => {
+                    let span = rules.ident.as_ref().map_or_else(Span::call_site, syn::Ident::span);
+                    let message = "`macro_rules!` is expanded only where the crate's files can be \
+                                   read; write a closure or a nested function instead";
+                    statement = Stmt::Expr(refused(span, message), Some(Token![;](span)));
                 }
                 _ => {}
             }
+            self.visit_stmt_mut(&mut statement);
+            block.stmts.push(statement);
         }
-        visit_mut::visit_block_mut(self, block);
+        self.environment.leave();
     }
 
     fn visit_type_mut(&mut self, ty: &mut syn::Type) {
-        while let syn::Type::Group(group) = ty {
-            *ty = std::mem::replace(&mut *group.elem, syn::Type::Verbatim(quote!()));
+        loop {
+            *ty = match ty {
+                syn::Type::Group(group) => {
+                    std::mem::replace(&mut *group.elem, syn::Type::Verbatim(quote!()))
+                }
+                syn::Type::Macro(call) if self.depth < EXPRESSION_DEPTH => {
+                    match self.expand(&call.mac, |it| it.parse()) {
+                        Some(Ok(made)) => made,
+                        _ => break,
+                    }
+                }
+                _ => break,
+            };
         }
+        self.depth += 1;
         visit_mut::visit_type_mut(self, ty);
+        self.depth -= 1;
+    }
+
+    fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {
+        while let syn::Pat::Macro(call) = pattern
+            && self.depth < EXPRESSION_DEPTH
+            && let Some(Ok(made)) = self.expand(&call.mac, syn::Pat::parse_multi_with_leading_vert)
+        {
+            *pattern = made;
+        }
+        self.depth += 1;
+        visit_mut::visit_pat_mut(self, pattern);
+        self.depth -= 1;
     }
 
     fn visit_item_mut(&mut self, item: &mut Item) {
@@ -272,6 +395,15 @@ macro_rules! attributes_of {
 
 pub(super) fn item_attributes(item: &mut Item) -> Option<&mut Vec<Attribute>> {
     attributes_of!(item, Item: Const Enum Fn Impl Macro Mod Static Struct Trait Type Union Use)
+}
+
+fn statement_attributes(statement: &mut Stmt) -> Option<&mut Vec<Attribute>> {
+    match statement {
+        Stmt::Local(local) => Some(&mut local.attrs),
+        Stmt::Item(item) => item_attributes(item),
+        Stmt::Expr(expr, _) => expression_attributes(expr),
+        Stmt::Macro(call) => Some(&mut call.attrs),
+    }
 }
 
 fn expression_attributes(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {

@@ -1,14 +1,17 @@
 //! Lets an attribute, which is given one item, see the whole program.
 //!
-//! Each marked item leaves a hidden `macro_rules!` under its own name, which holds its tokens and
-//! those of all that it uses. An item finds its dependencies by calling those macros in a chain
-//! that ends in our own hidden macro. So rustc resolves each path, in the scope where it was
-//! written. `docs/architecture.md` has the whole scheme.
+//! Mostly, [`indexed`] links what a kernel reaches from the crate's source. Where that cannot be
+//! read, the chain serves: each marked item leaves a hidden `macro_rules!` under its own name, which
+//! holds its tokens and those of all that it uses. An item finds its dependencies by calling those
+//! macros in a chain that ends in our own hidden macro. `docs/architecture.md` shows both.
 
 mod bundle;
 mod chain;
 mod configure;
-mod known;
+mod indexed;
+mod items;
+mod kernel_parts;
+mod library_path;
 mod module;
 mod prepare;
 mod proofs;
@@ -16,14 +19,19 @@ mod resolve;
 mod role;
 mod standalone;
 mod tokens;
+mod variables;
+mod walk;
 
 pub(crate) use bundle::{Bundle, Content, Entry, ItemId};
 pub(crate) use chain::{Export, Linked};
-pub(crate) use known::is_public_in_library;
+pub(crate) use indexed::Linker;
+pub(crate) use items::{Found, ImplSearch, Items, LinkedItem, LinkedMember, Wanted};
+pub(crate) use kernel_parts::KernelParts;
+pub(crate) use library_path::INFERRED_FLOAT;
 pub(crate) use module::mark_module;
-pub(crate) use prepare::{Preparation, Progress};
+pub(crate) use prepare::{Preparation, Progress, as_type};
 pub(crate) use proofs::has_value;
-pub(crate) use resolve::{INFERRED_FLOAT, KernelParts, Settings};
+pub(crate) use resolve::{Settings, declared_name};
 pub(crate) use role::Role;
 pub(crate) use standalone::{combined, link_file};
 pub(crate) use tokens::{Reader, check_nesting, derives};

@@ -13,20 +13,21 @@ fn regroup(group: &Group, stream: TokenStream) -> TokenTree {
     changed.into()
 }
 
-/// Rewrites a `#[gpu] mod`. `link` is given the contents of it and of each module inside it, apart
+/// Rewrites a `#[gpu] mod`. `link` is given the path and the contents of it and of each module inside it, apart
 /// from `skipped`, and its result is appended there.
 pub(crate) fn mark_module(
     module: TokenStream,
     skipped: &[Ident],
-    link: &mut impl FnMut(TokenStream) -> TokenStream,
+    link: &mut impl FnMut(&[Ident], TokenStream) -> TokenStream,
 ) -> TokenStream {
-    without_inner_marks(append_links(module, skipped, link))
+    without_inner_marks(append_links(module, &[], skipped, link))
 }
 
 fn append_links(
     items: TokenStream,
+    path: &[Ident],
     skipped: &[Ident],
-    link: &mut impl FnMut(TokenStream) -> TokenStream,
+    link: &mut impl FnMut(&[Ident], TokenStream) -> TokenStream,
 ) -> TokenStream {
     let mut tokens: Vec<_> = items.into_iter().collect();
     for end in 2..tokens.len() {
@@ -35,9 +36,12 @@ fn append_links(
             && keyword == "mod"
             && !skipped.contains(name)
         {
-            let mut contents =
-                tell_kernels_their_scope(append_links(body.stream(), skipped, link), body.stream());
-            contents.extend(link(body.stream()));
+            let path = [path, std::slice::from_ref(name)].concat();
+            let mut contents = tell_kernels_their_scope(
+                append_links(body.stream(), &path, skipped, link),
+                body.stream(),
+            );
+            contents.extend(link(&path, body.stream()));
             tokens[end] = regroup(body, contents);
         }
     }

@@ -137,7 +137,7 @@ impl Preparation {
     }
 }
 
-fn as_type(item: &Item) -> Option<syn::DeriveInput> {
+pub(crate) fn as_type(item: &Item) -> Option<syn::DeriveInput> {
     match item {
         Item::Struct(item) => Some(item.clone().into()),
         Item::Enum(item) => Some(item.clone().into()),

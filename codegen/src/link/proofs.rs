@@ -1,6 +1,6 @@
 //! Items that make rustc check what the macro assumed about names.
 
-use super::known::{Kind, Known};
+use crate::library::known::{Kind, Known};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Generics, Path};

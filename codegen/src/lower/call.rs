@@ -252,6 +252,7 @@ impl Lowering<'_> {
                 ));
             }
         };
+        self.definitions.note_use(found.0, self.here);
         self.session.implementations.borrow_mut().insert(key, found.clone());
         Ok(found)
     }

@@ -43,6 +43,9 @@ impl Lowering<'_> {
             (Intrinsic::Transmute, _) => {
                 self.transmute(arguments.first().ok_or(MISUSED)?, &types[0], result)?
             }
+            (Intrinsic::TransmuteStart, []) => {
+                self.transmute_start(&referent()?, &types[0], result)?
+            }
             (Intrinsic::Zeroed, []) => self.zeroed(result)?,
             (Intrinsic::Len, []) => self.usize_of(referent()?.slice_parts()?.2).into(),
             (Intrinsic::Element, &[index]) => {
@@ -223,9 +226,8 @@ impl Lowering<'_> {
             && let MemorySpace::Shared { .. } = self.program.memories[memory.index()].space
             && !self.program.memories[memory.index()].atomic
         {
-            let (operation, ir) =
-                (Operation::UniformLoad(self.accessed(place), self.site("")), self.ir_type(ty)?);
-            let operand = self.code.emit(operation, ir);
+            let operation = Operation::UniformLoad(self.accessed(place), self.site(""));
+            let operand = self.code.emit(operation, self.place_type(place));
             return self.unpack(operand, ty);
         }
         self.refuse("`uniform_load` reads one element of a `#[shared]` array that is not atomic; pass it as in `&shared[0]`")

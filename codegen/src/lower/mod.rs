@@ -164,11 +164,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn site(&mut self, message: &str) -> SiteId {
-        let site = Site {
-            file: self.here.file(),
-            line: self.here.start().line as u32,
-            message: message.to_owned(),
-        };
+        let (file, line) = self.definitions.items.place(self.here);
+        let site = Site { file, line, message: message.to_owned() };
         *self.sites.entry(site).or_insert_with_key(|site| {
             self.program.sites.push(site.clone());
             self.site_spans.push(self.here);

@@ -154,6 +154,7 @@ impl Lowering<'_> {
                     || matches!(referent.kind(), Kind::Dynamic(_))
                     || self.layout(&referent)?.bytes > COPIED_BYTES
                     || self.has_cell(&referent)?
+                    || self.may_link_up(&referent, &mut Vec::new())?
                     || self.is_atomic(&referent) =>
             {
                 None
@@ -170,6 +171,30 @@ impl Lowering<'_> {
             }
             _ => None,
         })
+    }
+
+    /// Whether references lead from this type back to one that is `open`, as in a list. Copying
+    /// what such a value refers to would never end.
+    fn may_link_up(&mut self, ty: &Ty, open: &mut Vec<Ty>) -> Flow<bool> {
+        if open.contains(ty) {
+            return Ok(true);
+        }
+        let inner = match ty.kind() {
+            Kind::Reference(_) => vec![ty.referent()],
+            Kind::Array | Kind::Slice => vec![ty.element()],
+            Kind::Adt(_) | Kind::Tuple if self.layout(ty)?.ir.is_none() => {
+                self.layout(ty)?.parts.clone()
+            }
+            _ => return Ok(false),
+        };
+        open.push(ty.clone());
+        for part in &inner {
+            if self.may_link_up(part, open)? {
+                return Ok(true);
+            }
+        }
+        open.pop();
+        Ok(false)
     }
 
     /// Adds the parameters that a value crosses as, and gives the value on the inside.

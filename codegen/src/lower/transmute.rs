@@ -106,6 +106,25 @@ impl Lowering<'_> {
         self.read(&target, to)
     }
 
+    /// The first bytes of a slice of `element`s.
+    pub(super) fn transmute_start(
+        &mut self,
+        slice: &Location,
+        element: &Ty,
+        to: &Ty,
+    ) -> Flow<Value> {
+        let size = self.plain_layout(to)?.0;
+        if size > MOST_UNROLLED_BYTES {
+            return self.refuse("this is too large to convert in one piece; convert its parts");
+        }
+        let count = size.div_ceil(self.plain_layout(element)?.0.max(1)) as u32;
+        let fits = self.code.compare(Comparison::LessOrEqual, count.into(), slice.slice_parts()?.2);
+        self.check(fits, "a read through a pointer goes past the end of its slice")?;
+        let mut bytes = Bytes::new();
+        self.take_apart(slice, &Ty::array(element.clone(), count as usize), &mut bytes)?;
+        self.put_together(to, &mut bytes)
+    }
+
     /// `mem::zeroed`.
     pub(super) fn zeroed(&mut self, ty: &Ty) -> Flow<Value> {
         if let Some(scalar) = ty.as_scalar() {
@@ -138,7 +157,8 @@ impl Lowering<'_> {
         let layout = self.sized(ty)?;
         let reason = match ty.kind() {
             Kind::Primitive(primitive) => {
-                let size = primitive.scalar().map_or(size_of::<u128>() as u64, |it| it.size().into());
+                let size =
+                    primitive.scalar().map_or(size_of::<u128>() as u64, |it| it.size().into());
                 return Ok((size, size));
             }
             Kind::Array => {

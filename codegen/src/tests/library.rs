@@ -31,7 +31,7 @@ const MOST_TRIES: usize = 512;
 
 fn definitions() -> Definitions {
     let bundle = Bundle { root: ItemId::of(0), entries: Vec::new() };
-    Definitions::new(&bundle, Rc::new(Session::default()))
+    Definitions::new(std::rc::Rc::new(bundle), Rc::new(Session::default()))
 }
 
 /// Every item and member.

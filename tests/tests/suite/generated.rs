@@ -1,6 +1,6 @@
 //! The fuzzer's fixed batch. `cargo run -p twinkernel-fuzz` runs any other.
 
-#[allow(warnings, clippy::all, arithmetic_overflow, unconditional_panic)]
+#[allow(warnings, clippy::all, arithmetic_overflow, unconditional_panic, unsafe_code)]
 mod batch {
     include!(concat!(env!("OUT_DIR"), "/generated.rs"));
 

@@ -1,15 +1,18 @@
 //! Declares the items of a module or a block, and makes an entry of each.
 
-use super::paths::{Namespace, is_known_module, names_of};
-use super::scope::{Glob, LocalItem, Scope, flatten_use, is_capitalised, name_of};
-use super::{KernelParts, Mentions, Resolver};
+use super::paths::is_known_module;
+use super::scope::{Glob, LocalItem, Scope, flatten_use};
+use super::{Mentions, Resolver, Settings};
 use crate::link::configure::item_attributes;
+use crate::link::library_path::{is_capitalised, names_of};
 use crate::link::tokens::is_named;
-use crate::link::{Content, Entry, Export, ItemId, Role};
+use crate::link::variables::name_of;
+use crate::link::walk::{Names, Namespace, Walker};
+use crate::link::{Content, Entry, Export, ItemId, KernelParts, Role};
 use crate::signature::ItemOptions;
 use proc_macro2::Ident;
-use quote::{ToTokens, quote};
-use syn::visit_mut::{self, VisitMut};
+use quote::ToTokens;
+use syn::visit_mut::VisitMut;
 use syn::{ImplItem, Item, ItemImpl, Path, TraitItem, Visibility};
 
 /// Impls that only the host uses. A marked module may have them, and they stay behind.
@@ -61,15 +64,8 @@ impl Resolver<'_> {
     }
 
     fn define_kernel_parts(&mut self, kernel: ItemId, name: &Ident) {
-        let (parts, sizes) = (KernelParts(kernel), &self.settings.workgroup_size);
-        let count = proc_macro2::Literal::usize_unsuffixed(sizes.len());
-        let size = quote!(const workgroup_size: [i64; #count] = [#((#sizes) as i64),*];);
-        let size = (!sizes.is_empty()).then(|| (parts.workgroup_size(), size));
-        let instances = self.settings.instances.iter().enumerate();
-        let instances = instances.map(|(index, arguments)| {
-            (parts.instance(index), quote!(const instance: () = { #name::<#arguments>; };))
-        });
-        for (id, tokens) in size.into_iter().chain(instances) {
+        let Settings { workgroup_size, instances, .. } = self.settings;
+        for (id, tokens) in KernelParts(kernel).constants(name, workgroup_size, instances) {
             match syn::parse2(tokens) {
                 Ok(item) => self.define(id, item),
                 Err(error) => self.output.errors.push(error),
@@ -114,7 +110,7 @@ impl Resolver<'_> {
             } else if is_in_body && names_of(&path).last().is_some_and(|last| is_capitalised(last))
             {
                 // It may be a trait, whose impls are needed although no path names it.
-                self.resolve_path(&mut path, Namespace::Types);
+                self.resolve(&mut path, Namespace::Types);
             }
         }
         declared
@@ -151,25 +147,20 @@ impl Resolver<'_> {
             attribute(&mut item, "gpu").and_then(|mark| mark.parse_args::<ItemOptions>().ok());
         let math = own_options.and_then(|options| options.math).or(self.settings.math);
         let outer = std::mem::take(&mut self.mentions);
-        self.scoped(Scope::of_item(), |this| {
-            if let Some(generics) = generics_of(&item) {
-                this.declare_generics(generics);
+        match &item {
+            Item::Impl(block) => self.attach_impl(id, block),
+            Item::Trait(definition) => {
+                self.output.providers.extend(definition.items.iter().filter_map(|member| {
+                    match member {
+                        TraitItem::Fn(function) => Some((name_of(&function.sig.ident), id)),
+                        TraitItem::Const(constant) => Some((name_of(&constant.ident), id)),
+                        _ => None,
+                    }
+                }));
             }
-            match &mut item {
-                Item::Impl(block) => this.define_impl(id, block),
-                Item::Trait(definition) => {
-                    this.output.providers.extend(definition.items.iter().filter_map(|member| {
-                        match member {
-                            TraitItem::Fn(function) => Some((name_of(&function.sig.ident), id)),
-                            TraitItem::Const(constant) => Some((name_of(&constant.ident), id)),
-                            _ => None,
-                        }
-                    }));
-                    this.visit_item_trait_mut(definition);
-                }
-                other => visit_mut::visit_item_mut(this, other),
-            }
-        });
+            _ => {}
+        }
+        Walker::new(self).item(&mut item);
         let (tokens, home) = (item.to_token_stream(), self.home);
         let content = match item {
             Item::Impl(_) => Content::Impl { tokens, math, home },
@@ -181,22 +172,24 @@ impl Resolver<'_> {
 
     /// An impl travels with its type. For a type from elsewhere, it travels with the items of this
     /// module that its header names, and to wherever one of its members is named.
-    fn define_impl(&mut self, id: ItemId, block: &mut ItemImpl) {
+    fn attach_impl(&mut self, id: ItemId, block: &ItemImpl) {
         let is_local =
             |this: &Self, id: &ItemId| this.output.outside.iter().all(|(path, _)| path != id);
-        self.visit_type_mut(&mut block.self_ty);
+        let mut walker = Walker::new(self);
+        walker.declare_generics(&block.generics);
+        walker.visit_type_mut(&mut block.self_ty.clone());
         let mut owners: Vec<_> =
             self.mentions.items.iter().copied().filter(|id| is_local(self, id)).collect();
-        if let Some((path, _)) = &mut block.trait_ {
-            self.visit_trait_path(path);
+        if let Some((path, _)) = &block.trait_ {
+            let mut walker = Walker::new(self);
+            walker.declare_generics(&block.generics);
+            walker.visit_trait_path(&mut path.clone());
         }
         if owners.is_empty() {
             owners.extend(self.mentions.items.iter().copied().filter(|id| is_local(self, id)));
             self.output.providers.extend(member_names(block).map(|name| (name_of(name), id)));
         }
         self.output.companions.extend(owners.into_iter().map(|owner| (owner, id)));
-        self.visit_generics_mut(&mut block.generics);
-        block.items.iter_mut().for_each(|member| self.visit_impl_item_mut(member));
     }
 }
 
@@ -205,15 +198,4 @@ pub(super) fn is_for_host(block: &ItemImpl) -> bool {
         .trait_
         .as_ref()
         .is_some_and(|(path, _)| HOST_TRAITS.iter().any(|name| is_named(path, name)))
-}
-
-fn generics_of(item: &Item) -> Option<&syn::Generics> {
-    match item {
-        Item::Struct(item) => Some(&item.generics),
-        Item::Enum(item) => Some(&item.generics),
-        Item::Type(item) => Some(&item.generics),
-        Item::Trait(item) => Some(&item.generics),
-        Item::Impl(item) => Some(&item.generics),
-        _ => None,
-    }
 }

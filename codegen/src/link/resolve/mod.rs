@@ -1,16 +1,11 @@
-//! Resolves the paths of marked items, as far as a macro can.
-//!
-//! Afterwards a path to an item starts with `::`, followed by an [`ItemId`] or a name of the kernel
-//! library. Other paths are variables, generic parameters or primitives. Items inside function
-//! bodies become entries of their own, and `use` declarations are gone.
+//! Resolves the paths of marked items, as far as a macro can that sees nothing else.
 
 mod items;
 mod paths;
 mod scope;
 mod type_proofs;
-mod visit;
 
-pub(super) use items::declared_name;
+pub(crate) use items::declared_name;
 
 use super::{Bundle, Entry, Export, ItemId, Role};
 use crate::signature::{KernelOptions, Math};
@@ -18,9 +13,6 @@ use proc_macro2::{Ident, TokenStream};
 use scope::Scope;
 use std::collections::HashSet;
 use syn::{Item, Path};
-
-/// The type of a bare `PI`, which may have been imported from `f32` or from `f64`.
-pub(crate) const INFERRED_FLOAT: &str = "__float";
 
 /// What an attribute's arguments say.
 pub(crate) struct Settings {
@@ -43,21 +35,6 @@ impl Settings {
             workgroup_size: options.workgroup_size.clone(),
             instances: lists.map(|arguments| quote::quote!(#(#arguments),*)).collect(),
         }
-    }
-}
-
-/// A kernel's options hold paths too, so they travel as constants beside it.
-pub(crate) struct KernelParts(pub(crate) ItemId);
-
-impl KernelParts {
-    /// An array of the sizes as `i64`.
-    pub(crate) fn workgroup_size(&self) -> ItemId {
-        ItemId::of((self.0, "workgroup size"))
-    }
-
-    /// A constant whose body is the kernel's path with the instance's arguments.
-    pub(crate) fn instance(&self, index: usize) -> ItemId {
-        ItemId::of((self.0, "instance", index))
     }
 }
 

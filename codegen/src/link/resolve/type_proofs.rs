@@ -1,8 +1,9 @@
 //! Has rustc prove that no unmarked impl changes what a marked type does.
 
 use super::items::{declared_name, is_for_host, member_names};
-use super::paths::{is_known_module, names_of};
-use crate::link::known::PRIMITIVES;
+use super::paths::is_known_module;
+use crate::library::known::PRIMITIVES;
+use crate::link::library_path::names_of;
 use crate::link::proofs::{self, Implementation};
 use crate::link::tokens::{derives, is_named};
 use proc_macro2::{Ident, TokenStream};

@@ -3,7 +3,7 @@
 use super::Definitions;
 use super::scheme::{FunctionType, Generics};
 use crate::library::{Intrinsic, LangItem, Marker, index};
-use crate::link::ItemId;
+use crate::link::{ItemId, LinkedMember};
 use crate::problem::Problem;
 use crate::signature::Math;
 use crate::typeck::ty::{Bound, DefId, Predicate, Ty};
@@ -17,7 +17,10 @@ use syn::{Attribute, ImplItem, Item, TraitItem, TypeParamBound, Visibility};
 pub(crate) enum Origin {
     User {
         math: Option<Math>,
+        /// Its module.
         home: ItemId,
+        /// Of it, or of the item that it is a part of.
+        id: ItemId,
     },
     /// Its bodies are templates, and its faults belong to the caller.
     Library,
@@ -58,7 +61,8 @@ pub(crate) struct Definition {
     pub(crate) origin: Origin,
     /// The impl or trait of a member.
     pub(crate) parent: Option<DefId>,
-    pub(crate) is_public: bool,
+    /// `None` for a trait's member, and for what is no member.
+    pub(crate) visibility: Option<Visibility>,
     pub(crate) syntax: Syntax,
     /// What the compiler knows it as, if it is the library's.
     pub(crate) lang_item: Option<LangItem>,
@@ -71,9 +75,14 @@ pub(crate) struct Definition {
 
 pub(super) struct Member {
     name: Cow<'static, str>,
-    /// The library's members stay text until they are needed.
-    text: Cow<'static, str>,
+    source: Cell<Option<MemberSource>>,
     id: Cell<Option<DefId>>,
+}
+
+/// What a member is until it is first needed.
+pub(super) enum MemberSource {
+    LibraryText(Cow<'static, str>),
+    Linked(ItemId),
 }
 
 /// The answers of the queries, once asked.
@@ -101,7 +110,7 @@ impl Definition {
             span: name.span(),
             origin,
             parent: None,
-            is_public: true,
+            visibility: None,
             syntax,
             lang_item: None,
             intrinsic: None,
@@ -148,11 +157,11 @@ impl Definition {
             }
             _ => return None,
         };
-        Some(Self { is_public: !matches!(visibility, Visibility::Inherited), ..definition })
+        Some(Self { visibility: Some(visibility), ..definition })
     }
 
     fn of_trait_member(member: TraitItem, origin: Origin) -> Option<Self> {
-        let definition = match member {
+        Some(match member {
             TraitItem::Fn(f) => Self::function(f.sig, f.default, f.attrs, origin),
             TraitItem::Const(c) => {
                 Self::constant(&c.ident, c.ty, c.default.map(|(_, value)| value), c.attrs, origin)
@@ -162,8 +171,12 @@ impl Definition {
                 Self::new(&t.ident, origin, syntax).with(t.attrs, t.generics)
             }
             _ => return None,
-        };
-        Some(Self { is_public: !definition.has(Marker::Internal), ..definition })
+        })
+    }
+
+    /// Whether a user's code may name this member of the library.
+    pub(crate) fn is_public(&self) -> bool {
+        !matches!(self.visibility, Some(Visibility::Inherited)) && !self.has(Marker::Internal)
     }
 
     pub(crate) fn is_library(&self) -> bool {
@@ -214,12 +227,12 @@ impl Definition {
 }
 
 impl Definitions {
-    /// `texts` are the members of a library item, which are not in `item`.
+    /// `later` are the members that are not in `item`.
     pub(super) fn define(
         &self,
         item: Item,
         origin: Origin,
-        texts: &[(Cow<'static, str>, Cow<'static, str>)],
+        later: Vec<(Cow<'static, str>, MemberSource)>,
     ) -> Option<DefId> {
         let mut members = Vec::new();
         let definition = match item {
@@ -278,11 +291,14 @@ impl Definitions {
         let id = self.add(definition);
         let parsed = members.into_iter().map(|member| Member {
             name: member.name.clone().into(),
-            text: Cow::Borrowed(""),
+            source: Cell::new(None),
             id: Cell::new(Some(self.add_member(id, member))),
         });
-        let unparsed =
-            texts.iter().cloned().map(|(name, text)| Member { name, text, id: Cell::new(None) });
+        let unparsed = later.into_iter().map(|(name, source)| Member {
+            name,
+            source: Cell::new(Some(source)),
+            id: Cell::new(None),
+        });
         self.get(id).members.get_or_init(|| parsed.chain(unparsed).collect());
         Some(id)
     }
@@ -301,12 +317,23 @@ impl Definitions {
     pub(crate) fn member(&self, owner: DefId, name: &str) -> Option<DefId> {
         let definition = self.get(owner);
         let member = definition.members.get()?.iter().find(|member| member.name == name)?;
-        if member.id.get().is_none() {
-            let parsed = match definition.syntax {
-                Syntax::Trait { .. } => {
-                    Definition::of_trait_member(index::parse(&member.text), Origin::Library)
+        if let Some(source) = member.source.take() {
+            let syntax = match source {
+                MemberSource::Linked(id) => {
+                    self.items.member(id)?.map_err(|error| self.report(error.into())).ok()?
                 }
-                _ => Definition::of_impl_member(index::parse(&member.text), Origin::Library),
+                MemberSource::LibraryText(text) => match definition.syntax {
+                    Syntax::Trait { .. } => LinkedMember::OfTrait(index::parse(&text)),
+                    _ => LinkedMember::OfImpl(index::parse(&text)),
+                },
+            };
+            let parsed = match syntax {
+                LinkedMember::OfTrait(syntax) => {
+                    Definition::of_trait_member(syntax, definition.origin)
+                }
+                LinkedMember::OfImpl(syntax) => {
+                    Definition::of_impl_member(syntax, definition.origin)
+                }
             };
             member.id.set(parsed.map(|parsed| self.add_member(owner, parsed)));
         }

@@ -1,6 +1,6 @@
 //! Writes the impls that `#[derive]` makes, and those that `core` has for tuples, as library text.
 
-use super::{Definition, Definitions, Origin};
+use super::{Definition, Definitions, MemberSource, Origin};
 use crate::library::{LangItem, index};
 use crate::link::derives;
 use crate::typeck::ty::{DefId, Head, Kind, Primitive, Ty};
@@ -183,7 +183,11 @@ impl Definitions {
         let generics = join(parameters.iter().enumerate().map(declare));
         // The library has no name for a user's type, so `Self` is given and not read.
         let header = index::parse(&format!("impl<{generics}> {} for _ {{}}", of.name()));
-        let block = self.define(header, Origin::Library, &[(member.into(), text.into())])?;
+        let block = self.define(
+            header,
+            Origin::Library,
+            vec![(member.into(), MemberSource::LibraryText(text.into()))],
+        )?;
         self.get(block).resolved.ty.get_or_init(|| Ty::new(kind, self.generics(block).identity()));
         Some(block)
     }

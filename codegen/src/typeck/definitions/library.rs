@@ -1,6 +1,6 @@
 //! Makes definitions of the library's items, when they are first asked for.
 
-use super::{Definitions, Origin};
+use super::{Definitions, MemberSource, Origin};
 use crate::library::index::{self, Form};
 use crate::library::{LangItem, LangVariant};
 use crate::typeck::ty::DefId;
@@ -42,9 +42,11 @@ impl Definitions {
         let index::Item { text, members, .. } = index::items()[position];
         let members: Vec<_> = members
             .iter()
-            .map(|&(name, text)| (Cow::Borrowed(name), Cow::Borrowed(text)))
+            .map(|&(name, text)| {
+                (Cow::Borrowed(name), MemberSource::LibraryText(Cow::Borrowed(text)))
+            })
             .collect();
-        let id = self.define(index::parse(text), Origin::Library, &members);
+        let id = self.define(index::parse(text), Origin::Library, members);
         self.from_library.borrow_mut()[position] = id;
         id
     }

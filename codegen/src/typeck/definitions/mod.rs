@@ -16,14 +16,15 @@ mod scheme;
 mod swizzle;
 mod written;
 
+use definition::MemberSource;
 pub(crate) use definition::{Definition, Origin, Syntax, name_of};
-
 pub(crate) use written::{Resolution, TypeReader, integer_bits};
 
 use crate::library::index;
-use crate::link::{Bundle, Content, ItemId};
+use crate::link::{Found, ItemId, Items, LinkedItem};
 use crate::problem::Problem;
 use crate::typeck::ty::{DefId, Ty};
+use proc_macro2::Span;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -39,9 +40,7 @@ pub(crate) trait Bodies {
 pub(crate) struct Definitions {
     pub(crate) bodies: Rc<dyn Bodies>,
     all: RefCell<Vec<Rc<Definition>>>,
-    linked: HashMap<ItemId, Content>,
-    /// The linked impls, in a fixed order.
-    linked_impls: Vec<ItemId>,
+    pub(crate) items: Rc<dyn Items>,
     parsed: RefCell<HashMap<ItemId, Option<DefId>>>,
     /// By position in the library's index.
     from_library: RefCell<Vec<Option<DefId>>>,
@@ -54,14 +53,11 @@ pub(crate) struct Definitions {
 }
 
 impl Definitions {
-    pub(crate) fn new(bundle: &Bundle, bodies: Rc<dyn Bodies>) -> Self {
-        let impls =
-            bundle.entries.iter().filter(|entry| matches!(entry.content, Content::Impl { .. }));
+    pub(crate) fn new(items: Rc<dyn Items>, bodies: Rc<dyn Bodies>) -> Self {
         Self {
             bodies,
             all: RefCell::default(),
-            linked: bundle.entries.iter().map(|entry| (entry.id, entry.content.clone())).collect(),
-            linked_impls: impls.map(|entry| entry.id).collect(),
+            items,
             parsed: RefCell::default(),
             from_library: RefCell::new(vec![None; index::items().len()]),
             impl_cache: impls::Cache::default(),
@@ -103,23 +99,26 @@ impl Definitions {
         if let Some(known) = self.parsed.borrow().get(&id) {
             return *known;
         }
-        let found = match self.linked.get(&id) {
-            Some(Content::Alias(target)) => self.linked(*target),
-            Some(Content::Item { tokens, math, home } | Content::Impl { tokens, math, home }) => {
-                let item = syn::parse2(tokens.clone()).map_err(|error| self.report(error.into()));
-                item.ok().and_then(|item| {
-                    self.define(item, Origin::User { math: *math, home: *home }, &[])
-                })
+        let found = match self.items.item(id).map_err(|error| self.report(error.into())) {
+            Ok(Found::Alias(target)) => self.linked(target),
+            Ok(Found::Item(item)) => {
+                let LinkedItem { syntax, math, home, members } = *item;
+                let members =
+                    members.into_iter().map(|(name, id)| (name.into(), MemberSource::Linked(id)));
+                self.define(syntax, Origin::User { math, home, id }, members.collect())
             }
-            Some(Content::Broken | Content::Refused(_)) | None => None,
+            Ok(Found::Broken) | Err(()) => None,
         };
         self.met_broken_item.set(self.met_broken_item.get() || found.is_none());
         self.parsed.borrow_mut().insert(id, found);
         found
     }
 
-    /// Why kernels cannot have what the linker made this id for.
-    fn refusal(&self, id: ItemId) -> Option<&str> {
-        if let Content::Refused(reason) = self.linked.get(&id)? { Some(reason) } else { None }
+    /// Lets an error in it show how the kernel gets there.
+    pub(crate) fn note_use(&self, id: DefId, place: Span) {
+        let definition = self.get(id);
+        if !definition.is_library() {
+            self.items.note_use(definition.span, place);
+        }
     }
 }

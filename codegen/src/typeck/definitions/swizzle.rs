@@ -1,7 +1,7 @@
 //! Writes glam's swizzles, such as `v.zyx()` and `v.with_xz(pair)`, as library text. There are
 //! hundreds, so each is made from its name.
 
-use super::{Definitions, Origin};
+use super::{Definitions, MemberSource, Origin};
 use crate::library::index;
 use crate::typeck::ty::DefId;
 
@@ -26,6 +26,13 @@ impl Definitions {
     pub(super) fn swizzle(&self, name: &str) -> Option<DefId> {
         let member = (name.to_owned().into(), method(name)?.into());
         let header = index::parse("impl<V: NumberVector> V {}");
-        self.member(self.define(header, Origin::Library, &[member])?, name)
+        self.member(
+            self.define(
+                header,
+                Origin::Library,
+                vec![(member.0, MemberSource::LibraryText(member.1))],
+            )?,
+            name,
+        )
     }
 }

@@ -4,8 +4,9 @@ use super::generics::address;
 use super::scheme::{Generics, Parameter};
 use super::{Definitions, Syntax, name_of};
 use crate::library::LangVariant;
+use crate::library::known::is_public_in_library;
 use crate::limits::ANY_TYPE_SIZE;
-use crate::link::{INFERRED_FLOAT, ItemId, is_public_in_library};
+use crate::link::{INFERRED_FLOAT, ItemId};
 use crate::problem::{Problem, type_too_large};
 use crate::typeck::ty::{DefId, Kind, Mutability, Primitive, Ty};
 use std::cell::RefCell;
@@ -99,22 +100,39 @@ impl<'a> TypeReader<'a> {
 
     fn read_any_size(&mut self, ty: &Type) -> Ty {
         match ty {
-            Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) => self.read(elem),
+            Type::Paren(syn::TypeParen { elem, .. }) | Type::Group(syn::TypeGroup { elem, .. }) => {
+                self.read(elem)
+            }
             Type::Path(ty) => self.read_path(ty.qself.as_ref(), &ty.path, ty.path.segments.len()),
-            Type::Tuple(tuple) => Ty::new(Kind::Tuple, tuple.elems.iter().map(|part| self.read(part)).collect()),
-            Type::Array(array) => Ty::new(Kind::Array, vec![self.read(&array.elem), self.read_constant(&array.len, Primitive::Usize)]),
+            Type::Tuple(tuple) => {
+                Ty::new(Kind::Tuple, tuple.elems.iter().map(|part| self.read(part)).collect())
+            }
+            Type::Array(array) => Ty::new(
+                Kind::Array,
+                vec![self.read(&array.elem), self.read_constant(&array.len, Primitive::Usize)],
+            ),
             Type::Slice(slice) => Ty::slice(self.read(&slice.elem)),
-            Type::Reference(reference) => Ty::reference(Mutability::of(reference.mutability), self.read(&reference.elem)),
+            Type::Reference(reference) => {
+                Ty::reference(Mutability::of(reference.mutability), self.read(&reference.elem))
+            }
             Type::Never(_) => Ty::leaf(Kind::Never),
             Type::Infer(_) => Ty::leaf(Kind::Hole),
             Type::ImplTrait(syntax) => {
-                let index = self.generics.parameters.iter().position(|parameter| parameter.anonymous == Some(address(syntax)));
+                let index = self
+                    .generics
+                    .parameters
+                    .iter()
+                    .position(|parameter| parameter.anonymous == Some(address(syntax)));
                 Ty::leaf(index.map_or(Kind::Hole, |index| Kind::Parameter(index as u32)))
             }
             Type::TraitObject(object) => self.read_trait_object(object),
             Type::FnPtr(pointer) => self.read_function_pointer(pointer),
-            Type::Ptr(_) => self.definitions.refused_type("kernels have no raw pointers; use a reference or an index"),
-            _ => self.refuse(ty, "a kernel cannot see what this type expands to; write it out, or use a `#[gpu] type`"),
+            Type::Ptr(_) => self
+                .definitions
+                .refused_type("kernels have no raw pointers; use a reference or an index"),
+            _ => self.definitions.refused_type(
+                "a kernel cannot see what the macro in this type makes; write the type out",
+            ),
         }
     }
 
@@ -162,8 +180,10 @@ impl<'a> TypeReader<'a> {
             let (owner, position) = self.definitions.lang_variant(variant);
             return Resolution::Variant(owner, position);
         }
-        if let Some(reason) = ItemId::from_name(&name).and_then(|id| self.definitions.refusal(id)) {
-            return Resolution::Type(self.definitions.refused_type(reason));
+        if let Some(reason) =
+            ItemId::from_name(&name).and_then(|id| self.definitions.items.refusal(id))
+        {
+            return Resolution::Type(self.definitions.refused_type(&reason));
         }
         Resolution::Type(match name.as_str() {
             "Self" => self.self_type(),
@@ -175,7 +195,9 @@ impl<'a> TypeReader<'a> {
 
     fn item(&mut self, segment: &PathSegment, name: &str) -> Option<DefId> {
         if let Some(id) = ItemId::from_name(name) {
-            return self.definitions.linked(id);
+            let found = self.definitions.linked(id)?;
+            self.definitions.note_use(found, segment.ident.span());
+            return Some(found);
         }
         // The library writes these as Rust does. The linker has renamed the user's.
         let name = if matches!(name, "FnMut" | "FnOnce") { "Fn" } else { name };

@@ -2,7 +2,6 @@
 
 use super::Inference;
 use crate::library::LangItem;
-use crate::typeck::definitions::Origin;
 use crate::typeck::ty::{Bound, Kind, Ty};
 use crate::typeck::typed::{Expr, ExprKind};
 
@@ -64,27 +63,5 @@ impl Inference<'_> {
             ty = target;
         }
         false
-    }
-
-    /// A private field of another item's struct gives way to one of its `Deref` target, unless this
-    /// item is inside that module, which a macro cannot know.
-    pub(super) fn field_may_be_out_of_reach(
-        &mut self,
-        ty: &Ty,
-        index: u32,
-        member: &syn::Member,
-    ) -> bool {
-        let Kind::Adt(id) = ty.kind() else { return false };
-        let definition = self.definitions.get(id);
-        let (Origin::User { home, .. }, Origin::User { home: other, .. }) =
-            (self.origin, definition.origin)
-        else {
-            return false;
-        };
-        let mut fields = definition.variants().iter().flat_map(|only| &only.fields);
-        let is_private = |field: &syn::Field| matches!(field.vis, syn::Visibility::Inherited);
-        home != other
-            && fields.nth(index as usize).is_some_and(is_private)
-            && self.any_deref_target(ty, |this, ty| this.find_field(ty, 0, member).is_some())
     }
 }

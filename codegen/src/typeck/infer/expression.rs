@@ -131,7 +131,9 @@ impl Inference<'_> {
             definition.variants().iter().any(|only| matches!(only.fields, syn::Fields::Named(_)))
         };
         !matches!((member, ty.kind()), (syn::Member::Unnamed(_), Kind::Adt(id)) if has_names(id))
-            && self.find_field(ty, 0, member).is_some()
+            && self
+                .find_field(ty, 0, member)
+                .is_some_and(|(index, _)| self.sees_field(ty, index) != Some(false))
     }
 
     pub(super) fn missing_field(&mut self, ty: &Ty, member: &syn::Member) -> Expr {

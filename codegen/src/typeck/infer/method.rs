@@ -4,7 +4,7 @@ use super::Inference;
 use super::autoderef::MOST_DEREFS;
 use crate::library::{LangItem, Marker};
 use crate::problem::{Problem, missing_impl};
-use crate::typeck::definitions::{Origin, Syntax, name_of};
+use crate::typeck::definitions::{Syntax, name_of};
 use crate::typeck::solve::Solver;
 use crate::typeck::ty::{Bound, DefId, Head, Kind, Mutability, Predicate, Ty};
 use crate::typeck::typed::Expr;
@@ -37,7 +37,7 @@ impl Inference<'_> {
         let written =
             syntax.turbofish.clone().map_or(PathArguments::None, PathArguments::AngleBracketed);
         let ty = receiver.ty.clone();
-        let (callee, receiver) = match self.find_method(receiver, &name_of(&syntax.method)) {
+        let (callee, receiver) = match self.find_method(receiver, &syntax.method) {
             Some((member, subject, receiver)) => {
                 (self.member(member, &subject, &syntax.method, &written), Some(receiver))
             }
@@ -47,7 +47,7 @@ impl Inference<'_> {
     }
 
     /// The method, its `Self`, and the receiver as that method takes it.
-    fn find_method(&mut self, mut receiver: Expr, name: &str) -> Option<(DefId, Ty, Expr)> {
+    fn find_method(&mut self, mut receiver: Expr, name: &Ident) -> Option<(DefId, Ty, Expr)> {
         self.solver.solve();
         let from_traits = self.methods_in_scope(&receiver.ty, name);
         for _ in 0..MOST_DEREFS {
@@ -93,24 +93,8 @@ impl Inference<'_> {
         None
     }
 
-    /// A trait that needs a `use` is taken to have one only if nothing else gives this method.
-    fn methods_in_scope(&mut self, receiver: &Ty, name: &str) -> Vec<DefId> {
-        let all = self.trait_members(name);
-        let certain: Vec<_> = all.iter().copied().filter(|id| !self.needs_import(*id)).collect();
-        let has_method = |this: &mut Self, ty: &Ty| this.has_method(ty, name, &certain);
-        let is_settled = certain.len() == all.len()
-            || has_method(self, receiver)
-            || self.any_deref_target(receiver, has_method);
-        if is_settled { certain } else { all }
-    }
-
-    fn needs_import(&self, member: DefId) -> bool {
-        let owner = self.definitions.get(member).parent;
-        owner.is_some_and(|owner| self.definitions.get(owner).has(Marker::Imported))
-    }
-
     /// Whether a method takes this type, or a reference to it.
-    fn has_method(&mut self, ty: &Ty, name: &str, from_traits: &[DefId]) -> bool {
+    pub(super) fn has_method(&mut self, ty: &Ty, name: &Ident, from_traits: &[DefId]) -> bool {
         let ty = self.solver.shallow(ty);
         let borrowed =
             [Mutability::Shared, Mutability::Mutable].map(|it| Ty::reference(it, ty.clone()));
@@ -123,6 +107,7 @@ impl Inference<'_> {
         let item = |id| self.definitions.get(id).lang_item;
         let is_clone = self.definitions.get(member).parent.and_then(item) == Some(LangItem::Clone);
         is_clone
+            && !self.definitions.items.is_complete()
             && subject.is_reference()
             && match self.solver.shallow(&subject.referent()).kind() {
                 // All of a parameter's bounds are in sight, and the others are never `Clone`.
@@ -142,7 +127,7 @@ impl Inference<'_> {
     fn method_taking(
         &mut self,
         receiver: &Ty,
-        name: &str,
+        name: &Ident,
         from_traits: &[DefId],
     ) -> Option<(DefId, Ty)> {
         let referent = receiver.is_reference().then(|| self.solver.shallow(&receiver.referent()));
@@ -190,14 +175,15 @@ impl Inference<'_> {
     }
 
     /// `Type::name`.
-    pub(super) fn find_associated(&mut self, subject: &Ty, name: &str) -> Option<DefId> {
+    pub(super) fn find_associated(&mut self, subject: &Ty, name: &Ident) -> Option<DefId> {
         let candidates =
             self.inherent_members(subject, name).into_iter().chain(self.trait_members(name));
         candidates.collect::<Vec<_>>().into_iter().find(|member| self.applies_to(*member, subject))
     }
 
     /// Of the type's own impls, and of the traits that a generic parameter or a `dyn` is bound by.
-    fn inherent_members(&self, subject: &Ty, name: &str) -> Vec<DefId> {
+    fn inherent_members(&self, subject: &Ty, written: &Ident) -> Vec<DefId> {
+        let name = &name_of(written);
         let mut members = match self.solver.head_of(subject) {
             Some(
                 head @ Head::Known(
@@ -221,45 +207,14 @@ impl Inference<'_> {
                 Head::Known(Kind::Reference(_) | Kind::Error, _) | Head::Integer | Head::Float,
             )
             | None => Vec::new(),
+            Some(_) if self.lacks_without_std(subject, written) => Vec::new(),
             Some(head) => self.definitions.inherent_members(name, head),
         };
         members.retain(|member| self.can_see(*member));
         members
     }
 
-    fn trait_members(&self, name: &str) -> Vec<DefId> {
-        let mut members = self.definitions.trait_members(name);
-        members.retain(|member| self.can_see(*member));
-        members
-    }
-
-    pub(super) fn can_see(&self, member: DefId) -> bool {
-        let member = self.definitions.get(member);
-        match (self.origin, member.origin) {
-            (Origin::Library, origin) => origin == Origin::Library,
-            (Origin::User { .. }, Origin::User { .. }) => true,
-            (Origin::User { .. }, Origin::Library) => member.is_public,
-        }
-    }
-
-    /// A private member of another item's impl gives way to a trait's, unless this item is inside
-    /// that module, which a macro cannot know.
-    fn may_be_out_of_reach(&mut self, member: DefId, subject: &Ty) -> bool {
-        let definition = self.definitions.get(member);
-        let (Origin::User { home, .. }, Origin::User { home: other, .. }) =
-            (self.origin, definition.origin)
-        else {
-            return false;
-        };
-        let is_foreign = !definition.is_public && home != other;
-        let name = &definition.name;
-        let rivals = self.trait_members(name);
-        is_foreign
-            && (rivals.iter().any(|rival| self.applies_to(*rival, subject))
-                || self.any_deref_target(subject, |this, ty| this.has_method(ty, name, &rivals)))
-    }
-
-    fn applies_to(&mut self, member: DefId, subject: &Ty) -> bool {
+    pub(super) fn applies_to(&mut self, member: DefId, subject: &Ty) -> bool {
         let is_known = self.solver.head_of(subject).is_some() && subject.kind() != Kind::Error;
         is_known
             && self.solver.is_possible(|solver| owner_arguments(solver, member, subject).is_some())
@@ -273,7 +228,7 @@ impl Inference<'_> {
         name: &Ident,
         written: &PathArguments,
     ) -> Expr {
-        if self.may_be_out_of_reach(member, subject) {
+        if self.may_be_out_of_reach(member, subject, name) {
             let message = format!(
                 "a kernel cannot tell whether this is the type's private `{name}` or the trait's; \
                  rename one, or write `Trait::{name}`"
@@ -302,15 +257,15 @@ impl Inference<'_> {
             ));
             return Self::error(name.span());
         }
-        self.doubt_about(&subject, name.span(), |ty| {
-            if is_users {
-                format!("kernels cannot see `{name}` of `{ty}`; put the type and its `impl` in a `#[gpu] mod`")
-            } else {
-                format!(
-                    "`{name}` of `{ty}` is not available in kernels; write it as a `#[gpu]` function, or if it \
-                     is from a marked trait, name that trait with a `use` inside the function"
-                )
-            }
+        let is_complete = self.definitions.items.is_complete();
+        self.doubt_about(&subject, name.span(), |ty| match (is_users, is_complete) {
+            (true, true) => format!("kernels find no `{name}` of `{ty}`; if a procedural macro makes it, write it out"),
+            (false, true) => format!("`{name}` of `{ty}` is not available in kernels; write a function that does the same"),
+            (true, false) => format!("kernels cannot see `{name}` of `{ty}`; put the type and its `impl` in a `#[gpu] mod`"),
+            (false, false) => format!(
+                "`{name}` of `{ty}` is not available in kernels; write it as a `#[gpu]` function, or if it \
+                 is from a marked trait, name that trait with a `use` inside the function"
+            ),
         })
     }
 }

@@ -15,6 +15,7 @@ mod method;
 mod operator;
 mod path;
 mod pattern;
+mod sight;
 mod structure;
 
 use crate::library::LangItem;

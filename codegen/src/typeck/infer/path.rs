@@ -36,13 +36,13 @@ impl Inference<'_> {
             }
         }
         let subject = self.type_in_expression(qself, path, len - 1);
-        let (subject, name) = (self.known(&subject), name_of(&last.ident));
+        let subject = self.known(&subject);
         if let Some(error) = self.refuse_type(&subject, first.ident.span()) {
             return error;
         } else if let Some(variant) = self.variant_named(&subject, last) {
             return self.constructor(subject, variant, span);
         }
-        match self.find_associated(&subject, &name) {
+        match self.find_associated(&subject, &last.ident) {
             Some(member) => self.member(member, &subject, &last.ident, &last.arguments),
             None => self.missing_member(&subject, &last.ident),
         }
@@ -126,6 +126,7 @@ impl Inference<'_> {
         let own =
             self.reader.read_arguments(id, inherited.clone(), written).split_off(inherited.len());
         inherited.extend(own.iter().map(|ty| self.instantiate(ty)));
+        self.definitions.note_use(id, span);
         let definition = self.definitions.get(id);
         if let Syntax::Function { .. } = definition.syntax {
             return self.function(id, inherited, span);

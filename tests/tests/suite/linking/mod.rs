@@ -1,7 +1,9 @@
-//! How a kernel finds the marked items that it uses.
+//! How a kernel finds the items that it uses.
 
 mod macros;
 mod modules;
 mod other_crate;
+mod published;
+mod unmarked;
 
 const INPUTS: &[u32] = &[0, 1, 2, 7, 100];

@@ -2,7 +2,7 @@
 
 use super::compare::{compare, equal};
 use super::integers::operands;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 use twinkernel_tests::prelude::*;
 
 #[gpu]
@@ -44,7 +44,7 @@ fn class(a: i128) -> i128 {
 
 #[gpu]
 fn hashed(a: u128) -> u64 {
-    let mut hasher = DefaultHasher::new();
+    let mut hasher = std::hash::DefaultHasher::new();
     (a, [a as i128, -1]).hash(&mut hasher);
     hasher.finish()
 }
@@ -59,7 +59,7 @@ compare! {
         POWERS[n as usize % 6], plus::<MULTIPLIER>(a), plus::<{ u128::MAX - 1 }>(a),
         [Far::Near, Far::Top][n as usize % 2] as u128, hashed(a).into(),
         (a..=a.saturating_add(b % 3)).fold(0, |all, it| all ^ it),
-        (a / 2..a / 2 + 9).step_by(4).rev().map(|it| it / 4).sum::<u128>(),
+        (a / 2..a / 2 + 9).rev().step_by(4).map(|it| it / 4).sum::<u128>(),
         { let mut c = a; c ^= &b; c >>= 3; c += 1; c },
     ] by equal;
     signed: [i128; 7] = [

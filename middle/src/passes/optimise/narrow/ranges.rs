@@ -87,6 +87,27 @@ impl Ranges {
     }
 }
 
+/// If the statements end in a `&&` or a `||` that is a branch, its value as one operation.
+fn short_circuit(block: &[Statement]) -> Option<(ValueId, Operation)> {
+    let [.., Statement::If { condition, then, otherwise, .. }, Statement::Let(value, load)] = block
+    else {
+        return None;
+    };
+    let Operation::Load(flag) = load else { return None };
+    let stored = |branch: &[Statement]| match branch.last()? {
+        Statement::Store(place, operand) if place == flag && whole_local(flag).is_some() => {
+            Some(*operand)
+        }
+        _ => None,
+    };
+    let (op, right) = match (stored(then)?, stored(otherwise)?) {
+        (right, last) if last == false.into() => (BinaryOp::And, right),
+        (first, right) if first == true.into() => (BinaryOp::Or, right),
+        _ => return None,
+    };
+    Some((*value, Operation::Binary { op, left: *condition, right, overflow: None }))
+}
+
 struct Round<'a> {
     ranges: &'a mut Ranges,
     cells: &'a Cells,
@@ -100,13 +121,16 @@ struct Round<'a> {
 impl Round<'_> {
     /// It runs at most `runs` times in a call. Gives whether its end may be reached.
     fn block(&mut self, block: &[Statement], runs: i128) -> bool {
-        for statement in block {
+        for (position, statement) in block.iter().enumerate() {
             if self.facts.is_contradicted() {
                 return false;
             }
             self.write_operands(statement, runs);
             if !self.statement(statement, runs) {
                 return false;
+            }
+            if let Some((value, operation)) = short_circuit(&block[..=position]) {
+                self.definitions[value.index()] = Some(operation);
             }
         }
         !self.facts.is_contradicted()

@@ -1,23 +1,99 @@
-//! Walks the inside of an item, keeping track of the variables in scope.
+//! Walks the inside of an item, keeping track of its variables, and resolves the other paths.
+//!
+//! Afterwards a path to an item starts with `::`, followed by an [`ItemId`](super::ItemId) or a name
+//! of the kernel library. Other paths are variables, generic parameters or primitives. Items inside
+//! function bodies are gone, and so are `use` declarations.
 
-use super::paths::Namespace;
-use super::scope::{Scope, is_capitalised, name_of};
-use super::{INFERRED_FLOAT, Resolver};
-use crate::link::proofs;
+use super::library_path::INFERRED_FLOAT;
+use super::variables::{Hygiene, Variables, name_of};
 use proc_macro2::Ident;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, GenericArgument, GenericParam, Pat, Path, QSelf, Stmt};
+use syn::{Expr, GenericArgument, GenericParam, Item, Pat, Path, QSelf, Stmt};
 
-impl Resolver<'_> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Namespace {
+    Types,
+    Values,
+    /// A generic argument: a type or a constant, but no variable.
+    Generic,
+}
+
+/// What knows the items around the code.
+pub(super) trait Names: Hygiene {
+    /// Rewrites a path that starts with no variable and no generic parameter.
+    fn resolve(&mut self, path: &mut Path, namespace: Namespace);
+    /// Whether a lone name in a pattern is a constant or a variant, and so binds nothing.
+    fn is_constant(&mut self, name: &Ident, can_fail: bool) -> bool;
+    /// The name may be that of a trait's member.
+    fn note_member(&mut self, name: &Ident);
+    /// Takes a block's items, and gives the names that they hide.
+    fn enter(&mut self, block: &syn::Block, items: Vec<Item>) -> Vec<String>;
+    fn leave(&mut self);
+}
+
+pub(super) struct Walker<'n> {
+    names: &'n mut dyn Names,
+    variables: Variables,
+    pub(super) generics: Vec<String>,
+}
+
+impl<'n> Walker<'n> {
+    pub(super) fn new(names: &'n mut dyn Names) -> Self {
+        Self { names, variables: Variables::default(), generics: Vec::new() }
+    }
+
+    fn scoped(&mut self, inside: impl FnOnce(&mut Self)) {
+        let (variables, generics) = (self.variables.len(), self.generics.len());
+        inside(self);
+        self.variables.truncate(variables);
+        self.generics.truncate(generics);
+    }
+
+    fn resolve_path(&mut self, path: &mut Path, namespace: Namespace) {
+        let is_single = path.segments.len() == 1;
+        if let (Some(last), false) = (path.segments.last(), is_single) {
+            self.names.note_member(&last.ident);
+        }
+        let is_relative = path.leading_colon.is_none();
+        let Some(first) = path.segments.first_mut() else { return };
+        let name = name_of(&first.ident);
+        let may_be_variable = is_single && namespace == Namespace::Values;
+        let needs_nothing = is_relative
+            && ((may_be_variable && self.variables.refer(&name, &mut first.ident, self.names))
+                || (is_single && name == "self")
+                || name == "Self"
+                || self.generics.contains(&name));
+        if !needs_nothing {
+            self.names.resolve(path, namespace);
+        }
+    }
+
+    /// Leaves its generic parameters in scope, for its members.
+    pub(super) fn item(&mut self, item: &mut Item) {
+        match &*item {
+            Item::Struct(syn::ItemStruct { generics, .. })
+            | Item::Enum(syn::ItemEnum { generics, .. })
+            | Item::Type(syn::ItemType { generics, .. })
+            | Item::Trait(syn::ItemTrait { generics, .. })
+            | Item::Impl(syn::ItemImpl { generics, .. }) => self.declare_generics(generics),
+            _ => {}
+        }
+        visit_mut::visit_item_mut(self, item);
+    }
+
+    fn label(&mut self, label: &mut Option<syn::Label>) {
+        if let Some(syn::Label { name, .. }) = label {
+            self.variables.bind(name.to_string(), &mut name.ident, self.names);
+        }
+    }
+
     pub(super) fn declare_generics(&mut self, generics: &syn::Generics) {
         let names = generics.params.iter().filter_map(|parameter| match parameter {
             GenericParam::Type(parameter) => Some(name_of(&parameter.ident)),
             GenericParam::Const(parameter) => Some(name_of(&parameter.ident)),
             GenericParam::Lifetime(_) => None,
         });
-        if let Some(scope) = self.scopes.last_mut() {
-            scope.generics.extend(names);
-        }
+        self.generics.extend(names);
     }
 
     pub(super) fn visit_trait_path(&mut self, path: &mut Path) {
@@ -40,12 +116,12 @@ impl Resolver<'_> {
             self.resolve_path(path, Namespace::Types);
             qself.position = path.segments.len().saturating_sub(members).max(1);
         } else if let Some(last) = path.segments.last() {
-            self.mentions.members.insert(name_of(&last.ident));
+            self.names.note_member(&last.ident);
         }
     }
 
     fn function(&mut self, signature: &mut syn::Signature, body: Option<&mut syn::Block>) {
-        self.scoped(Scope::default(), |this| {
+        self.scoped(|this| {
             this.declare_generics(&signature.generics);
             this.visit_generics_mut(&mut signature.generics);
             this.visit_return_type_mut(&mut signature.output);
@@ -64,8 +140,7 @@ impl Resolver<'_> {
         });
     }
 
-    /// Binds a pattern's variables in the innermost scope. Where the pattern can fail, a
-    /// capitalised name is a constant or a variant.
+    /// Binds a pattern's variables in the innermost scope.
     fn pattern(&mut self, pattern: &mut Pat, can_fail: bool) {
         match pattern {
             Pat::Ident(binding) => {
@@ -73,15 +148,12 @@ impl Resolver<'_> {
                 let is_bare = binding.by_ref.is_none()
                     && binding.mutability.is_none()
                     && binding.subpat.is_none();
-                if can_fail && is_bare && is_capitalised(&name) {
+                if is_bare && self.names.is_constant(&binding.ident, can_fail) {
                     let path = binding.ident.clone().into();
                     *pattern = Pat::Path(syn::ExprPath { attrs: Vec::new(), qself: None, path });
                     return self.pattern(pattern, can_fail);
                 }
-                if can_fail && is_bare {
-                    self.prove(format!("binding {name}"), || proofs::is_binding(&binding.ident));
-                }
-                self.bind(&mut binding.ident);
+                self.variables.bind(name, &mut binding.ident, self.names);
                 if let Some((_, inner)) = &mut binding.subpat {
                     self.pattern(inner, can_fail);
                 }
@@ -119,17 +191,24 @@ impl Resolver<'_> {
     }
 }
 
-impl VisitMut for Resolver<'_> {
+impl VisitMut for Walker<'_> {
     fn visit_block_mut(&mut self, block: &mut syn::Block) {
-        let items = block.stmts.extract_if(.., |statement| matches!(statement, Stmt::Item(_)));
+        let is_item = |statement: &mut Stmt| matches!(statement, Stmt::Item(item) if !matches!(item, Item::Macro(_)));
+        let items = block.stmts.extract_if(.., is_item);
         let items: Vec<_> = items
             .filter_map(|item| if let Stmt::Item(item) = item { Some(item) } else { None })
             .collect();
-        self.scoped(Scope::default(), |this| {
-            for (id, item) in this.declare(items) {
-                this.define(id, item);
-            }
-            block.stmts.iter_mut().for_each(|statement| this.visit_stmt_mut(statement));
+        self.scoped(|this| {
+            this.variables.hide(this.names.enter(block, items));
+            block.stmts.retain_mut(|statement| {
+                if let Stmt::Item(Item::Macro(rules)) = statement {
+                    this.variables.define_macro(this.names.definition(&rules.mac));
+                    return false;
+                }
+                this.visit_stmt_mut(statement);
+                true
+            });
+            this.names.leave();
         });
     }
 
@@ -150,7 +229,7 @@ impl VisitMut for Resolver<'_> {
                 self.pattern(&mut test.pat, true);
             }
             Expr::If(choice) => {
-                self.scoped(Scope::default(), |this| {
+                self.scoped(|this| {
                     this.visit_expr_mut(&mut choice.cond);
                     this.visit_block_mut(&mut choice.then_branch);
                 });
@@ -158,17 +237,29 @@ impl VisitMut for Resolver<'_> {
                     self.visit_expr_mut(otherwise);
                 }
             }
-            Expr::While(repeat) => {
-                self.scoped(Scope::default(), |this| visit_mut::visit_expr_while_mut(this, repeat));
+            Expr::While(repeat) => self.scoped(|this| {
+                this.label(&mut repeat.label);
+                visit_mut::visit_expr_while_mut(this, repeat);
+            }),
+            Expr::Loop(syn::ExprLoop { label, body, .. })
+            | Expr::Block(syn::ExprBlock { label, block: body, .. }) => self.scoped(|this| {
+                this.label(label);
+                this.visit_block_mut(body);
+            }),
+            Expr::Break(syn::ExprBreak { label: Some(label), .. })
+            | Expr::Continue(syn::ExprContinue { label: Some(label), .. }) => {
+                self.variables.refer(&label.to_string(), &mut label.ident, self.names);
+                visit_mut::visit_expr_mut(self, expr);
             }
             Expr::ForLoop(repeat) => {
                 self.visit_expr_mut(&mut repeat.expr);
-                self.scoped(Scope::default(), |this| {
+                self.scoped(|this| {
+                    this.label(&mut repeat.label);
                     this.pattern(&mut repeat.pat, false);
                     this.visit_block_mut(&mut repeat.body);
                 });
             }
-            Expr::Closure(closure) => self.scoped(Scope::default(), |this| {
+            Expr::Closure(closure) => self.scoped(|this| {
                 closure.inputs.iter_mut().for_each(|input| this.pattern(input, false));
                 this.visit_return_type_mut(&mut closure.output);
                 this.visit_expr_mut(&mut closure.body);
@@ -184,7 +275,7 @@ impl VisitMut for Resolver<'_> {
                 }
             }
             Expr::MethodCall(call) => {
-                self.mentions.members.insert(name_of(&call.method));
+                self.names.note_member(&call.method);
                 visit_mut::visit_expr_method_call_mut(self, call);
             }
             Expr::Cast(cast) => {
@@ -204,7 +295,7 @@ impl VisitMut for Resolver<'_> {
     }
 
     fn visit_arm_mut(&mut self, arm: &mut syn::Arm) {
-        self.scoped(Scope::default(), |this| {
+        self.scoped(|this| {
             this.pattern(&mut arm.pat, true);
             this.visit_expr_mut(&mut arm.body);
         });
@@ -223,14 +314,14 @@ impl VisitMut for Resolver<'_> {
     }
 
     fn visit_impl_item_type_mut(&mut self, member: &mut syn::ImplItemType) {
-        self.scoped(Scope::default(), |this| {
+        self.scoped(|this| {
             this.declare_generics(&member.generics);
             visit_mut::visit_impl_item_type_mut(this, member);
         });
     }
 
     fn visit_trait_item_type_mut(&mut self, member: &mut syn::TraitItemType) {
-        self.scoped(Scope::default(), |this| {
+        self.scoped(|this| {
             this.declare_generics(&member.generics);
             visit_mut::visit_trait_item_type_mut(this, member);
         });
@@ -256,6 +347,15 @@ impl VisitMut for Resolver<'_> {
             }
             other => visit_mut::visit_generic_argument_mut(self, other),
         }
+    }
+
+    fn visit_item_impl_mut(&mut self, block: &mut syn::ItemImpl) {
+        self.visit_type_mut(&mut block.self_ty);
+        if let Some((path, _)) = &mut block.trait_ {
+            self.visit_trait_path(path);
+        }
+        self.visit_generics_mut(&mut block.generics);
+        block.items.iter_mut().for_each(|member| self.visit_impl_item_mut(member));
     }
 
     fn visit_attribute_mut(&mut self, _: &mut syn::Attribute) {}

@@ -1,10 +1,10 @@
 //! The names from `core`, glam, half and twinkernel that the kernel library stands in for.
 //!
-//! A macro cannot resolve names, so it assumes that these mean what they usually do, and has rustc
-//! prove it.
+//! With no source to read, a macro cannot resolve names. It then assumes that these mean what they
+//! usually do, and has rustc prove it.
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Type,
     Trait,
     /// A function or a variant.
@@ -154,6 +154,13 @@ const CORE: &[Family] = &[
     family("core::sync::atomic::Ordering", Kind::Value, "", "Relaxed"),
     family("core::mem", Kind::Value, "u8, u8", "transmute=mem_transmute"),
     qualified("core::mem", Kind::Value, "u8", "zeroed=mem_zeroed"),
+    qualified("core::ptr", Kind::Value, "u8", "read=ptr_read read_volatile=ptr_read"),
+    qualified(
+        "core::ptr",
+        Kind::Value,
+        "u8",
+        "read_unaligned=ptr_read copy_nonoverlapping=ptr_copy",
+    ),
     family("core::hint", Kind::Value, "", "unreachable_unchecked assert_unchecked"),
     family("core::hint", Kind::Value, "u8", "black_box"),
     family("core::hint", Kind::Value, "", "spin_loop=hint_nothing cold_path=hint_nothing"),
@@ -211,12 +218,22 @@ const GLAM: &[Family] = &[
 
 const HALF: &[Family] = &[family("half", Kind::Type, "", "f16")];
 
-pub(super) const PRIMITIVES: &[&str] = &[
+pub(crate) const PRIMITIVES: &[&str] = &[
     "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64",
     "i128", "isize", "f32", "f64",
 ];
 
-pub(super) const FLOAT_CONSTANTS: &[&str] = &[
+#[rustfmt::skip]
+pub(crate) const PRELUDE: &[&str] = &[
+    "AsMut", "AsRef", "AsyncFn", "AsyncFnMut", "AsyncFnOnce", "Box", "Clone", "Copy", "Default",
+    "DoubleEndedIterator", "Drop", "Eq", "Err", "ExactSizeIterator", "Extend", "Fn", "FnMut",
+    "FnOnce", "From", "FromIterator", "Future", "Into", "IntoFuture", "IntoIterator", "Iterator",
+    "None", "Ok", "Option", "Ord", "PartialEq", "PartialOrd", "Result", "Send", "Sized", "Some",
+    "String", "Sync", "ToOwned", "ToString", "TryFrom", "TryInto", "Unpin", "Vec", "align_of",
+    "align_of_val", "drop", "size_of", "size_of_val",
+];
+
+pub(crate) const FLOAT_CONSTANTS: &[&str] = &[
     "PI",
     "TAU",
     "E",
@@ -240,21 +257,21 @@ pub(super) const FLOAT_CONSTANTS: &[&str] = &[
     "GOLDEN_RATIO",
 ];
 
-pub(super) struct Known {
-    pub(super) module: &'static str,
-    pub(super) name: &'static str,
-    pub(super) library_name: &'static str,
-    pub(super) kind: Kind,
-    pub(super) sample: &'static str,
+pub(crate) struct Known {
+    pub(crate) module: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) library_name: &'static str,
+    pub(crate) kind: Kind,
+    pub(crate) sample: &'static str,
 }
 
 /// Whether a path's first segment says for certain that it is in the standard library.
-pub(super) fn is_standard(root: &str) -> bool {
+pub(crate) fn is_standard(root: &str) -> bool {
     matches!(root, "core" | "std" | "alloc")
 }
 
 /// The known item that `modules::name` is assumed to be.
-pub(super) fn find(modules: &[String], name: &str) -> Option<Known> {
+pub(crate) fn find(modules: &[impl AsRef<str>], name: &str) -> Option<Known> {
     let glam = if cfg!(feature = "glam-034") { GLAM } else { &[] };
     let half = if cfg!(feature = "half") { HALF } else { &[] };
     CORE.iter().chain(glam).chain(half).find_map(|family| {
@@ -262,7 +279,7 @@ pub(super) fn find(modules: &[String], name: &str) -> Option<Known> {
             return None;
         }
         let mut actual = family.module.rsplit("::");
-        let leads_there = modules.iter().rev().all(|written| {
+        let leads_there = modules.iter().rev().map(AsRef::as_ref).all(|written| {
             actual
                 .next()
                 .is_some_and(|part| part == written || (part == "core" && written == "std"))
@@ -276,15 +293,83 @@ pub(super) fn find(modules: &[String], name: &str) -> Option<Known> {
     })
 }
 
+/// Whether the library stands in for a whole crate. An unknown version is taken to fit.
+pub(crate) fn replaces_crate(name: &str, version: Option<&str>) -> bool {
+    let series = match name {
+        "twinkernel" => "",
+        "glam" if cfg!(feature = "glam-034") => "0.34.",
+        "half" if cfg!(feature = "half") => "2.",
+        "arrayvec" => "0.7.",
+        _ => return version.is_none() && replaces_part_of(name),
+    };
+    version.is_none_or(|version| version.starts_with(series))
+}
+
+/// Whether the library stands in for some items of a crate, whose others are read from its source.
+pub(crate) fn replaces_part_of(name: &str) -> bool {
+    matches!(name, "libm" | "bytemuck")
+}
+
+/// A path into the library's crates, without the modules that only pass its item on.
+pub(crate) fn shortest<'a>(path: &[&'a str]) -> Vec<&'a str> {
+    match path {
+        ["std", "prelude", _, rest @ ..] if !rest.is_empty() => rest.to_vec(),
+        [root, rest @ ..] if replaces_crate(root, None) => {
+            let item = rest.iter().position(|name| find(&[root], name).is_some());
+            [&[*root], &rest[item.unwrap_or(0)..]].concat()
+        }
+        _ => path.to_vec(),
+    }
+}
+
+/// What the library calls the item at this path.
+pub(crate) fn library_name(path: &[&str]) -> Option<&'static str> {
+    let path = shortest(path);
+    let (name, modules) = path.split_last()?;
+    Some(find(modules, name)?.library_name)
+}
+
+/// Whether `use module::*` brings a name that the library knows.
+pub(crate) fn is_in_module(module: &[&str], name: &str) -> bool {
+    match module {
+        ["std", "f32" | "f64", "consts"] => FLOAT_CONSTANTS.contains(&name),
+        ["std", "f32" | "f64"] if name == "consts" => true,
+        ["std", number] if PRIMITIVES.contains(number) && matches!(name, "MIN" | "MAX") => true,
+        ["std", "ops", "Bound"] => matches!(name, "Included" | "Excluded" | "Unbounded"),
+        ["std", "ops", "ControlFlow"] => matches!(name, "Continue" | "Break"),
+        ["std", "num", "FpCategory"] => {
+            matches!(name, "Nan" | "Infinite" | "Zero" | "Subnormal" | "Normal")
+        }
+        ["std"] => CORE.iter().any(|family| family.module.strip_prefix("core::") == Some(name)),
+        ["twinkernel", ..] if matches!(name, "gpu" | "gpu_kernel") => true,
+        ["twinkernel", "prelude"] => find(module, name).is_some(),
+        ["glam", ..] => find(&["glam"], name).is_some(),
+        _ => find(module, name).is_some(),
+    }
+}
+
+/// Whether a path into the library may name a value, or else a type or a module.
+pub(crate) fn is_in_namespace(path: &[&str], is_value: bool) -> bool {
+    let Some((name, modules)) = path.split_last() else { return false };
+    match find(modules, name).map(|known| known.kind) {
+        _ if name.starts_with(char::is_uppercase) => true,
+        Some(Kind::Type) => !is_value,
+        Some(_) => is_value,
+        // All of `std`'s functions are in modules.
+        None => !is_value || !matches!(modules, [] | ["std"]),
+    }
+}
+
 /// Whether a user's path can lead to the library's item of this name.
 pub(crate) fn is_public_in_library(name: &str) -> bool {
     let families = CORE.iter().chain(GLAM).chain(HALF).filter(|family| family.names.contains(name));
     let mut pairs = families.flat_map(|family| family.names.split(' '));
-    pairs.any(|pair| pair.rsplit('=').next() == Some(name))
+    // The linker also writes calls of the further functions for pointers, which check all.
+    name.starts_with("ptr_") || pairs.any(|pair| pair.rsplit('=').next() == Some(name))
 }
 
 /// Why a name of the standard library cannot be in a kernel, for those that have their own reason.
-pub(super) fn reason_to_refuse(name: &str) -> Option<String> {
+pub(crate) fn reason_to_refuse(name: &str) -> Option<String> {
     let instead = match name {
         "Vec" | "VecDeque" | "BinaryHeap" | "LinkedList" => {
             "use an array or an `arrayvec::ArrayVec`, or take a slice `&[T]` as a parameter"
