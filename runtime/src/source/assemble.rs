@@ -1,11 +1,14 @@
 //! Joins a source and its dependencies into one text, and knows where each line came from.
 
+use super::headers::{self, Header};
 use super::{KernelLanguage, KernelSource, unreadable};
 use crate::{Error, Result, SourceError};
 use std::{fs, path::PathBuf};
 
 /// Of a source and its dependencies together.
-const MOST_TEXT_BYTES: usize = 64 << 20;
+pub(super) const MOST_TEXT_BYTES: usize = 64 << 20;
+
+const MOST_MISTAKES: usize = 20;
 
 /// All that the result of compiling depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -13,6 +16,7 @@ pub(super) struct Assembled {
     /// Its code is the whole text.
     pub source: KernelSource,
     parts: Vec<Part>,
+    headers: Vec<Header>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -26,7 +30,10 @@ struct Part {
 impl Assembled {
     pub fn of(source: &KernelSource) -> Result<Self> {
         let blank = KernelSource { code: String::new(), ..source.clone() };
-        let mut whole = Self { source: blank, parts: Vec::new() };
+        let mut whole = Self { source: blank, parts: Vec::new(), headers: Vec::new() };
+        if let Some(mistake) = misused_option(source) {
+            return Err(whole.error([(None, mistake)]));
+        }
         if source.language == KernelLanguage::SpirV {
             let mistake = match (&source.binary, &source.dependencies[..]) {
                 (None, _) => "SPIR-V is not text: give its bytes to `KernelSource::from_spirv`",
@@ -46,7 +53,13 @@ impl Assembled {
                 ));
             }
         }
-        let bytes = files.iter().map(|(_, text)| text.len()).sum::<usize>() + source.code.len();
+        let texts = || files.iter().map(|(_, text)| text).chain([&source.code]);
+        for text in texts().filter(|_| source.language == KernelLanguage::Glsl) {
+            let text = text.trim_start_matches('\u{feff}');
+            whole.headers.extend(headers::reachable(text, &source.include_paths, MOST_TEXT_BYTES)?);
+        }
+        let bytes: usize =
+            texts().chain(whole.headers.iter().map(|it| &it.text)).map(String::len).sum();
         if bytes > MOST_TEXT_BYTES {
             let limit = MOST_TEXT_BYTES >> 20;
             let message = format!("the text is longer than the {limit} MiB that a source may have");
@@ -70,6 +83,23 @@ impl Assembled {
         self.source.code.extend(text.lines().flat_map(|line| [line, "\n"]));
     }
 
+    /// The whole text, and that of each header.
+    #[cfg(any(feature = "gpu", feature = "translate"))]
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        [&self.source.code]
+            .into_iter()
+            .chain(self.headers.iter().map(|it| &it.text))
+            .map(String::as_str)
+    }
+
+    /// What `#include "name"` means in a file, which is the whole text unless it is a header.
+    #[cfg(all(feature = "glsl", any(feature = "gpu", feature = "translate")))]
+    pub fn header(&self, name: &str, includer: &str) -> Option<&Header> {
+        let is_header = self.headers.iter().any(|header| header.file == includer);
+        let wanted = (is_header.then(|| includer.to_owned()), name.to_owned());
+        self.headers.iter().find(|header| header.uses.contains(&wanted))
+    }
+
     /// The file and the line that a line of the whole came from.
     pub fn locate(&self, line: u32) -> (&str, u32) {
         match self.parts.iter().rfind(|part| part.start < line) {
@@ -84,11 +114,38 @@ impl Assembled {
             let (file, line) = line.map(|line| self.locate(line)).unzip();
             SourceError::new(file.unwrap_or(&self.source.file), line, message)
         };
-        let all = mistakes.into_iter().map(place).reduce(|first, next| {
+        let fallback = || Error::Source(place((None, "it does not compile".into())));
+        Self::joined(mistakes.into_iter().map(place)).unwrap_or_else(fallback)
+    }
+
+    /// One error with the place of the first. `None` if there is none.
+    pub fn joined(mistakes: impl Iterator<Item = SourceError>) -> Option<Error> {
+        let all = mistakes.take(MOST_MISTAKES).reduce(|first, next| {
             SourceError::new(first.file(), first.line(), format!("{}\n{next}", first.message()))
         });
-        Error::Source(all.unwrap_or_else(|| place((None, "it does not compile".into()))))
+        all.map(Error::Source)
     }
+}
+
+fn misused_option(source: &KernelSource) -> Option<String> {
+    let language = source.language;
+    if language == KernelLanguage::Rust && !source.constants.is_empty() {
+        return Some("Rust has no constants for `with_constant` to set; use a parameter".into());
+    }
+    source.defines.iter().find_map(|(name, value)| {
+        let is_word = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+        let runs_on = value.contains(['\n', '\r', '\0', '\\']) || value.contains("/*");
+        Some(match language {
+            KernelLanguage::Wgsl | KernelLanguage::SpirV | KernelLanguage::Rust => {
+                format!("{language} has no preprocessor, so `{name}` cannot be defined")
+            }
+            _ if !is_word || !name.starts_with(|first: char| !first.is_ascii_digit()) => {
+                format!("{name:?} is no name for a macro")
+            }
+            _ if runs_on => format!("the value of the macro `{name}` must stay on its line"),
+            _ => return None,
+        })
+    })
 }
 
 /// Cuts a file after its leading directives, which must stay ahead of all other code.
@@ -125,4 +182,10 @@ fn find(source: &KernelSource, dependency: &str) -> Result<PathBuf> {
             source.name, source.include_paths
         ))
     })
+}
+
+#[cfg(any(feature = "gpu", feature = "translate"))]
+pub(super) fn with_causes(error: &dyn std::error::Error) -> String {
+    let causes = std::iter::successors(Some(error), |error| error.source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

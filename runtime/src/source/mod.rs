@@ -9,10 +9,15 @@ mod assemble;
 mod binding;
 #[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), allow(dead_code, unused))]
 mod compiled;
+mod headers;
 mod language;
 
+#[cfg(any(feature = "gpu", feature = "translate"))]
+mod constants;
 #[cfg(feature = "gpu")]
 mod foreign;
+#[cfg(all(feature = "glsl", any(feature = "gpu", feature = "translate")))]
+mod glsl;
 #[cfg(any(feature = "gpu", feature = "translate"))]
 mod nesting;
 #[cfg(feature = "gpu")]
@@ -21,6 +26,8 @@ mod reflect;
 mod rust;
 #[cfg(any(feature = "gpu", feature = "translate"))]
 mod shader;
+#[cfg(all(any(feature = "glsl", feature = "spirv"), any(feature = "gpu", feature = "translate")))]
+mod spirv;
 #[cfg(feature = "translate")]
 mod translate;
 
@@ -29,6 +36,8 @@ pub use compiled::CompiledKernel;
 pub use language::KernelLanguage;
 
 use crate::{Error, Result};
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -45,6 +54,8 @@ pub struct KernelSource {
     entry_point: Option<String>,
     include_paths: Vec<PathBuf>,
     dependencies: Vec<String>,
+    defines: BTreeMap<String, String>,
+    constants: BTreeMap<String, String>,
 }
 
 impl KernelSource {
@@ -60,6 +71,8 @@ impl KernelSource {
             entry_point: None,
             include_paths: Vec::new(),
             dependencies: Vec::new(),
+            defines: BTreeMap::new(),
+            constants: BTreeMap::new(),
         }
     }
 
@@ -92,7 +105,7 @@ impl KernelSource {
         Self { entry_point: Some(entry_point.into()), ..self }
     }
 
-    /// Adds folders in which dependencies are looked for, in order.
+    /// Adds folders in which dependencies and the files of `#include` are looked for, in order.
     #[must_use]
     pub fn with_include_paths(mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> Self {
         self.include_paths.extend(paths.into_iter().map(|path| path.as_ref().to_owned()));
@@ -103,6 +116,21 @@ impl KernelSource {
     #[must_use]
     pub fn with_dependencies(mut self, files: impl IntoIterator<Item: AsRef<str>>) -> Self {
         self.dependencies.extend(files.into_iter().map(|file| file.as_ref().to_owned()));
+        self
+    }
+
+    /// Sets a macro of GLSL's preprocessor, as `#define name value` does.
+    #[must_use]
+    pub fn with_define(mut self, name: impl Into<String>, value: impl Display) -> Self {
+        self.defines.insert(name.into(), value.to_string());
+        self
+    }
+
+    /// Sets an `override` of WGSL, or a specialization constant of GLSL or SPIR-V, to a number or
+    /// a `bool`. Compiling fails if there is no such constant, or its type cannot hold the value.
+    #[must_use]
+    pub fn with_constant(mut self, name_or_id: impl Display, value: impl Display) -> Self {
+        self.constants.insert(name_or_id.to_string(), value.to_string());
         self
     }
 

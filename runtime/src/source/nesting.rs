@@ -11,13 +11,13 @@ const BASE_BYTES: usize = 256 << 20;
 /// The stack that naga needs for this text, or an error if it nests too deep.
 pub(super) fn stack_bytes(text: &Assembled) -> Result<usize> {
     let language = text.source.language;
-    // For a level, an unoptimised naga takes 6 KiB in WGSL and up to 42 KiB in GLSL.
+    // For a level, an unoptimised naga takes 6 KiB, and glslang less.
     let (most_levels, level_bytes) = match language {
         KernelLanguage::Wgsl => (65_536, 8 << 10),
-        KernelLanguage::Glsl => (32_768, 56 << 10),
+        KernelLanguage::Glsl => (32_768, 8 << 10),
         _ => return Ok(BASE_BYTES),
     };
-    let code = text.source.source_code();
+    let code = &text.texts().collect::<Vec<_>>().join("\n");
     let (mut nesting, mut deepest) = (Nesting::default(), 0);
     let mut tokens = Tokens { rest: code, nests_comments: language == KernelLanguage::Wgsl };
     while let Some(token) = tokens.next() {
@@ -33,7 +33,8 @@ pub(super) fn stack_bytes(text: &Assembled) -> Result<usize> {
         let line = code[..code.len() - tokens.rest.len()].lines().count() as u32;
         let advice = "move a part into a variable or a function";
         let message = format!("this nests deeper than the {limit} that a shader allows; {advice}");
-        return Err(text.error([(Some(line), message)]));
+        let is_in_header = line as usize > text.source.source_code().lines().count();
+        return Err(text.error([((!is_in_header).then_some(line), message)]));
     }
     Ok(BASE_BYTES + deepest * level_bytes)
 }

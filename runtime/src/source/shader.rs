@@ -1,6 +1,7 @@
 //! Reads a shader with naga.
 
-use super::{KernelLanguage, assemble::Assembled, nesting};
+use super::assemble::{Assembled, with_causes};
+use super::{KernelLanguage, constants, nesting};
 use crate::{Error, Result, task::thread_builder};
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -53,19 +54,30 @@ impl Shader {
             // The spans go from the function down to the expression.
             Err(error) => {
                 let line = error.spans().filter_map(|(span, _)| line_of(text, *span)).last();
-                Err(text.error([(line, with_causes(error.as_inner()))]))
+                let preface = match text.source.language {
+                    KernelLanguage::Wgsl => "",
+                    _ => "twinkernel cannot run this shader, as naga refuses a part of it: ",
+                };
+                Err(text.error([(line, format!("{preface}{}", with_causes(error.as_inner())))]))
             }
         }
     }
 
-    /// Gives each override its default, and drops what the kernel does not use.
+    /// Gives each override its value, and drops what the kernel does not use.
     pub fn specialised(&self, text: &Assembled) -> Result<Self> {
         let entry = Some((ShaderStage::Compute, &*self.module.entry_points[0].name));
-        match process_overrides(&self.module, &self.info, entry, &Default::default()) {
+        // Specialization constants are folded already.
+        let values = match text.source.language {
+            KernelLanguage::Wgsl => constants::for_overrides(&self.module, &text.source.constants),
+            _ => Ok(Default::default()),
+        };
+        let values = values.map_err(|message| text.error([(None, message)]))?;
+        match process_overrides(&self.module, &self.info, entry, &values) {
             Ok((module, info)) => Ok(Self { module: module.into_owned(), info: info.into_owned() }),
-            Err(PipelineConstantError::MissingValue(name)) => {
-                Err(text.error([(None, format!("the override `{name}` needs a default value"))]))
-            }
+            Err(PipelineConstantError::MissingValue(name)) => Err(text.error([(
+                None,
+                format!("the override `{name}` needs a default value, or one from `with_constant`"),
+            )])),
             Err(error) => Err(text.error([(None, with_causes(&error))])),
         }
     }
@@ -81,17 +93,10 @@ fn parse(text: &Assembled) -> Result<Module> {
         }),
         #[cfg(feature = "glsl")]
         KernelLanguage::Glsl => {
-            let parsed =
-                naga::front::glsl::Frontend::default().parse(&ShaderStage::Compute.into(), code);
-            parsed.map_err(|all| {
-                text.error(all.errors.iter().map(|e| (line_of(text, e.meta), e.kind.to_string())))
-            })
+            super::spirv::read(text, bytemuck::cast_slice(&super::glsl::compile(text)?))
         }
         #[cfg(feature = "spirv")]
-        KernelLanguage::SpirV => {
-            naga::front::spv::parse_u8_slice(text.source.as_bytes(), &Default::default())
-                .map_err(|error| text.error([(None, format!("this is not valid SPIR-V: {error}"))]))
-        }
+        KernelLanguage::SpirV => super::spirv::read(text, text.source.as_bytes()),
         #[cfg(feature = "rust-source")]
         KernelLanguage::Rust => naga::front::wgsl::parse_str(&super::rust::compile(text)?.wgsl)
             .map_err(|error| text.error([(None, error.to_string())])),
@@ -142,13 +147,8 @@ fn choose_entry(text: &Assembled, module: &Module) -> Result<usize> {
 }
 
 fn line_of(text: &Assembled, span: Span) -> Option<u32> {
-    let has_lines = matches!(text.source.language, KernelLanguage::Wgsl | KernelLanguage::Glsl);
+    let has_lines = text.source.language == KernelLanguage::Wgsl;
     let start = span.to_range().filter(|_| has_lines)?.start;
     let before = text.source.as_bytes().get(..start)?;
     Some(before.iter().filter(|&&byte| byte == b'\n').count() as u32 + 1)
-}
-
-pub(super) fn with_causes(error: &dyn std::error::Error) -> String {
-    let causes = std::iter::successors(Some(error), |error| error.source());
-    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

@@ -1,7 +1,8 @@
 //! Writes a kernel in another language.
 
-use super::shader::{Shader, apart, with_causes};
-use super::{KernelLanguage, KernelSource, assemble::Assembled};
+use super::assemble::{Assembled, with_causes};
+use super::shader::{Shader, apart};
+use super::{KernelLanguage, KernelSource};
 use crate::{Error, Result};
 use naga::back::{glsl, hlsl, msl, spv, wgsl};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy::Restrict};

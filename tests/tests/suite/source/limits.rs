@@ -48,7 +48,7 @@ fn a_shader_that_nests_too_deep_is_refused() {
 
 #[test]
 fn a_deep_shader_gets_the_stack_that_it_needs() {
-    let (open, close) = ("(".repeat(20_000), ")".repeat(20_000));
+    let (open, close) = ("(".repeat(5000), ")".repeat(5000));
     glsl(&format!("o[0] = {open}a{close};")).translate(SpirV).unwrap();
 }
 

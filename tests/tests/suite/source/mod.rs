@@ -2,6 +2,7 @@
 
 mod arguments;
 mod dependencies;
+mod glsl;
 mod interop;
 mod languages;
 mod limits;

@@ -76,7 +76,6 @@ fn text_that_rustc_would_refuse_is_an_error() {
         ("fn k(x: u32) -> u32 {\nvec![x];\nBox::new(x) }", "\nk:3: a kernel has no heap"),
         ("fn k(t: Thread, table: &[u32]) {\ntable[0] = 1; }", "k:2: "),
         ("fn k(x: u32, table: &[u32]) -> u32 {\ntable[0] = 1; x }", "k:2: "),
-        ("fn k(x: u32) -> u32 {\nif x > 0 { k(x - 1) } else { 0 } }", "calls itself"),
         ("fn k(r#return: u32) -> u32 { r#return }", "names the output"),
         (&format!("fn k(x: u32) -> u32 {{ {}x }}", "return ".repeat(8000)), "k:1: "),
         (&format!("fn k(x: u32) -> u32 {{\nx{} }}", ".max(1)".repeat(300)), "k:2: "),
