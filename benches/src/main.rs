@@ -53,6 +53,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("batch-memory", runtime::batch_memory::run),
     ("first-call", runtime::first_call::run),
     ("estimate", runtime::estimate::run),
+    ("wide-numbers", runtime::wide_numbers::run),
 ];
 
 fn main() -> ExitCode {

@@ -9,6 +9,7 @@ pub const MAP_GROUP_SIZE: u32 = 256;
 /// It lists only what the shader uses.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Interface {
+    pub is_map: bool,
     pub bindings: Vec<Binding>,
     /// The members of the launch block, each a `u32`.
     pub launch: Vec<LaunchWord>,
@@ -29,6 +30,8 @@ pub struct Interface {
     pub scratch_bytes: u32,
     /// How deeply a driver may have to nest the control flow.
     pub nesting: u32,
+    /// How long it is once a driver has inlined every call.
+    pub statements: u32,
     pub needs: Needs,
     /// The buffers whose contents can keep a loop going, by the index of [`Binding::Buffer`].
     pub steering: Vec<u32>,

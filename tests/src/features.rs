@@ -7,14 +7,18 @@ use twinkernel::{ComputeContext, Error, GpuKernel, Result, wgpu_31};
 const RUNTIME_BUFFERS: u32 = 3;
 
 /// Whether `result` is the refusal that the manual promises of this device: it names a feature that
-/// the device lacks, or more buffers than it binds. Any other error is left for the test to fail on.
+/// the device lacks, more buffers than it binds, or more code than SwiftShader compiles. Any other
+/// error is left for the test to fail on.
 pub fn is_refused<T>(context: &ComputeContext, result: &Result<T>) -> bool {
     let Err(Error::Unsupported(reason)) = result else { return false };
     let has = context.device().features();
     let features =
         [(has.atomic64, "uses 64-bit atomics"), (has.subgroups, "uses subgroup operations")];
     let lacks_feature = features.iter().any(|(has, words)| !has && reason.contains(words));
-    let is_refused = lacks_feature || has_too_many_buffers(context, reason) == Some(true);
+    let is_too_long =
+        context.device().name().starts_with("SwiftShader") && reason.contains("is more code than");
+    let is_refused =
+        lacks_feature || is_too_long || has_too_many_buffers(context, reason) == Some(true);
     if is_refused {
         println!("refused, as it must be: {reason}");
     }

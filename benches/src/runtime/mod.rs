@@ -6,6 +6,7 @@ pub mod first_call;
 pub mod launch;
 pub mod pipeline;
 pub mod transfer;
+pub mod wide_numbers;
 
 use crate::bench::random;
 use crate::raw_gpu::{Shader, map};

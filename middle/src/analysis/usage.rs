@@ -16,6 +16,19 @@ pub fn call_counts(program: &Program) -> Vec<usize> {
     counts
 }
 
+/// How many statements each function has if every call is inlined, saturating.
+pub fn inlined_sizes(program: &Program) -> Vec<u32> {
+    let mut sizes = Vec::with_capacity(program.functions.len());
+    for function in &program.functions {
+        let mut size = 0u32;
+        walk(&function.body, &mut |statement| {
+            size = size.saturating_add(statement.callee().map_or(1, |it| sizes[it.index()]));
+        });
+        sizes.push(size);
+    }
+    sizes
+}
+
 /// Whether a grid kernel can tell the shape of its workgroup. If not, a target may choose another.
 pub fn observes_workgroup(program: &Program) -> bool {
     let mut observes = program.is_padded

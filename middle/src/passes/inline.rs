@@ -60,7 +60,7 @@ fn inline_calls(
 }
 
 /// Gives the local that then holds the result.
-fn inline(b: &mut Builder, callee: &Function, arguments: &[Operand]) -> Option<Place> {
+pub fn inline(b: &mut Builder, callee: &Function, arguments: &[Operand]) -> Option<Place> {
     let scopes = Scopes::of(callee);
     let first_local = b.function.locals.len();
     for (index, ty) in callee.locals.iter().enumerate() {

@@ -11,6 +11,7 @@ mod optimise;
 mod pipeline;
 mod reconverge;
 mod serialise;
+mod share;
 mod wide;
 mod wrap;
 

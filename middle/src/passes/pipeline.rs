@@ -4,6 +4,7 @@ use super::optimise::{self, Context};
 use super::wide::{self, WideTypes};
 use super::{
     Faults, Patience, approximate, endless, faults, inline, large, nesting, reconverge, serialise,
+    share,
 };
 use crate::InternalError;
 use crate::analysis::{Effects, divergent_barriers};
@@ -25,6 +26,7 @@ pub enum Pass {
     WatchLoops,
     EmulateDoubles,
     SplitIntegers,
+    ShareCalls,
     UseApproximations,
     InlineSteering,
     PinLargeValues,
@@ -102,6 +104,18 @@ impl<'a> Pipeline<'a> {
         self.finish()
     }
 
+    /// The pass before [`lower_for_gpu`](Self::lower_for_gpu) for a target that inlines every call,
+    /// and struggles with more than `most_statements`.
+    pub fn shorten(mut self, most_statements: u32) -> Result<Program, InternalError> {
+        if most_statements == u32::MAX {
+            return Ok(self.program);
+        }
+        self.unless_divergent(|this| {
+            this.run(Pass::ShareCalls, |program| share::share_calls(program, most_statements));
+        });
+        self.finish()
+    }
+
     /// The passes that follow [`optimise`](Self::optimise) for a target whose threads can neither
     /// leave a workgroup early nor be trusted with an endless loop.
     /// It tries to nest no deeper than `most_levels`.
@@ -172,7 +186,7 @@ impl<'a> Pipeline<'a> {
     /// Undoes passes that hide why all threads reach a barrier. After `lift_checks`, for one,
     /// threads may choose different copies of a loop, which then must not steer a barrier.
     /// Gives whether it kept them.
-    fn unless_divergent(&mut self, passes: fn(&mut Self)) -> bool {
+    fn unless_divergent(&mut self, passes: impl FnOnce(&mut Self)) -> bool {
         let before = Effects::of_entry(&self.program).synchronises.then(|| self.program.clone());
         passes(self);
         if let Some(before) = before

@@ -1,8 +1,9 @@
 //! How a shader for one driver differs from the portable one.
 
+use crate::edit::contains;
 use crate::passes::WideTypes;
 use twinkernel_ir::shader::Interface;
-use twinkernel_ir::{KernelForm, MemorySpace, Program};
+use twinkernel_ir::{KernelForm, MemorySpace, Operation, Program, Scalar, Statement};
 
 const WIDEST_SOFTWARE_VECTOR: u32 = 16;
 
@@ -18,6 +19,10 @@ pub struct Dialect {
     /// For a kernel that needs all of the device's shared memory. It lacks the word that tells a
     /// fault from those which it causes, so the lowest thread's is reported.
     pub spares_shared_memory: bool,
+    /// SwiftShader rounds twice when it converts a `u32` with its top bit set to an `f32`.
+    pub converts_by_halves: bool,
+    /// A kernel that would be longer with all calls inlined is slowed down, and made short.
+    pub most_statements: u32,
     /// The others are computed in software.
     pub wide_types: WideTypes,
 }
@@ -28,6 +33,8 @@ impl Dialect {
         guards_lanes: false,
         most_private_scalars: u32::MAX,
         spares_shared_memory: false,
+        converts_by_halves: false,
+        most_statements: u32::MAX,
         wide_types: WideTypes::None,
     };
 
@@ -46,7 +53,7 @@ impl Dialect {
 
     /// Leaves out what makes no difference to a program, whose embedded shader has `interface`.
     pub fn for_program(self, program: &Program, interface: &Interface) -> Self {
-        let Interface { needs, has_pairs, .. } = *interface;
+        let Interface { needs, has_pairs, statements, .. } = *interface;
         let embedded = Self::embedded(program).wide_types;
         let serves = match self.wide_types {
             WideTypes::None => !needs.int64 && !needs.float64,
@@ -59,9 +66,20 @@ impl Dialect {
             guards_lanes: self.guards_lanes && can_have_false_lanes(program),
             most_private_scalars: if spills { self.most_private_scalars } else { u32::MAX },
             spares_shared_memory: self.spares_shared_memory && !program.reliant_sites.is_empty(),
+            converts_by_halves: self.converts_by_halves && casts_to_single(program),
+            most_statements: if serves && statements <= self.most_statements {
+                u32::MAX
+            } else {
+                self.most_statements
+            },
             wide_types: if serves { embedded } else { self.wide_types },
         }
     }
+}
+
+fn casts_to_single(program: &Program) -> bool {
+    let is_cast = |it: &Statement| matches!(it, Statement::Let(_, Operation::Cast(_, Scalar::F32)));
+    program.functions.iter().any(|function| contains(&function.body, &is_cast))
 }
 
 fn can_have_false_lanes(program: &Program) -> bool {

@@ -11,7 +11,7 @@ mod text;
 pub use dialect::Dialect;
 
 use crate::InternalError;
-use crate::analysis::steering_buffers;
+use crate::analysis::{inlined_sizes, steering_buffers};
 use crate::passes::Pipeline;
 use std::fmt;
 use twinkernel_ir::Program;
@@ -53,9 +53,11 @@ pub fn compile(optimised: &Program, dialect: Dialect) -> Result<(String, Interfa
         program.reliant_sites.clear();
     }
     let emulated = Pipeline::new(program).emulate(dialect.wide_types)?;
-    let lowered = Pipeline::new(emulated).lower_for_gpu(MOST_LEVELS)?;
+    let shortened = Pipeline::new(emulated).shorten(dialect.most_statements)?;
+    let lowered = Pipeline::new(shortened).lower_for_gpu(MOST_LEVELS)?;
     let (module, mut interface) = print::module(&lowered, dialect);
     interface.steering = steering_buffers(optimised);
+    interface.statements = inlined_sizes(&lowered.program)[lowered.program.entry_id().index()];
     let wgsl = text::write(&module, &lowered.program, &interface).map_err(|error| match error {
         text::Error::Naga(why) => Error::Refused(why),
         text::Error::Patch(error) => Error::Internal(error),

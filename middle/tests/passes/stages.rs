@@ -29,7 +29,8 @@ pub fn through_all(
     let optimised = checked(program, observe, |passes| passes.optimise().unwrap());
     checked(&optimised, observe, |passes| passes.lower_for_cpu().unwrap());
     let emulated = checked(&optimised, observe, |passes| passes.emulate(WideTypes::None).unwrap());
-    let lowered = checked(&emulated, observe, |passes| passes.lower_for_gpu(most_levels).unwrap());
+    let shortened = checked(&emulated, observe, |passes| passes.shorten(0).unwrap());
+    let lowered = checked(&shortened, observe, |passes| passes.lower_for_gpu(most_levels).unwrap());
     (optimised, lowered)
 }
 

@@ -8,6 +8,8 @@ mod depth;
 mod linearise;
 mod spill;
 
+pub use spill::spill_escaping_values;
+
 use depth::Depths;
 use twinkernel_ir::Program;
 
@@ -25,7 +27,7 @@ pub fn limit_nesting(program: &mut Program, most_levels: u32) -> u32 {
         let (mut functions, mut depths) = (original.clone(), Depths::default());
         for function in &mut functions {
             linearise::linearise(function, &depths, segment_levels);
-            spill::spill_escaping_values(function);
+            spill_escaping_values(function);
             depths.push(function);
         }
         if depths.of_entry() < levels {

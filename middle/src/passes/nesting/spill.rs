@@ -2,11 +2,13 @@
 
 use crate::builder::Builder;
 use std::collections::{BTreeMap, BTreeSet};
-use twinkernel_ir::{Function, Operand, Statement, ValueId};
+use twinkernel_ir::{Function, Operand, Statement, ValueId, walk};
 
 pub fn spill_escaping_values(function: &mut Function) {
     let mut escaping = BTreeSet::new();
-    find_escaping(&function.body, &mut vec![false; function.values.len()], &mut escaping);
+    let mut is_hidden = vec![false; function.values.len()];
+    walk(&function.body, &mut |statement| set_hidden(statement, &mut is_hidden, true));
+    find_escaping(&function.body, &mut is_hidden, &mut escaping);
     if escaping.is_empty() {
         return;
     }
@@ -30,20 +32,23 @@ pub fn spill_escaping_values(function: &mut Function) {
     });
 }
 
-fn find_escaping(block: &[Statement], has_ended: &mut [bool], escaping: &mut BTreeSet<ValueId>) {
+fn find_escaping(block: &[Statement], is_hidden: &mut [bool], escaping: &mut BTreeSet<ValueId>) {
     for statement in block {
         statement.operands(&mut |operand| {
             if let Operand::Value(value) = operand
-                && has_ended[value.index()]
+                && is_hidden[value.index()]
             {
                 escaping.insert(*value);
             }
         });
-        statement.blocks().for_each(|inner| find_escaping(inner, has_ended, escaping));
+        set_hidden(statement, is_hidden, false);
+        statement.blocks().for_each(|inner| find_escaping(inner, is_hidden, escaping));
     }
-    for statement in block {
-        if let Statement::Let(value, _) = statement {
-            has_ended[value.index()] = true;
-        }
+    block.iter().for_each(|statement| set_hidden(statement, is_hidden, true));
+}
+
+fn set_hidden(statement: &Statement, is_hidden: &mut [bool], to: bool) {
+    if let Statement::Let(value, _) = statement {
+        is_hidden[value.index()] = to;
     }
 }

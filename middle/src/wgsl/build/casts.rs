@@ -21,6 +21,16 @@ impl Builder<'_, '_> {
     pub fn cast(&mut self, value: Value, from: Scalar, to: Scalar) -> Value {
         if from == to {
             value
+        } else if (from, to) == (Scalar::U32, Scalar::F32) && self.shader.dialect.converts_by_halves
+        {
+            // Each half is exact, so only the sum is rounded.
+            let [high, low] = [(Op::ShiftRight, 16), (Op::And, 0xffff)].map(|(op, word)| {
+                let half = self.apply_word(op, value, word);
+                self.convert(half, to)
+            });
+            let scale = self.literal(65_536f32.into());
+            let high = self.apply(Op::Multiply, high, scale);
+            self.apply(Op::Add, high, low)
         } else if from == Scalar::Bool || to.is_float() {
             self.convert(value, to)
         } else if from.is_float() {

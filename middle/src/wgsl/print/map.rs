@@ -19,7 +19,7 @@ pub fn entry_point(
     let output_variable = shader.program.output_variable();
     let fills_words = output_variable.is_none();
     let per_thread = if fills_words { 4 >> output.size().trailing_zeros().min(2) } else { 1 };
-    shader.interface.items_per_thread = per_thread;
+    (shader.interface.is_map, shader.interface.items_per_thread) = (true, per_thread);
     let vector = shader.words_type(naga::VectorSize::Tri);
 
     let mut b = Builder::entry_point(shader);

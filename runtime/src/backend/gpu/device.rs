@@ -89,6 +89,11 @@ impl Gpu {
         // lavapipe blocks a submission until the one before it has run.
         let takes_turns = !description.is_gpu_accelerated();
         let serial = failure.capture(&device, compile_serial)?;
+        if takes_turns {
+            failure.capture(&device, |device| exit::start_compiler(device, &queue))?;
+            let timeout = Some(exit::PATIENCE);
+            failure.poll(&device, PollType::Wait { submission_index: None, timeout });
+        }
         exit::install_handler();
         Ok(Arc::new(Self {
             limits: device.limits(),

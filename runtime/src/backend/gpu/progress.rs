@@ -21,6 +21,8 @@ pub struct Reporter {
     pub name: String,
     pub sites: Vec<Site>,
     pub stops: Vec<Stop>,
+    /// Its items cannot be the cause of each other's stops.
+    pub is_map: bool,
 }
 
 /// A map or a grid, or a slice of one, whose end is not yet known.
@@ -49,10 +51,10 @@ impl Tally {
         let stopped = stopped.map(|(stop, word)| (*stop, !word as usize));
         self.first_stop =
             self.first_stop.into_iter().chain(stopped).min_by_key(|&(stop, index)| match stop {
-                Stop::Cut(_) => (0, index),
-                Stop::Check(_) => (1, index),
-                Stop::Endless(_) => (2, index),
-                Stop::AnyCheck => (3, index),
+                Stop::Cut(_) => (reporter.is_map.into(), index, 0),
+                Stop::Check(_) => (1, index, 1),
+                Stop::Endless(_) => (2, index, 0),
+                Stop::AnyCheck => (3, index, 0),
             });
     }
 
@@ -71,9 +73,9 @@ impl Reporter {
         let (site, message) = match stop {
             Stop::Check(site) => return Err(Fault::at(&self.sites[site.index()], index).into()),
             Stop::Endless(site) => (site, ENDLESS_MESSAGE),
-            Stop::Cut(Some(site)) => (site, CUT_MESSAGE),
+            Stop::Cut(Some(site)) if site.index() < self.sites.len() => (site, CUT_MESSAGE),
             Stop::AnyCheck => return Err(Error::internal("a fault has no check")),
-            Stop::Cut(None) => {
+            Stop::Cut(_) => {
                 return Err(Error::Unsupported(format!("`{}` failed: {CUT_MESSAGE}", self.name)));
             }
         };

@@ -10,6 +10,11 @@ const DIRECTX_PRIVATE_SCALARS: u32 = 1024;
 /// lavapipe computes wrong results past 80 levels, of which an entry point takes a few.
 const LAVAPIPE_NESTING: u32 = 72;
 
+/// SwiftShader inlines every call, and takes seconds over more statements than this.
+const SWIFTSHADER_QUICK_STATEMENTS: u32 = 8000;
+/// It has crashed on 38,000.
+const SWIFTSHADER_MOST_STATEMENTS: u32 = 32_000;
+
 #[derive(Clone, Copy)]
 pub struct Quirks {
     pub dialect: Dialect,
@@ -17,11 +22,13 @@ pub struct Quirks {
     pub copies_indices: bool,
     pub assumes_finite: bool,
     pub most_nesting: u32,
+    pub most_statements: u32,
 }
 
 impl Quirks {
     pub fn of(device: &ComputeDevice) -> Self {
         let is_lavapipe = device.name.starts_with("llvmpipe");
+        let is_swiftshader = device.name.starts_with("SwiftShader");
         let is_software = is_lavapipe || device.kind == DeviceKind::Software;
         let most_private_scalars = match device.backend {
             _ if is_lavapipe => MOST_SMALL_SCALARS,
@@ -37,6 +44,12 @@ impl Quirks {
             dialect: Dialect {
                 guards_lanes: is_lavapipe,
                 most_private_scalars,
+                converts_by_halves: is_swiftshader,
+                most_statements: if is_swiftshader {
+                    SWIFTSHADER_QUICK_STATEMENTS
+                } else {
+                    u32::MAX
+                },
                 wide_types,
                 ..Dialect::PORTABLE
             },
@@ -44,6 +57,7 @@ impl Quirks {
             copies_indices: is_software,
             // On Apple's systems, Vulkan is a layer over Metal.
             assumes_finite: device.backend != "Vulkan" || cfg!(target_vendor = "apple"),
+            most_statements: if is_swiftshader { SWIFTSHADER_MOST_STATEMENTS } else { u32::MAX },
             most_nesting: if is_lavapipe { LAVAPIPE_NESTING } else { u32::MAX },
         }
     }

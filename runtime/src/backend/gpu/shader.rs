@@ -68,6 +68,7 @@ impl Shader {
                     name: name.into(),
                     sites: sites.into(),
                     stops: interface.stops.clone(),
+                    is_map: interface.is_map,
                 }),
                 interface: interface.clone(),
                 costs: KernelCosts::default(),

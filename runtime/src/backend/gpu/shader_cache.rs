@@ -24,7 +24,12 @@ impl ShaderCache {
 
     pub fn check_support(&self, kernel: &KernelCode) -> Result<()> {
         let spares_shared_memory = self.lacks_shared_memory(kernel, None);
-        let code = kernel.shader(Dialect { spares_shared_memory, ..Dialect::PORTABLE })?;
+        let own = Quirks::of(&self.gpu.description).dialect;
+        let code = kernel.shader(Dialect {
+            spares_shared_memory,
+            most_private_scalars: u32::MAX,
+            ..own
+        })?;
         check_support(&self.gpu, &kernel.program().name, &code.interface)
     }
 

@@ -33,6 +33,11 @@ pub fn check_support(gpu: &Gpu, name: &str, interface: &Interface) -> Result<()>
             "`{name}` nests its loops and calls more deeply than {device} can follow"
         )));
     }
+    if interface.statements > Quirks::of(device).most_statements {
+        return Err(Error::Unsupported(format!(
+            "`{name}` is more code than {device} can compile; split it, or use the CPU"
+        )));
+    }
     check_shared_memory(gpu, name, interface, 0)
 }
 
