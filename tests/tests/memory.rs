@@ -163,3 +163,12 @@ fn results_and_tables_with_no_room_are_errors() {
 fn a_result_for_each_item_is_small() {
     assert!(size_of::<Result<u32>>() <= 32);
 }
+
+#[test]
+fn an_algorithm_with_no_room_to_work_changes_nothing() {
+    let _heap = HEAP.lock().unwrap_or_else(PoisonError::into_inner);
+    let context = &ComputeContext::cpu();
+    let [mut keys, mut values] = [3u32, 7].map(|value| context.filled(MANY, value).unwrap());
+    runs_out(|| twinkernel::algorithms::sort_by_key(&mut keys, &mut values));
+    assert_eq!([keys, values].map(|it| it.read().wait().unwrap()[0]), [3, 7]);
+}

@@ -2,6 +2,7 @@
 
 use super::tile::THREADS;
 use super::{Check, Number, Words, WordsMut, host, number::bits, words, words_mut};
+use crate::fallible;
 use crate::{
     AsBuffer, AsBufferMut, Element, Error, KernelInstance, Result, Thread, gpu, gpu_kernel,
 };
@@ -77,8 +78,11 @@ where
 {
     counts.fill(0)?;
     if host::has_libraries(values.context()) {
+        let parts =
+            (values.len() / host::CHUNK.max(counts.len())).min(rayon::current_num_threads());
+        let scratch = fallible::with_capacity(parts * counts.len())?;
         return host::queue("histogram", [values.region()], [counts], move |[values], [counts]| {
-            count_slice(bin_on_host, host::numbers(values), counts);
+            count_slice(bin_on_host, host::numbers(values), counts, scratch);
         });
     }
     let threads = values.len().div_ceil(THREADS * ROUNDS).max(1) * THREADS;
@@ -156,19 +160,32 @@ fn count_bins<B: Bins>(
     }
 }
 
-fn count_slice(bin: impl Fn(u32) -> u32 + Copy + Sync, values: &[u32], counts: &mut [u32]) {
-    let len = counts.len();
-    let share = values.len().div_ceil(rayon::current_num_threads()).max(host::CHUNK).max(len);
-    let count_part = |part: &[u32]| {
-        let (mut own, bin) = (vec![0; len], bin);
+/// The capacity of `scratch` has room for the counts of each part that runs beside others.
+fn count_slice(
+    bin: impl Fn(u32) -> u32 + Copy + Sync,
+    values: &[u32],
+    counts: &mut [u32],
+    mut scratch: Vec<u32>,
+) {
+    let count_part = |(part, own): (&[u32], &mut [u32])| {
+        #[expect(clippy::redundant_locals, reason = "a copy keeps the bins' limits in registers")]
+        let bin = bin;
         for &bits in part {
             if let Some(count) = own.get_mut(bin(bits) as usize) {
                 *count += 1;
             }
         }
-        own
     };
-    for own in values.par_chunks(share).map(count_part).collect::<Vec<_>>() {
+    let (len, parts) = (counts.len(), scratch.capacity().checked_div(counts.len()).unwrap_or(0));
+    if parts < 2 {
+        return count_part((values, counts));
+    }
+    scratch.resize(parts * len, 0);
+    values
+        .par_chunks(values.len().div_ceil(parts))
+        .zip(scratch.par_chunks_mut(len))
+        .for_each(count_part);
+    for own in scratch.chunks(len) {
         counts.iter_mut().zip(own).for_each(|(count, own)| *count += own);
     }
 }

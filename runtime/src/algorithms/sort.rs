@@ -7,6 +7,7 @@ use super::fold::{Order, WrappingSum};
 use super::tile::{PER_THREAD, Staged, THREADS, TILE, Terms};
 use super::tile::{blocked, scan_threads, spaced, striped, tile_count};
 use super::{Check, Number, WordsMut, host, scan::scan, words_mut};
+use crate::fallible;
 use crate::{AsBufferMut, Result, Thread, gpu, gpu_kernel};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -51,12 +52,14 @@ pub fn sort_by_key<K: Number, V: Number>(
     let check = Check(keys.context());
     check.len("values", &values, check.buffer("keys", &keys)?)?;
     if host::has_libraries(keys.context()) {
+        let mut rows = fallible::with_capacity(keys.len())?;
         return host::queue("sort", [], [keys, values], move |[], [keys, values]| {
-            let pair = |(&bits, &value)| (order.key(bits), value);
-            let mut pairs: Vec<(u32, u32)> = keys.par_iter().zip(&*values).map(pair).collect();
-            pairs.par_sort_by_key(|&(key, _)| key);
-            keys.par_iter_mut().zip(values).zip(pairs).for_each(|((bits, value), pair)| {
-                (*bits, *value) = (order.bits(pair.0), pair.1);
+            let row = |(at, (&bits, &value))| [order.key(bits), at as u32, value];
+            keys.par_iter().zip(&*values).enumerate().map(row).collect_into_vec(&mut rows);
+            // The position keeps the order of equals. A stable sort would allocate, and might abort.
+            rows.par_sort_unstable_by_key(|&[key, at, _]| u64::from(key) << 32 | u64::from(at));
+            keys.par_iter_mut().zip(values).zip(rows).for_each(|((bits, value), row)| {
+                (*bits, *value) = (order.bits(row[0]), row[2]);
             });
         });
     }

@@ -3,8 +3,8 @@
 use super::sources::RawSource;
 use crate::Result;
 use crate::buffer::{Region, RegionMut};
+use crate::gpu_kernel;
 use crate::kernel::{Kernel, KernelInstance, Table, Uniforms};
-use twinkernel_macros::gpu_kernel;
 
 /// The values in one partial sum.
 pub(super) const FAN_IN: u32 = 8;
