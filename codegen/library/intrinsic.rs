@@ -65,6 +65,8 @@ fn transmute<T, U>(value: T) -> U {}
 #[intrinsic]
 fn transmute_start<T, U>(items: &[T]) -> U {}
 #[intrinsic]
+fn type_number<T>() -> u32 {}
+#[intrinsic]
 fn zeroed<T>() -> T {}
 #[intrinsic]
 fn len<T>(items: &[T]) -> usize {}
@@ -88,6 +90,8 @@ fn native_bytes<T>(numbers: &[T], len: u32) -> &[u8] {}
 fn is_users<T>() -> bool {}
 #[intrinsic]
 fn has_overrides<T>() -> bool {}
+#[intrinsic]
+fn lends_take<T>() -> bool {}
 #[intrinsic]
 fn size_of<T>() -> usize {}
 

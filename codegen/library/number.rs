@@ -106,13 +106,27 @@ impl Integer for u128 {
 
 impl Number for usize {}
 impl Unsigned for usize {}
+#[host_width(64)]
 impl EightBytes for usize {}
+#[host_width(64)]
 impl Integer for usize {
     type Unsigned = usize;
     type Signed = isize;
     const WIDTH: u32 = 64;
     const LOWEST: usize = 0;
     const HIGHEST: usize = 0xffff_ffff_ffff_ffff;
+    const IS_SIGNED: bool = false;
+    const IS_SIZE: bool = true;
+}
+#[host_width(32)]
+impl FourBytes for usize {}
+#[host_width(32)]
+impl Integer for usize {
+    type Unsigned = usize;
+    type Signed = isize;
+    const WIDTH: u32 = 32;
+    const LOWEST: usize = 0;
+    const HIGHEST: usize = 0xffff_ffff;
     const IS_SIGNED: bool = false;
     const IS_SIZE: bool = true;
 }
@@ -179,13 +193,27 @@ impl Integer for i128 {
 
 impl Number for isize {}
 impl Signed for isize {}
+#[host_width(64)]
 impl EightBytes for isize {}
+#[host_width(64)]
 impl Integer for isize {
     type Unsigned = usize;
     type Signed = isize;
     const WIDTH: u32 = 64;
     const LOWEST: isize = -0x8000_0000_0000_0000;
     const HIGHEST: isize = 0x7fff_ffff_ffff_ffff;
+    const IS_SIGNED: bool = true;
+    const IS_SIZE: bool = true;
+}
+#[host_width(32)]
+impl FourBytes for isize {}
+#[host_width(32)]
+impl Integer for isize {
+    type Unsigned = usize;
+    type Signed = isize;
+    const WIDTH: u32 = 32;
+    const LOWEST: isize = -0x8000_0000;
+    const HIGHEST: isize = 0x7fff_ffff;
     const IS_SIGNED: bool = true;
     const IS_SIZE: bool = true;
 }

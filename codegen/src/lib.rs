@@ -22,6 +22,7 @@ mod expand;
 
 // What runs the stages, and what they share.
 mod driver;
+mod host_width;
 mod lex;
 mod library;
 mod limits;
@@ -37,4 +38,5 @@ pub mod __private {
     pub use crate::cpu::cpu_source;
     pub use crate::driver::attribute::{gpu, gpu_kernel, link};
     pub use crate::driver::text::{CompiledText, compile as compile_text, lower as lower_text};
+    pub use crate::host_width::set_host_width;
 }

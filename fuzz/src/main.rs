@@ -69,7 +69,7 @@ fn main() -> Result<ExitCode> {
         print!("{}", Batch::new(&seeds, options.per_kernel).source());
         return Ok(ExitCode::SUCCESS);
     }
-    let toolchain = Toolchain::prepare(options.optimised)?;
+    let toolchain = Toolchain::prepare(options.optimised, seeds.first().copied().unwrap_or(0))?;
     let mut failed = Vec::new();
     for seeds in seeds.chunks(options.batch) {
         // rustc's build shows wrapped results with the checks off, and overflows with them on.

@@ -35,7 +35,7 @@ impl Program {
             (Some(workgroup), lines)
         } else {
             // The blocks of a wide program leave little room for arithmetic.
-            let has_blocks = is_wide && !(ALL_INTEGERS.contains(&seed) && seed % 4 > 0);
+            let has_blocks = is_wide && (!ALL_INTEGERS.contains(&seed) || seed.is_multiple_of(4));
             (None, generator::map_program(seed, has_blocks, widest))
         };
         Self { seed, number: seed, widest, workgroup, lines }
@@ -44,17 +44,17 @@ impl Program {
     /// The module `program_<number>`.
     pub fn source(&self) -> String {
         let import = self.workgroup.map(|_| "twinkernel::Thread");
-        format!("#[twinkernel::gpu]\n{}", self.module("program", import, str::to_owned))
+        self.module("program", import, str::to_owned)
     }
 
-    /// The module `plain_<number>`, which has the same lines and is not marked. A grid kernel's
+    /// The module `plain_<number>`, which has the same lines. A grid kernel's
     /// barriers are given the shared memory, so that they work in rustc's build too.
     pub(crate) fn plain_source(&self) -> String {
         let import = self.workgroup.map(|_| "twinkernel_tests::differential::grid::Thread");
         let with_memory = |line: &str| {
             line.replace("barrier()", "barrier(tile)").replace("load(&tile[", "load(tile, [")
         };
-        format!("\n{}", self.module("plain", import, with_memory))
+        self.module("plain", import, with_memory)
     }
 
     fn module(&self, name: &str, import: Option<&str>, edit: impl Fn(&str) -> String) -> String {

@@ -5,7 +5,7 @@
 use crate::Result;
 use serde_json::Value;
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -27,12 +27,12 @@ pub struct Toolchain {
     /// The file of each of [`LIBRARIES`].
     libraries: Vec<PathBuf>,
     dependencies: PathBuf,
-    /// Holds the latest batch, for a look at the lines that a failure names.
+    /// Holds the latest batch, for a look at the lines that a failure names. Each run has its own.
     folder: PathBuf,
 }
 
 impl Toolchain {
-    pub fn prepare(is_optimised: bool) -> Result<Self> {
+    pub fn prepare(is_optimised: bool, first_seed: u32) -> Result<Self> {
         let selection: &[&str] = match is_optimised {
             true => &["--profile=fuzz", "-p", "twinkernel", "-p", "twinkernel-tests"],
             // These alone have other features than the suite's build, so wgpu would be built again.
@@ -52,13 +52,15 @@ impl Toolchain {
         let library = |name: &str| {
             let built = messages.iter().filter(|message| message["target"]["name"] == name);
             let mut files = built.filter_map(|message| message["filenames"].as_array()).flatten();
-            let file = files.find_map(|file| file.as_str().filter(|it| it.ends_with(".rlib")));
-            file.map(PathBuf::from).ok_or_else(|| format!("cargo built no library `{name}`"))
+            let file = files.find_map(|file| file.as_str().filter(|it| it.ends_with(".rmeta")));
+            // The attribute finds a library's source from its file in `deps`, and not from the copy.
+            file.map(|file| Path::new(file).with_extension("rlib"))
+                .ok_or_else(|| format!("cargo built no library `{name}`"))
         };
         let libraries =
             LIBRARIES.map(library).into_iter().collect::<std::result::Result<Vec<_>, _>>()?;
-        let dependencies = libraries[0].with_file_name("deps");
-        let folder = dependencies.with_file_name("fuzz");
+        let dependencies = libraries[0].with_file_name("");
+        let folder = dependencies.with_file_name("fuzz").join(first_seed.to_string());
         fs::create_dir_all(&folder)?;
         Ok(Self { libraries, dependencies, folder })
     }

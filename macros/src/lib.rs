@@ -4,21 +4,32 @@ use proc_macro::{TokenStream, TokenTree};
 use proc_macro_crate::{FoundCrate, crate_name};
 use twinkernel_codegen::__private as compiler;
 
-#[proc_macro_attribute]
-pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
-    compiler::gpu_kernel(with_crate(options).into(), item.into()).into()
+/// A macro cannot ask for the target's width, so `twinkernel` exports those that fit it.
+macro_rules! entry_points {
+    ($bits:literal: $gpu_kernel:ident, $gpu:ident, $link:ident) => {
+        #[proc_macro_attribute]
+        pub fn $gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
+            compiler::set_host_width($bits);
+            compiler::gpu_kernel(with_crate(options).into(), item.into()).into()
+        }
+
+        #[proc_macro_attribute]
+        pub fn $gpu(options: TokenStream, item: TokenStream) -> TokenStream {
+            compiler::set_host_width($bits);
+            compiler::gpu(with_crate(options).into(), item.into()).into()
+        }
+
+        #[doc(hidden)]
+        #[proc_macro]
+        pub fn $link(input: TokenStream) -> TokenStream {
+            compiler::set_host_width($bits);
+            compiler::link(input.into()).into()
+        }
+    };
 }
 
-#[proc_macro_attribute]
-pub fn gpu(options: TokenStream, item: TokenStream) -> TokenStream {
-    compiler::gpu(with_crate(options).into(), item.into()).into()
-}
-
-#[doc(hidden)]
-#[proc_macro]
-pub fn link(input: TokenStream) -> TokenStream {
-    compiler::link(input.into()).into()
-}
+entry_points!(64: gpu_kernel, gpu, link);
+entry_points!(32: gpu_kernel_32, gpu_32, link_32);
 
 /// Adds `crate = name` if the manifest renames the dependency, and the options do not say.
 fn with_crate(options: TokenStream) -> TokenStream {

@@ -13,10 +13,6 @@
 
 #![warn(missing_docs)]
 
-// Otherwise a kernel and its plain function would silently differ.
-#[cfg(not(target_pointer_width = "64"))]
-compile_error!("twinkernel needs a 64-bit target, since a kernel's `usize` has 64 bits");
-
 #[macro_use]
 mod tuples;
 
@@ -76,7 +72,7 @@ pub use verify::{Finding, FindingKind, Race, RaceAccess, Report, Tolerance};
 ///
 /// The kernel is a type with the function's name in upper camel case. If the first parameter is a
 /// [`Thread`], it is a grid kernel, which is launched over a grid of threads. Any other is a map
-/// kernel, which is called once for each item.
+/// kernel, which is called once for each item. What it uses needs no mark, in this crate or another.
 ///
 /// ```
 /// use twinkernel::prelude::*;
@@ -94,38 +90,43 @@ pub use verify::{Finding, FindingKind, Race, RaceAccess, Report, Tolerance};
 ///
 /// | Option | Meaning |
 /// |---|---|
-/// | `workgroup_size(x, y, z)` | A grid kernel's fixed local size: one to three literals or `#[gpu]` constants |
+/// | `workgroup_size(x, y, z)` | A grid kernel's fixed local size: one to three constants |
 /// | `name = Type` | The generated type's name |
 /// | `instances(<f32>, <u32>)` | For a generic kernel, the argument lists to compile |
 /// | `math = "fast"` | A GPU's approximate `f32` functions |
 /// | `math = "strict"` | Each float `+ - *` is rounded as written |
+/// | `stack = 64` | How many calls deep a recursion may go, by default 32 |
 /// | `crate = path` | Where `twinkernel` is, if you have it through another crate |
+#[cfg(not(target_pointer_width = "32"))]
 pub use twinkernel_macros::gpu_kernel;
 
-/// Marks what kernels may use: a function, a constant, a struct, an enum, a type alias or an
-/// inline module. The item stays ordinary Rust, and is imported with an ordinary `use`.
+/// Makes an [`Element`] of a `Copy` struct or enum, or of each one in an inline module, so that it
+/// can travel to and from a device.
 ///
-/// Types with methods, traits and operator impls go in a marked module. A marked struct or enum
-/// that is `Copy` is an [`Element`]. The options are `math` and `crate`, as for [`gpu_kernel`].
+/// Other items may have the mark too. They are then checked where they stand, take the options
+/// `math` and `crate` as [`gpu_kernel`] does, and serve kernels that cannot read the source.
 ///
 /// ```
 /// use twinkernel::prelude::*;
 ///
 /// #[gpu]
-/// const KNEE: f32 = 0.8;
-///
-/// #[gpu]
-/// fn soften(x: f32) -> f32 {
-///     if x < KNEE { x } else { KNEE + (x - KNEE).tanh() * (1.0 - KNEE) }
+/// #[derive(Clone, Copy)]
+/// struct Frame {
+///     left: f32,
+///     right: f32,
 /// }
 ///
 /// #[gpu_kernel]
-/// fn limit(sample: f32) -> f32 {
-///     soften(sample.abs()).copysign(sample)
+/// fn to_mono(frame: Frame) -> f32 {
+///     (frame.left + frame.right) / 2.0
 /// }
 /// # fn main() {}
 /// ```
+#[cfg(not(target_pointer_width = "32"))]
 pub use twinkernel_macros::gpu;
+
+#[cfg(target_pointer_width = "32")]
+pub use twinkernel_macros::{gpu_32 as gpu, gpu_kernel_32 as gpu_kernel};
 
 /// What most programs need: `use twinkernel::prelude::*`.
 pub mod prelude {

@@ -11,7 +11,10 @@ pub use crate::kernel::{NoOutput, Uncompiled, Uniforms, program, source};
 pub use crate::manager::{cpu_context, gpu_context_with_fallback};
 pub use std::vec::Vec;
 pub use twinkernel_ir::Type;
+#[cfg(not(target_pointer_width = "32"))]
 pub use twinkernel_macros::link;
+#[cfg(target_pointer_width = "32")]
+pub use twinkernel_macros::link_32 as link;
 
 #[cfg(feature = "gpu")]
 pub use crate::backend::gpu::hook::{ShaderHook, install_shader_hook};

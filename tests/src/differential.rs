@@ -114,10 +114,14 @@ fn is_overflow<W>(outcome: &Outcome<W>) -> bool {
     outcome.as_ref().is_err_and(|fault| operations.iter().any(|verb| says(fault, verb)))
 }
 
+fn is_in_library(panic: &Fault) -> bool {
+    ["library", "arrayvec"].iter().any(|folder| panic.file().contains(folder))
+}
+
 fn agree<W: Widest>(expected: &Outcome<W>, actual: &Outcome<W>) -> bool {
     match (expected, actual) {
-        // Some panics name a line of `core` where a kernel names the caller's.
-        (Err(expected), Err(actual)) if expected.file().contains("library") => actual.line() > 0,
+        // Some panics name a line of `core` or arrayvec where a kernel names the caller's.
+        (Err(expected), Err(actual)) if is_in_library(expected) => actual.line() > 0,
         (Err(expected), Err(actual)) => expected.line() == actual.line(),
         _ => expected == actual,
     }

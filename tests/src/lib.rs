@@ -58,6 +58,7 @@ pages! {
     Devices "docs/devices.md"
     GridKernels "docs/grid-kernels.md"
     Language "docs/language.md"
+    OtherCode "docs/other-code.md"
     Pipelines "docs/pipelines.md"
     Runtime "docs/runtime.md"
     SourceText "docs/source-text.md"

@@ -11,6 +11,8 @@ fn char_before(character: char) -> char {
 impl Iterator for Range<char> {
     type Item = char;
 
+    const IS_FUSED: bool = true;
+
     fn next(&mut self) -> Option<char> {
         (self.start < self.end).then(|| mem_replace(&mut self.start, char_after(self.start)))
     }
@@ -25,6 +27,8 @@ impl Iterator for Range<char> {
 
 impl Iterator for RangeInclusive<char> {
     type Item = char;
+
+    const IS_FUSED: bool = true;
 
     fn next(&mut self) -> Option<char> {
         if self.is_empty() {

@@ -103,6 +103,7 @@ impl<T, R> Pieces<T, R, Ragged> {
 impl<T, R, C> Iterator for Pieces<T, R, C> {
     type Item = R;
 
+    const IS_FUSED: bool = true;
     const IS_INDEXED: bool = true;
     const IS_PURE: bool = true;
     const HAS_TRUSTED_LEN: bool = true;

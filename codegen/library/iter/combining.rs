@@ -6,6 +6,7 @@ pub struct Zip<A, B>(A, B);
 impl<A, B> Iterator for Zip<A, B> {
     type Item = (A::Item, B::Item);
 
+    const IS_FUSED: bool = A::IS_FUSED && B::IS_FUSED;
     // Otherwise, finding the end of `B` takes one more item from `A`.
     const IS_INDEXED: bool =
         A::IS_INDEXED && B::IS_INDEXED && (A::IS_PURE || Self::IS_RANDOM_ACCESS);
@@ -60,6 +61,8 @@ impl<A, B> Iterator for Zip<A, B> {
             }
         } else if knows_len && !Self::IS_PURE {
             self.drive_exactly(each);
+        } else if intrinsic::lends_take::<A>() {
+            drive_by_next(self, each);
         } else {
             let mut rest = self.1;
             for first in self.0 {
@@ -115,6 +118,7 @@ pub struct Chain<A, B> {
 impl<A, B> Iterator for Chain<A, B> {
     type Item = A::Item;
 
+    const IS_FUSED: bool = A::IS_FUSED && B::IS_FUSED;
     const IS_PURE: bool = A::IS_PURE && B::IS_PURE;
     const HAS_TRUSTED_LEN: bool = A::HAS_TRUSTED_LEN && B::HAS_TRUSTED_LEN;
 
@@ -212,6 +216,7 @@ pub struct Flatten<I, J> {
 impl<I, J> Iterator for Flatten<I, J> {
     type Item = J::Item;
 
+    const IS_FUSED: bool = I::IS_FUSED;
     const HAS_TRUSTED_LEN: bool =
         I::HAS_TRUSTED_LEN && <I::Item as IntoIterator>::FIXED_LEN.is_some();
 
@@ -313,6 +318,8 @@ pub struct Cycle<I> {
 
 impl<I> Iterator for Cycle<I> {
     type Item = I::Item;
+
+    const IS_FUSED: bool = true;
 
     fn next(&mut self) -> Option<I::Item> {
         I::next(&mut self.rest).or_else(|| {

@@ -9,6 +9,8 @@ pub struct Filter<I, F> {
 impl<I, F> Iterator for Filter<I, F> {
     type Item = I::Item;
 
+    const IS_FUSED: bool = I::IS_FUSED;
+
     fn next(&mut self) -> Option<I::Item> {
         (&mut self.inner).find(&self.keep)
     }
@@ -38,6 +40,8 @@ pub struct FilterMap<I, F, B> {
 
 impl<I, F, B> Iterator for FilterMap<I, F, B> {
     type Item = B;
+
+    const IS_FUSED: bool = I::IS_FUSED;
 
     fn next(&mut self) -> Option<B> {
         (&mut self.inner).find_map(&self.convert)
@@ -70,13 +74,10 @@ pub struct TakeWhile<I, F> {
 impl<I, F> Iterator for TakeWhile<I, F> {
     type Item = I::Item;
 
+    const IS_FUSED: bool = I::IS_FUSED;
+
     fn next(&mut self) -> Option<I::Item> {
-        if self.is_done {
-            return None;
-        }
-        let item = I::next(&mut self.inner)?;
-        self.is_done = !(self.keep)(&item);
-        if self.is_done { None } else { Some(item) }
+        self.next_from(|inner| I::next(inner))
     }
 
     fn drive<G: FnMut(I::Item)>(self, is_fold: bool, each: G) {
@@ -92,6 +93,17 @@ impl<I, F> Iterator for TakeWhile<I, F> {
     }
 }
 
+impl<I, F> TakeWhile<I, F> {
+    fn next_from<G: FnMut(&mut I) -> Option<I::Item>>(&mut self, take: G) -> Option<I::Item> {
+        if self.is_done {
+            return None;
+        }
+        let item = take(&mut self.inner)?;
+        self.is_done = !(self.keep)(&item);
+        if self.is_done { None } else { Some(item) }
+    }
+}
+
 #[derive(Clone)]
 pub struct SkipWhile<I, F> {
     inner: I,
@@ -101,6 +113,8 @@ pub struct SkipWhile<I, F> {
 
 impl<I, F> Iterator for SkipWhile<I, F> {
     type Item = I::Item;
+
+    const IS_FUSED: bool = I::IS_FUSED;
 
     fn next(&mut self) -> Option<I::Item> {
         (&mut self.inner).find(|item| {

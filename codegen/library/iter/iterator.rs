@@ -45,6 +45,9 @@ trait Iterator {
     /// As `core`'s `TrustedRandomAccess`. Then `len` is zero just at the end.
     #[internal]
     const IS_RANDOM_ACCESS: bool = false;
+    /// As `core`'s `FusedIterator`. `fuse` then asks it again after its end, as a `zip` can tell.
+    #[internal]
+    const IS_FUSED: bool = false;
     /// Whether it is a range with two ends, which are its least and its greatest item.
     #[internal]
     const IS_ASCENDING: bool = false;
@@ -65,7 +68,7 @@ trait Iterator {
     /// Drops `count` items, and gives how many of them there were not.
     #[internal]
     fn advance(&mut self, count: usize) -> usize {
-        drop_items(count, || Self::next(self))
+        drop_items(count, || search::<Self>(self))
     }
 
     #[internal]
@@ -535,39 +538,5 @@ trait Iterator {
         Self::Item: PartialOrd<U::Item>,
     {
         <Self as Iterator>::partial_cmp(self, other).is_some_and(Ordering::is_ge)
-    }
-}
-
-impl<I: Iterator> Iterator for &mut I {
-    type Item = I::Item;
-
-    const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
-
-    fn next(&mut self) -> Option<I::Item> {
-        I::next(*self)
-    }
-
-    fn next_back(&mut self) -> Option<I::Item> {
-        I::next_back(*self)
-    }
-
-    fn len(&self) -> usize {
-        I::len(*self)
-    }
-
-    fn advance(&mut self, count: usize) -> usize {
-        I::advance(*self, count)
-    }
-
-    fn advance_back(&mut self, count: usize) -> usize {
-        I::advance_back(*self, count)
-    }
-
-    fn nth(&mut self, skipped: usize) -> Option<I::Item> {
-        I::nth(*self, skipped)
-    }
-
-    fn nth_back(&mut self, skipped: usize) -> Option<I::Item> {
-        I::nth_back(*self, skipped)
     }
 }

@@ -12,7 +12,7 @@ impl<I> Fuse<I> {
             return None;
         }
         let item = take(&mut self.inner);
-        self.is_done = !I::IS_PURE && item.is_none();
+        self.is_done = !I::IS_PURE && !I::IS_FUSED && item.is_none();
         item
     }
 }
@@ -20,6 +20,7 @@ impl<I> Fuse<I> {
 impl<I> Iterator for Fuse<I> {
     type Item = I::Item;
 
+    const IS_FUSED: bool = true;
     const IS_PURE: bool = I::IS_PURE;
     const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
     const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
@@ -68,6 +69,7 @@ pub struct Peekable<I> {
 impl<I> Iterator for Peekable<I> {
     type Item = I::Item;
 
+    const IS_FUSED: bool = I::IS_FUSED;
     const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
 
     fn next(&mut self) -> Option<I::Item> {

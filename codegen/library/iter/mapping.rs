@@ -9,6 +9,7 @@ pub struct Map<I, F, B> {
 impl<I, F, B> Iterator for Map<I, F, B> {
     type Item = B;
 
+    const IS_FUSED: bool = I::IS_FUSED;
     const IS_INDEXED: bool = I::IS_INDEXED;
     const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
     const IS_RANDOM_ACCESS: bool = I::IS_RANDOM_ACCESS;
@@ -60,6 +61,7 @@ impl<I, T> Referents<I, T, ByClone> {
 impl<I, T, H> Iterator for Referents<I, T, H> {
     type Item = T;
 
+    const IS_FUSED: bool = I::IS_FUSED;
     const IS_INDEXED: bool = I::IS_INDEXED;
     const IS_PURE: bool = I::IS_PURE;
     const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
@@ -111,6 +113,7 @@ pub struct Inspect<I, F> {
 impl<I, F> Iterator for Inspect<I, F> {
     type Item = I::Item;
 
+    const IS_FUSED: bool = I::IS_FUSED;
     const IS_INDEXED: bool = I::IS_INDEXED;
 
     fn next(&mut self) -> Option<I::Item> {
@@ -154,6 +157,7 @@ pub struct Enumerate<I> {
 impl<I> Iterator for Enumerate<I> {
     type Item = (usize, I::Item);
 
+    const IS_FUSED: bool = I::IS_FUSED;
     const IS_INDEXED: bool = I::IS_INDEXED;
     const IS_PURE: bool = I::IS_PURE;
     const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;

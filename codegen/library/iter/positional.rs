@@ -6,6 +6,7 @@ pub struct Rev<I>(I);
 impl<I> Iterator for Rev<I> {
     type Item = I::Item;
 
+    const IS_FUSED: bool = I::IS_FUSED;
     const IS_INDEXED: bool = I::IS_INDEXED && I::IS_PURE;
     const IS_PURE: bool = I::IS_PURE;
     const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
@@ -64,6 +65,7 @@ pub struct Take<I> {
 impl<I> Iterator for Take<I> {
     type Item = I::Item;
 
+    const IS_FUSED: bool = I::IS_FUSED;
     const IS_INDEXED: bool = I::IS_INDEXED;
     const IS_PURE: bool = I::IS_PURE;
     const HAS_TRUSTED_LEN: bool = I::HAS_TRUSTED_LEN;
@@ -118,6 +120,7 @@ impl<I> Iterator for Take<I> {
             if len > 0 {
                 I::nth_back(&mut self.inner, len - 1);
             }
+            self.count = 0;
             return None;
         }
         let excess = len.saturating_sub(self.count);
@@ -152,6 +155,7 @@ pub struct Skip<I> {
 impl<I> Iterator for Skip<I> {
     type Item = I::Item;
 
+    const IS_FUSED: bool = I::IS_FUSED;
     const IS_INDEXED: bool = I::IS_INDEXED && I::IS_PURE;
     const IS_PURE: bool = I::IS_PURE;
     const HAS_TRUSTED_LEN: bool = I::IS_RANDOM_ACCESS && I::IS_INDEXED;

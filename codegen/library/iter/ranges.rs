@@ -36,6 +36,7 @@ fn count_by_hand<T: Integer, F: FnMut(T)>(start: T, end: T, is_inclusive: bool, 
 impl<T> Iterator for Range<T> {
     type Item = T;
 
+    const IS_FUSED: bool = true;
     const IS_ASCENDING: bool = true;
     const IS_INDEXED: bool = T::WIDTH <= 64;
     const IS_PURE: bool = true;
@@ -99,6 +100,7 @@ impl<T> Iterator for Range<T> {
 impl<T> Iterator for RangeInclusive<T> {
     type Item = T;
 
+    const IS_FUSED: bool = true;
     const IS_ASCENDING: bool = true;
     // A wider one can have more items than 32 bits count, and its loops would pay for that.
     const IS_INDEXED: bool = T::WIDTH < 32;
@@ -187,6 +189,7 @@ impl<T> Iterator for RangeInclusive<T> {
 impl<T> Iterator for RangeFrom<T> {
     type Item = T;
 
+    const IS_FUSED: bool = true;
     const IS_PURE: bool = true;
     const HAS_TRUSTED_LEN: bool = true;
 

@@ -29,6 +29,7 @@ impl<T, R> Elements<T, R> {
 impl<T, R> Iterator for Elements<T, R> {
     type Item = R;
 
+    const IS_FUSED: bool = true;
     const IS_INDEXED: bool = true;
     const IS_PURE: bool = true;
     const HAS_TRUSTED_LEN: bool = true;
@@ -76,6 +77,7 @@ pub struct ArrayItems<T, const N: usize> {
 impl<T, const N: usize> Iterator for ArrayItems<T, N> {
     type Item = T;
 
+    const IS_FUSED: bool = true;
     const IS_INDEXED: bool = true;
     const IS_PURE: bool = true;
     const HAS_TRUSTED_LEN: bool = true;

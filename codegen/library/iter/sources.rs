@@ -6,6 +6,7 @@ pub struct AtMostOne<T>(Option<T>);
 impl<T> Iterator for AtMostOne<T> {
     type Item = T;
 
+    const IS_FUSED: bool = true;
     const IS_PURE: bool = true;
     const HAS_TRUSTED_LEN: bool = true;
 
@@ -90,6 +91,7 @@ pub struct Repeat<T>(T);
 impl<T> Iterator for Repeat<T> {
     type Item = T;
 
+    const IS_FUSED: bool = true;
     const IS_PURE: bool = true;
     const HAS_TRUSTED_LEN: bool = true;
 
@@ -120,6 +122,7 @@ pub struct RepeatWith<T, F>(F);
 impl<T, F> Iterator for RepeatWith<T, F> {
     type Item = T;
 
+    const IS_FUSED: bool = true;
     const HAS_TRUSTED_LEN: bool = true;
 
     fn next(&mut self) -> Option<T> {
@@ -150,6 +153,8 @@ pub struct Successors<T, F> {
 
 impl<T, F> Iterator for Successors<T, F> {
     type Item = T;
+
+    const IS_FUSED: bool = true;
 
     fn next(&mut self) -> Option<T> {
         let item = self.coming?;

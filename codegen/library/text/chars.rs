@@ -32,6 +32,7 @@ impl Chars {
 impl Iterator for Chars {
     type Item = char;
 
+    const IS_FUSED: bool = true;
     const IS_PURE: bool = true;
 
     fn next(&mut self) -> Option<char> {
@@ -78,6 +79,7 @@ impl CharIndices {
 impl Iterator for CharIndices {
     type Item = (usize, char);
 
+    const IS_FUSED: bool = true;
     const IS_PURE: bool = true;
 
     fn next(&mut self) -> Option<(usize, char)> {

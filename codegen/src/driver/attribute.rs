@@ -20,7 +20,7 @@ pub fn gpu_kernel(options: TokenStream, item: TokenStream) -> TokenStream {
         let signature = kernel_signature(options.clone(), without_body(&item))?;
         let mut added = expand::kernel_type(&signature);
         if Host::current() != Host::Reader {
-            added.extend(match indexed::kernel(&signature, &item)? {
+            added.extend(match indexed::kernel(&signature, &options, &item)? {
                 Some(code) => code,
                 None => advance(&Preparation::new(Role::Kernel, options, item))?,
             });

@@ -5,9 +5,8 @@ use super::findings::{Finding, Reporter};
 use crate::expand;
 use crate::lex::in_fallback_mode;
 use crate::link::{self, Bundle, Export, Linker};
-use crate::problem::Problem;
 use crate::signature::Signature;
-use crate::source::syntax::{ItemKind, Token};
+use crate::source::syntax::{ItemKind, Token, pair_up};
 use crate::source::{Index, Item, Located};
 use proc_macro2::{Ident, Span, TokenStream};
 use std::rc::Rc;
@@ -22,6 +21,7 @@ fn usable_index() -> Option<&'static Index> {
 /// The kernel's code, or its errors. `None` leaves it to the chain of macros.
 pub(super) fn kernel(
     signature: &Signature,
+    written_options: &TokenStream,
     function: &TokenStream,
 ) -> syn::Result<Option<TokenStream>> {
     let located = usable_index().and_then(|index| {
@@ -34,6 +34,10 @@ pub(super) fn kernel(
         return Err(syn::Error::new(signature.name.span(), message));
     }
     let Some(options) = own_options(item) else { return Ok(None) };
+    // Ours come first, such as `crate` for a renamed dependency, so the user's are at the end.
+    let trees: Vec<_> = written_options.clone().into_iter().collect();
+    let mut ends = (0..trees.len()).map(|start| trees[start..].iter().cloned().collect());
+    let spans = [spans, ends.find_map(|end| pair_up(options, end)).unwrap_or_default()].concat();
     let (programs, findings) = in_fallback_mode(|| {
         let linker = Rc::new(Linker::new(index));
         let (programs, problems) = match linker.kernel(item, options) {
@@ -84,8 +88,8 @@ pub(super) fn mark(name: &Ident, tokens: &TokenStream) -> (TokenStream, Option<M
     let check = || {
         let linker = Rc::new(Linker::new(index));
         let compilation = Compilation::check(linker.clone(), linker.id_of(item));
-        let problems: Vec<Problem> = compilation.definitions.problems();
-        Finding::all(&linker, problems)
+        compilation.number();
+        Finding::all(&linker, compilation.definitions.problems())
     };
     let mut findings = if is_checked { in_fallback_mode(check) } else { Vec::new() };
     let reporter = Reporter::new(index, item, spans, name.span());

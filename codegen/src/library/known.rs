@@ -119,6 +119,7 @@ const CORE: &[Family] = &[
         "empty=iter_empty repeat_n=iter_repeat_n repeat_with=iter_repeat_with once=iter_once repeat=iter_repeat zip=iter_zip",
     ),
     qualified("core::iter", Kind::Unproved, "", "successors=iter_successors from_fn=iter_from_fn"),
+    qualified("core::any", Kind::Type, "", "TypeId"),
     qualified("core::cell", Kind::Type, "u8", "Cell"),
     qualified("core::num", Kind::Type, "u8", "Saturating"),
     qualified("core::num", Kind::Type, "", "ParseFloatError"),

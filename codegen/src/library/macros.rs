@@ -106,10 +106,7 @@ fn unknown(call: &Macro, name: &str) -> syn::Error {
         "format" => "a kernel has no heap, so `format!` is not available; use a `&str`, or return \
                      numbers and format them outside"
             .to_owned(),
-        _ => format!(
-            "a kernel cannot see what `{name}!` expands to; write the code out, or move it into \
-             a `#[gpu]` function"
-        ),
+        _ => format!("a kernel cannot see what `{name}!` expands to; write the code out"),
     };
     syn::Error::new_spanned(&call.path, message)
 }

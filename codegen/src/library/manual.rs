@@ -43,6 +43,7 @@ const SECTIONS: &[(&str, &[Row])] = &[
             ("`ControlFlow`", &["ControlFlow"]),
             ("`Bound`", &["Bound"]),
             ("`Cell`", &["Cell"]),
+            ("`TypeId`", &["TypeId"]),
             ("`a..b`", &["Range"]),
             ("`a..=b`", &["RangeInclusive"]),
             ("`a..`, `..b` and `..=b`", &["RangeFrom", "RangeTo", "RangeToInclusive"]),

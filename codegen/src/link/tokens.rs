@@ -158,7 +158,7 @@ fn separates(previous: Option<&TokenTree>, token: &TokenTree) -> bool {
 }
 
 fn too_much(token: &TokenTree, excess: &str) -> syn::Error {
-    let advice = "move a part into a `let` or a `#[gpu]` function";
+    let advice = "move a part into a `let` or a function";
     syn::Error::new(token.span(), format!("this code {excess} that a kernel allows; {advice}"))
 }
 

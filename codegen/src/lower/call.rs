@@ -84,8 +84,9 @@ impl Lowering<'_> {
         let instance = &self.frame.instance;
         let is_fixed =
             |id: VariableId| instance.body.variables[id.0 as usize].0 == Mutability::Shared;
+        let is_fixed = instance.blame.is_none() && callee.owner().is_some_and(is_fixed);
         if matches!(ty.kind(), Kind::Reference(_) | Kind::FunctionPointer)
-            || (instance.blame.is_none() && callee.owner().is_some_and(is_fixed))
+            || (is_fixed && !self.owns_cell(&location)?)
         {
             location = Location::Value(self.read(&location, &ty)?);
         }

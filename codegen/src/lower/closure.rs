@@ -32,6 +32,13 @@ impl Lowering<'_> {
                     Projection::Deref => (self.read(&location, &ty)?.referent()?, ty.referent()),
                 };
             }
+            // Whether Rust moves it or borrows it depends on its traits, which are unknown here.
+            if *kind == CaptureKind::Copied && !source.is_move && self.owns_cell(&location)? {
+                return self.refuse(
+                    "a closure that owns a `Cell` can only be captured with `move`; let it borrow \
+                     the `Cell` instead",
+                );
+            }
             locations.push(self.capture(&location, &ty, *kind)?);
             types.push(ty);
         }
@@ -42,11 +49,42 @@ impl Lowering<'_> {
     fn capture(&mut self, location: &Location, ty: &Ty, kind: CaptureKind) -> Flow<Location> {
         match kind {
             CaptureKind::Borrowed => Ok(location.clone()),
-            CaptureKind::Copied => self.read(location, ty).map(Location::Value),
-            CaptureKind::State => {
+            CaptureKind::Copied if !self.has_cell(ty)? => {
+                self.read(location, ty).map(Location::Value)
+            }
+            CaptureKind::Copied | CaptureKind::State => {
                 self.read(location, ty).and_then(|value| self.variable_with(&value, ty))
             }
         }
+    }
+
+    /// Whether there is a closure here that a call changes, even if it is not `mut`.
+    pub(super) fn owns_cell(&mut self, location: &Location) -> Flow<bool> {
+        let inner: Vec<Location> = match location {
+            Location::Slot(slot) if self.holds_closure(*slot) => {
+                vec![Location::Value(self.read_slot(*slot)?)]
+            }
+            Location::Choice { options, .. } => options.to_vec(),
+            Location::Parts(parts) => parts.to_vec(),
+            Location::Value(Value::Parts(parts)) => {
+                parts.iter().cloned().map(Location::Value).collect()
+            }
+            Location::Value(Value::Closure(closure)) => {
+                let mut owned = Vec::new();
+                for (capture, (location, ty)) in
+                    closure.captures().iter().zip(closure.locations.iter().zip(&*closure.types))
+                {
+                    match capture.kind {
+                        CaptureKind::Borrowed => {}
+                        _ if self.has_cell(ty)? => return Ok(true),
+                        _ => owned.push(location.clone()),
+                    }
+                }
+                owned
+            }
+            _ => Vec::new(),
+        };
+        inner.iter().try_fold(false, |found, location| Ok(found || self.owns_cell(location)?))
     }
 
     /// The value, with new state for each closure that it owns.

@@ -229,14 +229,18 @@ impl Lowering<'_> {
             let (body, frame, end) = (body.clone(), this.frame.clone(), exit.clone());
             this.for_loops.push(Rc::new(ForLoop { body, frame, end }));
             let each = Value::ForBody(this.for_loops.len() - 1);
-            // Rust's `for` calls only `next`, which an overridden method could tell.
-            let (drive, arguments) =
-                if this.frame.instance.blame.is_none() && this.has_overrides(&source) {
-                    (LangItem::DriveByNext, vec![iterator, each])
-                } else {
-                    let is_fold = Operand::from(false).into();
-                    (LangItem::IteratorDrive, vec![iterator, is_fold, each])
-                };
+            // Rust's `for` calls only `next`, and the library's stands for `core`'s `try_fold`. An
+            // overridden method could tell either from `drive`, and so could a `Take`.
+            let (is_users, lends_take) =
+                (this.frame.instance.blame.is_none(), this.lends_take(&source));
+            let (drive, arguments) = if is_users && (lends_take || this.has_overrides(&source)) {
+                (LangItem::DriveByNext, vec![iterator, each])
+            } else if lends_take {
+                (LangItem::DriveBySearch, vec![iterator, each])
+            } else {
+                let is_fold = Operand::from(false).into();
+                (LangItem::IteratorDrive, vec![iterator, is_fold, each])
+            };
             this.call_lang_item(drive, vec![source, callback], arguments, &Ty::unit())
         })
     }

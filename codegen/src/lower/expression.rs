@@ -44,12 +44,19 @@ impl Lowering<'_> {
         if ty.holds(holds::ERROR | holds::VARIABLE | holds::PARAMETER) {
             return Err(Stop::Bug("the type of this is not known"));
         }
-        if let Some(Primitive::Exact(scalar)) = ty.as_primitive() {
-            // The library's methods of `usize` use `u64`.
-            let is_own = scalar.is_float() || self.frame.instance.blame.is_none();
-            self.program.names_wide_types |= is_own && scalar.size() == 8;
-        }
-        self.program.names_wide_types |= ty.has_128_bits() && self.frame.instance.blame.is_none();
+        let value = self.value_of_kind(expr, ty)?;
+        // The library uses `u64` for `usize`, and has literals that are `f64` only by default.
+        let is_own = self.frame.instance.blame.is_none();
+        let is_computed = matches!(value, Value::Operand(Operand::Value(_)));
+        self.program.names_wide_types |= match ty.as_primitive() {
+            Some(Primitive::Exact(Scalar::F64)) => is_own || is_computed,
+            Some(Primitive::Exact(scalar)) => is_own && scalar.size() == 8,
+            _ => is_own && ty.has_128_bits(),
+        };
+        Ok(value)
+    }
+
+    fn value_of_kind(&mut self, expr: &Expr, ty: &Ty) -> Flow<Value> {
         match &expr.kind {
             ExprKind::Variable(_)
             | ExprKind::Field(..)

@@ -5,7 +5,7 @@ use super::narrowed::wide_subgroup;
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
 use crate::library::Intrinsic;
-use crate::typeck::ty::{DefId, Kind, Ty};
+use crate::typeck::ty::{DefId, Kind, Ty, holds};
 use std::rc::Rc;
 use twinkernel_ir::{
     AtomicOp, Axis, BinaryOp, Comparison, Literal, MemorySpace, Operand, Operation, Root, Scalar,
@@ -46,6 +46,11 @@ impl Lowering<'_> {
             (Intrinsic::TransmuteStart, []) => {
                 self.transmute_start(&referent()?, &types[0], result)?
             }
+            // Closures of one signature share a type here.
+            (Intrinsic::TypeNumber, []) if types[0].holds(holds::CLOSURE) => {
+                return self.refuse("a kernel has no `TypeId` for a closure");
+            }
+            (Intrinsic::TypeNumber, []) => Operand::from(self.session.number_of(&types[0])).into(),
             (Intrinsic::Zeroed, []) => self.zeroed(result)?,
             (Intrinsic::Len, []) => self.usize_of(referent()?.slice_parts()?.2).into(),
             (Intrinsic::Element, &[index]) => {
@@ -82,6 +87,7 @@ impl Lowering<'_> {
             (Intrinsic::Unicode(table), []) => self.unicode_table(table, &result.referent())?,
             (Intrinsic::IsUsers, []) => Operand::from(self.is_users(&types[0])).into(),
             (Intrinsic::HasOverrides, []) => Operand::from(self.has_overrides(&types[0])).into(),
+            (Intrinsic::LendsTake, []) => Operand::from(self.lends_take(&types[0])).into(),
             (Intrinsic::SizeOf, []) => self.size_of(&types[0])?.into(),
             (Intrinsic::Counted, &[start, end, Operand::Literal(is_inclusive)]) => {
                 let each = &Location::Value(arguments.last().ok_or(MISUSED)?.clone());
@@ -190,9 +196,7 @@ impl Lowering<'_> {
     fn size_of(&mut self, ty: &Ty) -> Flow<Operand> {
         let is_as_on_host = ty.innermost_element().as_primitive().is_some();
         match &self.layout(ty)?.ir {
-            Some(ir) if is_as_on_host => {
-                Ok(Literal::from_bits(Scalar::U64, ir.size().into()).into())
-            }
+            Some(ir) if is_as_on_host => Ok(self.usize_of(ir.size().into())),
             _ => self.refuse(format!(
                 "`{}` has another size in a kernel than on the host; write the number out",
                 self.definitions.describe(ty)

@@ -1,10 +1,10 @@
-//! `usize` and `isize` have 64 bits in a variable, and 32 in a buffer, an item or a result.
+//! `usize` and `isize` have the host's width in a variable, and 32 in a buffer, an item or a result.
 //!
 //! The IR type of a place tells which it holds. Reading extends, and writing checks the value.
 
 use super::value::{Location, Value};
 use super::{Flow, Lowering};
-use crate::typeck::ty::Ty;
+use crate::typeck::ty::{Primitive, Ty};
 use twinkernel_ir::{
     Comparison, Literal, Operand, Operation, Scalar, SiteId, SubgroupOp, Type, eval,
 };
@@ -22,7 +22,7 @@ impl Lowering<'_> {
 
     /// A length or an index of the IR as a `usize`.
     pub(super) fn usize_of(&mut self, word: Operand) -> Operand {
-        self.code.cast(word, Scalar::U64)
+        self.code.cast(word, Primitive::Usize.scalar().unwrap_or(Scalar::U64))
     }
 
     /// A `usize` that is within some length, as an index of the IR.

@@ -163,13 +163,10 @@ impl Lowering<'_> {
         if is_known || self.frame.instance.rules.math != Some(Math::Strict) {
             return Ok(self.code.binary(op, left, right));
         }
-        // Hiding an operand keeps a driver from folding `x * 0.0` or `x + -x`.
+        // Hiding the operands keeps a driver from folding `x * 0.0` or `x + -x`.
         let scalar = self.code.scalar_of(left);
         let hide = |this: &mut Self, x| this.code.intrinsic(Intrinsic::Opaque, vec![x], scalar);
-        let (left, right) = match left {
-            Operand::Literal(_) => (hide(self, left), right),
-            Operand::Value(_) => (left, hide(self, right)),
-        };
+        let (left, right) = (hide(self, left), hide(self, right));
         let result = self.code.binary(op, left, right);
         Ok(hide(self, result))
     }

@@ -60,6 +60,16 @@ impl Lowering<'_> {
             || ty.parts().iter().any(|part| self.has_overrides(part))
     }
 
+    /// Whether this type borrows an iterator with a `Take`, whose count can then be seen afterwards.
+    pub(super) fn lends_take(&self, ty: &Ty) -> bool {
+        fn holds(ty: &Ty, wanted: Kind, is_lent: bool) -> bool {
+            let is_lent = is_lent || matches!(ty.kind(), Kind::Reference(_));
+            (is_lent && ty.kind() == wanted)
+                || ty.parts().iter().any(|part| holds(part, wanted, is_lent))
+        }
+        holds(ty, Kind::Adt(self.definitions.lang_item(LangItem::Take)), false)
+    }
+
     /// The library's `find` and its kin take `self`, which may be a `&mut`. A user's takes
     /// `&mut self`.
     pub(super) fn with_users_receiver(

@@ -26,6 +26,7 @@ pub(crate) struct Session {
     pub(super) constants: RefCell<HashMap<Key, Option<Rc<[Literal]>>>>,
     pub(super) discriminants: RefCell<HashMap<DefId, Rc<[i128]>>>,
     pub(super) cycles: Cycles,
+    type_numbers: RefCell<HashMap<Ty, u32>>,
     /// For each type of function pointer, the functions and closures that have been made one.
     pub(super) pointees: RefCell<HashMap<Ty, Vec<(Ty, Value)>>>,
     /// How many expressions are open, in all programs. They share the stack.
@@ -52,6 +53,13 @@ impl Session {
         }
         self.bodies.borrow_mut().insert(key, Some(body.clone()));
         Some(body)
+    }
+
+    /// What stands for a `TypeId`.
+    pub(super) fn number_of(&self, ty: &Ty) -> u32 {
+        let mut numbers = self.type_numbers.borrow_mut();
+        let next = numbers.len() as u32;
+        *numbers.entry(ty.clone()).or_insert(next)
     }
 
     /// Infers all that `root` names, so that one build reports the errors of all.

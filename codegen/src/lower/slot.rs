@@ -106,6 +106,10 @@ impl Lowering<'_> {
         Slot { index: self.slots.len() - 1, tag, frame: storage.placeholder() }
     }
 
+    pub(super) fn holds_closure(&self, slot: Slot) -> bool {
+        self.slots[slot.index].closure.get().is_some()
+    }
+
     /// A closure still has its state in the slot.
     pub(super) fn read_slot(&mut self, slot: Slot) -> Flow<Value> {
         let state = self.slots[slot.index].clone();

@@ -5,7 +5,7 @@ use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
 use crate::library::LangItem;
 use crate::typeck::definitions::Definition;
-use crate::typeck::ty::{DefId, Kind, Primitive, Ty};
+use crate::typeck::ty::{DefId, Kind, Mutability, Primitive, Ty};
 use std::collections::VecDeque;
 use syn::punctuated::Punctuated;
 use twinkernel_ir::{BinaryOp, Comparison, Literal, Operand, Scalar};
@@ -72,6 +72,13 @@ impl Lowering<'_> {
     pub(super) fn transmute(&mut self, value: &Value, from: &Ty, to: &Ty) -> Flow<Value> {
         if from == to {
             return Ok(value.clone());
+        }
+        let shared = Kind::Reference(Mutability::Shared);
+        if from.kind() == shared && to.kind() == shared && !from.referent().is_unsized() {
+            // Nothing changes behind a shared reference, so a copy serves as well.
+            let (from, to) = (from.referent(), to.referent());
+            let copy = self.read(&value.referent()?, &from)?;
+            return Ok(Location::Value(self.transmute(&copy, &from, &to)?).borrow());
         }
         let size = self.plain_layout(from)?.0;
         if size != self.plain_layout(to)?.0 {

@@ -1,5 +1,6 @@
 //! Rust types, as inference and lowering see them. Lifetimes are rustc's business and are gone.
 
+use crate::host_width::host_width;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 use twinkernel_ir::Scalar;
@@ -57,6 +58,7 @@ impl Primitive {
     pub(crate) fn scalar(self) -> Option<Scalar> {
         match self {
             Self::Exact(scalar) => Some(scalar),
+            Self::Usize | Self::Isize if host_width() == 32 => self.in_buffer(),
             Self::Usize => Some(Scalar::U64),
             Self::Isize => Some(Scalar::I64),
             Self::U128 | Self::I128 => None,
@@ -74,6 +76,10 @@ impl Primitive {
 
     /// What it is in a buffer, an item or a result, if that is less than in a variable.
     pub(crate) fn narrowed(self) -> Option<Scalar> {
+        self.in_buffer().filter(|_| host_width() > 32)
+    }
+
+    fn in_buffer(self) -> Option<Scalar> {
         match self {
             Self::Usize => Some(Scalar::U32),
             Self::Isize => Some(Scalar::I32),

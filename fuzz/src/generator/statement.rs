@@ -71,7 +71,8 @@ impl Generator {
     /// A variable whose type only a later statement gives.
     fn inferred_later(&mut self) {
         let (name, number) = (self.fresh("v"), self.number_type());
-        let start = if number.is_integer() { "100 / 7 + (1 << 6)" } else { "0.1 + 0.2" };
+        let is_float = matches!(number, Type::Float { .. });
+        let start = if is_float { "0.1 + 0.2" } else { "100 / 7 + (1 << 6)" };
         let (ty, template) = match self.below(4) {
             0 => (number.optional(), "let mut NAME = None; if $B { NAME = Some($T); }"),
             1 => (

@@ -5,8 +5,8 @@
 
 extern crate numbers as traits;
 
-#[macro_use]
 mod macros;
+
 pub mod deep;
 
 include!(concat!(env!("OUT_DIR"), "/generated.rs"));

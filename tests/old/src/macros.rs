@@ -1,3 +1,5 @@
+#![macro_use]
+
 macro_rules! describe {
     ($($t:ty)*) => {$(
         impl ::Describe for $t {

@@ -20,11 +20,6 @@ fn map_with_workgroup(x: f32) -> f32 {
 struct NotAFunction;
 
 #[gpu]
-impl NotAFunction {}
-
-impl NotAFunction {
-    #[gpu]
-    fn method(&self) {}
-}
+pub use std::mem;
 
 fn main() {}

@@ -1,37 +1,8 @@
 use twinkernel::prelude::*;
 
 #[gpu_kernel]
-fn not_in_the_library(c: char, items: [u32; 4]) -> bool {
-    let is_letter = c.is_alphabetic();
-    is_letter && items.rchunks(2).count() > 1
-}
-
-#[gpu]
-#[derive(Clone, Copy)]
-struct Point(f32);
-
-impl Point {
-    fn length(self) -> f32 {
-        self.0
-    }
-}
-
-impl std::ops::Neg for Point {
-    type Output = Self;
-
-    fn neg(self) -> Self {
-        Self(-self.0)
-    }
-}
-
-#[gpu_kernel]
-fn unmarked_method(point: Point) -> f32 {
-    point.length()
-}
-
-#[gpu_kernel]
-fn unmarked_operator(point: Point) -> Point {
-    -point
+fn not_in_the_library(c: char) -> usize {
+    c.escape_unicode().len()
 }
 
 fn main() {}

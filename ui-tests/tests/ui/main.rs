@@ -1,5 +1,6 @@
 //! `TRYBUILD=overwrite cargo test --test ui` writes the expected messages anew.
 
+mod projects;
 mod public_api;
 
 #[test]

@@ -130,7 +130,7 @@ impl Environment for Body<'_> {
             .and_then(|it| it.group())
             .filter(|it| it.delimiter == Delimiter::Brace);
         if let Some((braces, number)) = braces.zip(self.linker.spans.number(span)) {
-            self.site = self.site.block(braces);
+            self.site = self.site.explored_block(braces);
             self.block_sites.insert(number, self.site);
         }
     }

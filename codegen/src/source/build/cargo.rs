@@ -4,8 +4,8 @@
 //! plain function does not run. A fingerprint has those of the very build that is linked.
 
 use super::Unit;
+use super::fingerprint::Fingerprint;
 use super::manifest::Manifest;
-use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
@@ -102,13 +102,9 @@ impl Compiled {
         let (folder, manifest) = folders.filter(|it| it.join(&root).is_file()).find_map(|it| {
             Some((it, Manifest::around(&it.join(&root)).filter(|found| found.library == *name)?))
         })?;
-        let fingerprint = self.fingerprint()?;
-        let features: Vec<String> = serde_json::from_str(fingerprint["features"].as_str()?).ok()?;
-        let dependency = |entry: &Value| {
-            let hash = entry.as_array()?.last()?.as_u64()?;
-            let artifact = Artifact::Fingerprint { profile: profile.clone(), hash };
-            Some((entry[1].as_str()?.to_owned(), artifact))
-        };
+        let Fingerprint { features, dependencies } = self.fingerprint()?;
+        let dependency =
+            |(name, hash)| (name, Artifact::Fingerprint { profile: profile.clone(), hash });
         let variables =
             rules.lines().filter_map(|it| it.strip_prefix("# env-dep:")?.split_once('='));
         Some(Unit {
@@ -123,23 +119,20 @@ impl Compiled {
             environment: Some(
                 variables.map(|(name, value)| (name.into(), value.replace("\\\\", "\\"))).collect(),
             ),
-            dependencies: fingerprint["deps"]
-                .as_array()?
-                .iter()
-                .map(dependency)
-                .collect::<Option<_>>()?,
+            dependencies: dependencies.into_iter().map(dependency).collect(),
         })
     }
 
-    fn fingerprint(&self) -> Option<Value> {
+    fn fingerprint(&self) -> Option<Fingerprint> {
         let mut units = entries(&self.profile.join(".fingerprint"));
         let unit = units.find(|unit| hash_of(unit) == Some(&self.hash))?;
         let file = unit.join(format!("lib-{}", self.name));
-        waiting(|| {
+        let json = waiting(|| {
             // Cargo empties this file while it rebuilds.
             fs::metadata(&file).ok().filter(|it| it.len() > 0)?;
-            serde_json::from_slice(&fs::read(file.with_extension("json")).ok()?).ok()
-        })
+            fs::read_to_string(file.with_extension("json")).ok().filter(|text| text.ends_with('}'))
+        })?;
+        Fingerprint::read(&json)
     }
 }
 

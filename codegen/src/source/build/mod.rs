@@ -3,6 +3,7 @@
 mod arguments;
 mod cargo;
 mod doctest;
+mod fingerprint;
 mod manifest;
 mod target;
 

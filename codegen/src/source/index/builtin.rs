@@ -1,12 +1,21 @@
 //! The macros of the standard library that read files, variables or options at build time.
 
-use super::{Expanded, Site, WrittenPath};
+use super::Crate;
 use crate::source::syntax::{Configuration, Delimiter, Kind, Token, flatten, split};
 use proc_macro2::Literal;
 use std::path::PathBuf;
 
+#[derive(Clone, Copy)]
+pub(super) struct Caller<'a> {
+    pub krate: &'static Crate,
+    pub expand: &'a Nested<'a>,
+}
+
+/// Expands a macro in the input, given its path and its brackets.
+type Nested<'a> = dyn Fn(&[Token], Token) -> Option<&'static [Token]> + 'a;
+
 /// Takes the macro's name and its input.
-type Expander = fn(Site, Token, &'static [Token]) -> Option<Vec<Token>>;
+type Expander = fn(Caller, Token, &'static [Token]) -> Option<Vec<Token>>;
 
 /// The others, which `library::macros` expands or refuses.
 const IN_EXPRESSIONS: &[&str] = &[
@@ -46,29 +55,28 @@ pub(super) fn is_in_prelude(name: &str) -> bool {
 
 pub(super) fn expander(name: &str) -> Option<Expander> {
     Some(match name {
-        "cfg" => |site, name, input| {
-            let holds = site.scope.krate.holds(input);
+        "cfg" => |caller, name, input| {
+            let holds = caller.krate.holds(input);
             Some(vec![name.with(Kind::Word, if holds { "true" } else { "false" })])
         },
         "cfg_select" => select,
-        "concat" => |site, name, input| {
-            let text: Option<String> = split(input).map(|part| text_of(site, part)).collect();
+        "concat" => |caller, name, input| {
+            let text: Option<String> = split(input).map(|part| text_of(caller, part)).collect();
             Some(literal(name, &Literal::string(&text?)))
         },
-        "env" => |site, name, input| {
-            let value = site.scope.krate.unit.variable(&text_of(site, split(input).next()?)?)?;
+        "env" => |caller, name, input| {
+            let value = caller.krate.unit.variable(&text_of(caller, split(input).next()?)?)?;
             Some(literal(name, &Literal::string(&value)))
         },
         "include" => {
-            |site, name, input| Some(site.scope.krate.read(&path(site, name, input)?)?.to_vec())
+            |caller, name, input| Some(caller.krate.read(&path(caller, name, input)?)?.to_vec())
         }
-        "include_bytes" => |site, name, input| {
-            let bytes = site.scope.krate.bytes(&path(site, name, input)?)?;
+        "include_bytes" => |caller, name, input| {
+            let bytes = caller.krate.bytes(&path(caller, name, input)?)?;
             Some(literal(name, &Literal::byte_string(&bytes)))
         },
-        "include_str" => |site, name, input| {
-            let text =
-                String::from_utf8(site.scope.krate.bytes(&path(site, name, input)?)?).ok()?;
+        "include_str" => |caller, name, input| {
+            let text = String::from_utf8(caller.krate.bytes(&path(caller, name, input)?)?).ok()?;
             Some(literal(name, &Literal::string(&text)))
         },
         // How rustc spaces several tokens is not specified.
@@ -89,15 +97,10 @@ fn literal(place: Token, value: &Literal) -> Vec<Token> {
 }
 
 /// A literal as `concat!` writes it, or what a macro makes one of.
-fn text_of(site: Site, tokens: &[Token]) -> Option<String> {
+fn text_of(caller: Caller, tokens: &[Token]) -> Option<String> {
     match &flatten(tokens)[..] {
-        [path @ .., bang, input] if bang.is("!") => {
-            match site.expand(&WrittenPath::read(path), *input) {
-                Expanded::Tokens(tokens) => text_of(site, tokens),
-                _ => None,
-            }
-        }
-        [minus, rest @ ..] if minus.is("-") => Some(format!("-{}", text_of(site, rest)?)),
+        [path @ .., bang, input] if bang.is("!") => text_of(caller, (caller.expand)(path, *input)?),
+        [minus, rest @ ..] if minus.is("-") => Some(format!("-{}", text_of(caller, rest)?)),
         [only] => Some(match syn::parse_str(only.text).ok()? {
             syn::Lit::Str(text) => text.value(),
             syn::Lit::Char(character) => character.value().to_string(),
@@ -109,16 +112,16 @@ fn text_of(site: Site, tokens: &[Token]) -> Option<String> {
     }
 }
 
-fn path(site: Site, name: Token, input: &[Token]) -> Option<PathBuf> {
-    Some(name.at.file.path.parent()?.join(text_of(site, split(input).next()?)?))
+fn path(caller: Caller, name: Token, input: &[Token]) -> Option<PathBuf> {
+    Some(name.at.file.path.parent()?.join(text_of(caller, split(input).next()?)?))
 }
 
-fn select(site: Site, _: Token, mut arms: &'static [Token]) -> Option<Vec<Token>> {
+fn select(caller: Caller, _: Token, mut arms: &'static [Token]) -> Option<Vec<Token>> {
     loop {
         let (predicate, rest) = arms.split_at(arms.iter().position(|token| token.is("=>"))?);
         let braced = rest.get(1)?.inside(Delimiter::Brace);
         let code = braced.or_else(|| split(&rest[1..]).next())?;
-        if predicate.last()?.is("_") || site.scope.krate.holds(predicate) {
+        if predicate.last()?.is("_") || caller.krate.holds(predicate) {
             return Some(code.to_vec());
         }
         arms = &rest[1 + if braced.is_some() { 1 } else { code.len() }..];

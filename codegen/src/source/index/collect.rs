@@ -51,7 +51,7 @@ impl Site {
     }
 
     /// The start of a block that opens here.
-    pub(crate) fn block(self, braces: &'static Group) -> Self {
+    pub(super) fn block(self, braces: &'static Group) -> Self {
         if let Some(scope) = self.scope.blocks.borrow().get(&braces.key()) {
             return Self { scope, ..self };
         }

@@ -37,7 +37,19 @@ impl Site {
                 return Expanded::Unresolved;
             }
             None | Some(Meaning::Library(["std", ..])) => match builtin::expander(name.text) {
-                Some(expand) => expand(self, *name, group.tokens()),
+                Some(expander) => {
+                    let expand = &|path: &[Token], input| match self
+                        .expand(&WrittenPath::read(path), input)
+                    {
+                        Expanded::Tokens(tokens) => Some(tokens),
+                        _ => None,
+                    };
+                    expander(
+                        builtin::Caller { krate: self.scope.krate, expand },
+                        *name,
+                        group.tokens(),
+                    )
+                }
                 None => return Expanded::Builtin,
             },
             Some(_) => return Expanded::Unknown,

@@ -1,7 +1,7 @@
 //! Walks a whole crate, for what no name leads to: impls, exported macros, and an attribute's item.
 
 use super::{Crate, Expanded, Index, Item, Scope, Site, WrittenPath};
-use crate::source::syntax::{Delimiter, ItemKind, Kind, Macro, Token, pair_up};
+use crate::source::syntax::{Delimiter, Group, ItemKind, Kind, Macro, Token, pair_up};
 use proc_macro2::{Ident, Span, TokenStream};
 
 /// Groups and expansions inside each other.
@@ -43,6 +43,18 @@ impl Crate {
     pub(crate) fn impls_from(&'static self, first: usize) -> Vec<&'static Item> {
         self.explore(Depth::NotableBodies);
         self.impls.borrow()[first..].to_vec()
+    }
+}
+
+impl Site {
+    /// Like [`Self::block`], and finds the impls that lie deeper inside the block's items.
+    pub(crate) fn explored_block(self, braces: &'static Group) -> Self {
+        let inner = self.block(braces);
+        if !std::ptr::eq(inner.scope, self.scope) {
+            let items = inner.scope.contents.borrow().items.clone();
+            items.into_iter().for_each(|item| explore_item(item, Depth::NotableBodies, 0));
+        }
+        inner
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a path means at a site.
 
 use super::lookup::Search;
-use super::{Crate, Declaration, Meaning, Namespace, Scope, Site};
+use super::{Crate, Declaration, Macros, Meaning, Namespace, Scope, Site, builtin};
 use crate::library::known;
 use crate::source::syntax::{Edition, ItemKind, Kind, Token, UseLeaf, Written, flatten};
 
@@ -127,12 +127,31 @@ impl Site {
             return Search::new(name.text, Namespace::Macros)
                 .in_scope(krate.index.crate_of(name).root());
         }
-        let mut textual = std::iter::successors(self.macros.0, |(.., earlier)| earlier.0);
-        let textual = textual.find(|(own, ..)| *own == name.text);
-        textual
-            .map(|(_, defined, _)| Meaning::Macro(defined))
+        self.macros
+            .named(name.text)
             .or_else(|| self.scope.nearest(name.text, Namespace::Macros))
             .or_else(|| krate.macro_from_extern_crate(name.text))
+            .or_else(|| self.lent_macro(name.text))
+    }
+
+    /// One from a module that starts with `#![macro_use]`. Only reading each module can show that,
+    /// so it comes last.
+    fn lent_macro(self, name: &str) -> Option<Meaning> {
+        let around = self.scope.modules().filter(|_| !builtin::is_in_prelude(name));
+        let items = around.flat_map(|module| module.contents.borrow().items.clone());
+        let is_ready = self.scope.krate.knows_modules.get();
+        items.filter(|item| is_ready && item.kind() == ItemKind::Module).find_map(|item| {
+            let contents = item.module().contents.borrow();
+            let lends = contents.attributes.iter().any(|it| it.name() == "macro_use");
+            contents.macros.named(name).filter(|_| lends)
+        })
+    }
+}
+
+impl Macros {
+    fn named(self, name: &str) -> Option<Meaning> {
+        let mut all = std::iter::successors(self.0, |(.., earlier)| earlier.0);
+        all.find(|(own, ..)| *own == name).map(|(_, defined, _)| Meaning::Macro(defined))
     }
 }
 

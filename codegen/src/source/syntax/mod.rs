@@ -6,6 +6,8 @@ mod lexer;
 mod macro_rules;
 mod scan;
 mod streams;
+#[cfg(test)]
+mod tests;
 mod token;
 
 pub(crate) use attribute::{Attribute, Configuration};

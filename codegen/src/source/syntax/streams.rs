@@ -61,7 +61,7 @@ impl Spans {
         depth: usize,
         out: &mut Vec<TokenTree>,
     ) -> syn::Result<()> {
-        for token in tokens {
+        for (position, token) in tokens.iter().enumerate() {
             let span = self.make(*token);
             let Some(group) = token.group() else {
                 push_leaf(token, span, out);
@@ -72,7 +72,12 @@ impl Spans {
                     format!("this nests deeper than the {DEEPEST} groups that a kernel allows");
                 return Err(syn::Error::new(span, message));
             }
-            let Some(delimiter) = delimiter_for_syn(group.delimiter, group.tokens()) else {
+            // In `x as $t << 1`, the group keeps the `<` from starting generic arguments.
+            let is_before_angle = group.delimiter == Delimiter::Fragment(Fragment::Type)
+                && tokens.get(position + 1).is_some_and(|next| next.text.starts_with('<'));
+            let delimiter = is_before_angle.then_some(proc_macro2::Delimiter::None);
+            let Some(delimiter) = delimiter.or(delimiter_for_syn(group.delimiter, group.tokens()))
+            else {
                 self.push_all(group.tokens(), depth + 1, out)?;
                 continue;
             };

@@ -6,13 +6,15 @@
 //! Any other closure borrows a place unless it moves it, and that depends on `Copy`, whose impls a
 //! macro may not see. But the borrow checker leaves few programs that could tell. If the closure
 //! does not change the place, nobody can while it is borrowed, so a copy always serves. If it does,
-//! the next use of the place outside the closure shows what rustc chose.
+//! and is not plainly `Copy`, the next use of the place outside the closure shows what rustc chose.
 
 mod uses;
 
+use crate::library::LangItem;
+use crate::link::derives;
 use crate::problem::Problem;
 use crate::typeck::definitions::Definitions;
-use crate::typeck::ty::{Mutability, holds};
+use crate::typeck::ty::{Kind, Mutability, Ty, holds};
 use crate::typeck::typed::{Body, Capture, CaptureKind, Projection, VariableId};
 use uses::{Access, ClosureSite, Place, Use, Uses};
 
@@ -37,11 +39,12 @@ pub(super) fn analyse(
     {
         declared[used.place.variable.0 as usize] = time;
     }
-    let analysis = Analysis { body, uses, declared };
+    let analysis = Analysis { definitions, body, uses, declared };
     analysis.uses.closures.iter().map(|site| analysis.captures(site)).collect()
 }
 
 struct Analysis<'b> {
+    definitions: &'b Definitions,
     body: &'b Body,
     uses: Uses<'b>,
     /// For each variable, the position of its declaration among the uses.
@@ -149,8 +152,26 @@ impl Analysis<'_> {
         })
     }
 
+    fn is_surely_copy(&self, ty: &Ty) -> bool {
+        let is_copy_if_parts_are = match ty.kind() {
+            Kind::Reference(access) => return access == Mutability::Shared,
+            Kind::Primitive(_) | Kind::Const(_) | Kind::Tuple | Kind::Array => true,
+            Kind::Adt(id) => {
+                let definition = self.definitions.get(id);
+                matches!(definition.lang_item, Some(LangItem::Option | LangItem::Result))
+                    || derives(&definition.attributes, LangItem::Copy.name())
+            }
+            _ => false,
+        };
+        is_copy_if_parts_are && ty.parts().iter().all(|part| self.is_surely_copy(part))
+    }
+
     /// Whether the closure has to own a place that it both changes and uses by value.
     fn is_moved(&self, site: &ClosureSite, place: &Place) -> Result<bool, Problem> {
+        if self.is_surely_copy(&self.body.solved(&self.body.variables[place.variable.0 as usize].1))
+        {
+            return Ok(false);
+        }
         // In a loop, the uses before the closure also come after it.
         let loops = self.uses.repeated.iter().filter(|uses| {
             **uses != site.uses

@@ -1,6 +1,8 @@
 //! Finds the impls and traits that may apply, without parsing those that cannot.
 
 use super::{Definition, Definitions, Origin, Syntax};
+use crate::host_width::host_width;
+use crate::library::Marker;
 use crate::library::index::{self, Form, Subject};
 use crate::link::{ImplSearch, Wanted};
 use crate::typeck::ty::{DefId, Head, Kind, Primitive};
@@ -8,16 +10,21 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-type ImplsByTrait = HashMap<(DefId, Head), Rc<[DefId]>>;
+type ImplsBy<T> = HashMap<(T, Head), Rc<[DefId]>>;
 
 #[derive(Default)]
 pub(super) struct Cache {
-    by_trait: RefCell<ImplsByTrait>,
+    by_trait: RefCell<ImplsBy<DefId>>,
     /// Of the linked program, when `users` was last emptied.
     revision: Cell<usize>,
     /// By trait, or none for inherent impls.
-    users: RefCell<HashMap<(Option<DefId>, Head), Rc<[DefId]>>>,
+    users: RefCell<ImplsBy<Option<DefId>>>,
     user_traits: OnceCell<Vec<DefId>>,
+}
+
+fn is_for_host(block: &Definition) -> bool {
+    let bits = |list: &syn::Attribute| list.parse_args::<syn::LitInt>().ok()?.base10_parse().ok();
+    Marker::HostWidth.find(&block.attributes).is_none_or(|list| bits(list) == Some(host_width()))
 }
 
 impl Definitions {
@@ -105,6 +112,7 @@ impl Definitions {
         items
             .filter(|(_, item)| applies(&item.form))
             .filter_map(|(index, _)| self.load(index))
+            .filter(|block| is_for_host(&self.get(*block)))
             .collect()
     }
 

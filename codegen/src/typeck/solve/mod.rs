@@ -34,6 +34,8 @@ pub(crate) struct Solver<'a> {
     depth: u32,
     /// Bounds that were tried since the last one that the body itself asked for.
     steps: u32,
+    /// The bounds whose impls are being tried, with holes for their variables.
+    open_questions: Vec<Bound>,
 }
 
 struct Pending {
@@ -56,6 +58,7 @@ impl<'a> Solver<'a> {
             here: Span::call_site(),
             depth: 0,
             steps: 0,
+            open_questions: Vec::new(),
         };
         for index in 0..solver.assumptions.len() {
             solver.assumptions[index] =

@@ -6,7 +6,7 @@ use crate::library::Marker;
 use crate::limits::{PROOF_DEPTH, PROOF_STEPS};
 use crate::problem::Problem;
 use crate::typeck::definitions::Syntax;
-use crate::typeck::ty::{Bound, DefId, Head, Kind, Predicate, Ty};
+use crate::typeck::ty::{Bound, DefId, Head, Kind, Predicate, Ty, holds};
 
 #[derive(Clone)]
 pub(crate) enum Selection {
@@ -17,6 +17,13 @@ pub(crate) enum Selection {
     Builtin(Ty),
     Ambiguous,
     Missing,
+}
+
+fn without_variables(ty: &Ty) -> Ty {
+    match ty.kind() {
+        Kind::Variable(_) => Ty::leaf(Kind::Hole),
+        _ => ty.map_parts(without_variables),
+    }
 }
 
 impl Solver<'_> {
@@ -93,9 +100,18 @@ impl Solver<'_> {
             fitting.retain(|block| self.probe(|solver| solver.match_impl(*block, bound).is_some()));
         }
         if fitting.len() > 1 {
+            // As for tuples, an impl may ask the same open question again, and so decide nothing.
+            let question = bound.map(|ty| without_variables(&self.resolve(ty)));
+            if self.open_questions.contains(&question)
+                && question.arguments.iter().any(|ty| ty.holds(holds::PENDING))
+            {
+                return Selection::Ambiguous;
+            }
+            self.open_questions.push(question);
             fitting.retain(|block| {
                 self.is_possible(|solver| solver.match_impl(*block, bound).is_some())
             });
+            self.open_questions.pop();
         }
         let is_settled =
             |this: &Self| this.unsolved_in(&Predicate::Implements(bound.clone())).is_empty();

@@ -76,16 +76,21 @@ fn on_best_level<W, V: Vectorised<W>>(bindings: &Bindings<'_>, work: &mut W) {
     on_first_level::<W, V>(bindings, work);
 }
 
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+fn on_first_level<W, V: Vectorised<W>>(_: &Bindings<'_>, _: &mut W) {
+    unreachable!("the executor asks for the instruction set");
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 fn on_first_level<W, V: Vectorised<W>>(bindings: &Bindings<'_>, work: &mut W) {
     #[cfg(target_arch = "x86_64")]
     let level = Level::new().as_avx2();
     #[cfg(target_arch = "aarch64")]
     let level = Level::new().as_neon();
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    let level = None::<fearless_simd::Fallback>;
     on_level::<_, W, V>(level.expect("the executor asks for the instruction set"), bindings, work);
 }
 
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 fn on_level<L: Simd, W, V: Vectorised<W>>(level: L, bindings: &Bindings<'_>, work: &mut W) {
     level.vectorize(
         #[inline(always)]

@@ -155,6 +155,28 @@ fn taken_or_borrowed(a: u32, b: u32) -> [u32; 8] {
     [total(), range.count() as u32, changed(), finish(moved), stepped, seen, copied.0, counts]
 }
 
+#[gpu_kernel]
+fn replaced_later(a: u32, b: u32) -> [u32; 2] {
+    let (mut last, mut total) = (None, 0);
+    let mut note = |x: u32| {
+        last = Some(x);
+        last.unwrap_or(0)
+    };
+    for round in 0..note(a) % 4 {
+        let mut forget = || {
+            last = None;
+            last.unwrap_or(round + b)
+        };
+        total += forget();
+    }
+    [last.unwrap_or(99), total]
+}
+
+#[test]
+fn a_closure_borrows_what_is_copy() {
+    check(ReplacedLater::new, replaced_later, &super::small_pairs());
+}
+
 #[test]
 fn a_closure_without_move_takes_what_it_consumes() {
     check(TakenOrBorrowed::new, taken_or_borrowed, &small_pairs());

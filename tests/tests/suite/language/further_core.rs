@@ -88,6 +88,23 @@ fn assorted(mut items: [u32; 9]) -> ([u32; 11], [u32; 9]) {
     (results, items)
 }
 
+#[gpu_kernel]
+fn owned_cell(start: u32) -> [u32; 5] {
+    fn thrice(step: impl Fn() -> u32) -> u32 {
+        step() + step() + step()
+    }
+    let own = std::cell::Cell::new(start);
+    let next = move || own.replace(own.get() + 1);
+    let (first, twin) = (next(), next.clone());
+    let outer = move || twin() * 2;
+    [first, next() + next(), outer() + outer(), thrice(&next), thrice(next)]
+}
+
+#[test]
+fn a_closure_changes_the_cell_that_it_owns() {
+    check(OwnedCell::new, owned_cell, &[0, 5]);
+}
+
 #[test]
 fn cells_chunks_and_impl_trait_in_traits() {
     check(Assorted::new, assorted, &arrays());

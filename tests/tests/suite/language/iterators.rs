@@ -193,6 +193,48 @@ fn skipping_stops_at_the_first_none() {
     check(AfterANone::new, after_a_none, &arrays());
 }
 
+#[gpu_kernel]
+#[allow(clippy::filter_next)]
+fn taken_after_a_none(text: [u32; 6]) -> [u32; 7] {
+    let digits = || text.iter().map_while(|c| (*c < 7).then_some(*c)).take(3);
+    let rest =
+        |digits: &mut dyn Iterator<Item = u32>| (0..6).filter_map(|_| digits.next()).sum::<u32>();
+    let mut all = [(); 7].map(|()| digits());
+    let [looped, searched, mapped, summed, filtered, zipped, skipped] = &mut all;
+    let mut seen = 0;
+    for digit in looped.by_ref().map(|digit| digit + 1) {
+        seen += digit;
+    }
+    seen += searched.any(|digit| digit > 9) as u32;
+    seen += mapped.by_ref().enumerate().take_while(|_| true).count() as u32;
+    seen += summed.sum::<u32>();
+    seen += filtered.filter(|digit| *digit > 9).next().unwrap_or(0);
+    seen += zipped.zip(0..9).count() as u32;
+    seen += skipped.map(|digit| digit + 1).nth(5).unwrap_or(0);
+    all.map(|mut digits| seen * 100 + rest(&mut digits))
+}
+
+#[test]
+fn take_counts_a_none_only_where_rust_does() {
+    check(TakenAfterANone::new, taken_after_a_none, &[[9, 1, 2, 3, 4, 5], [1, 9, 2, 3, 4, 5]]);
+}
+
+#[gpu_kernel]
+fn asked_after_the_end(items: [u32; 6]) -> [u32; 4] {
+    let (mut fused, mut flat) = (items.iter(), items.iter());
+    let mut pairs = fused.by_ref().zip(0..1).fuse();
+    let mut groups = flat.by_ref().zip(0..1).flat_map(|(item, _)| 0..item % 2);
+    let counts = [pairs.by_ref().count(), pairs.count(), groups.by_ref().count(), groups.count()];
+    let mut few = iter::repeat_n(1, 2);
+    let past_the_end = few.nth_back(items[0] as usize % 4).unwrap_or(7) + few.sum::<u32>();
+    [fused.len() as u32, flat.len() as u32, counts.iter().sum::<usize>() as u32, past_the_end]
+}
+
+#[test]
+fn fuse_asks_a_fused_iterator_again() {
+    check(AskedAfterTheEnd::new, asked_after_the_end, &arrays());
+}
+
 #[gpu]
 fn counting(calls: &mut u32) -> impl FnMut(u32) -> u32 {
     |item| {

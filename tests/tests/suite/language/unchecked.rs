@@ -51,6 +51,7 @@ fn assuming(case: u32, x: u32) -> u32 {
                 std::hint::spin_loop();
                 x
             }
+            9 if x == 0 => std::mem::transmute::<&u32, &[u8; 4]>(&!x)[1].into(),
             9 => std::mem::transmute::<u8, bool>(x as u8).into(),
             10 => std::mem::transmute::<[u16; 2], char>([x as u16, 0]) as u32,
             11 => match std::mem::transmute::<u8, Level>(x as u8) {

@@ -1,5 +1,6 @@
 //! How a kernel finds the items that it uses.
 
+mod macro_rules;
 mod macros;
 mod modules;
 mod other_crate;

@@ -270,137 +270,6 @@ fn what_no_kernel_reaches_may_hold_anything() {
     check(Energy::new, energy, &[mostly_host::Particle { speed: 6 }]);
 }
 
-macro_rules! unit {
-    ($(#[$meta:meta])* $vis:vis $name:ident($inner:ty): $($op:ident $method:ident $sign:tt),+ $(,)?) => {
-        $(#[$meta])*
-        $vis struct $name($inner);
-        $(impl std::ops::$op for $name {
-            type Output = Self;
-            fn $method(self, other: Self) -> Self {
-                Self(self.0 $sign other.0)
-            }
-        })+
-    };
-}
-unit!(
-    /// Whole seconds.
-    #[derive(Clone, Copy)]
-    pub(crate) Seconds(u32): Add add +, BitXor bitxor ^,
-);
-
-macro_rules! count {
-    () => { 0 };
-    ($head:tt $($rest:tt)*) => { 1 + count!($($rest)*) };
-}
-
-macro_rules! pair {
-    (type $t:ty) => {
-        ($t, $t)
-    };
-    ($a:pat, $b:pat) => {
-        ($a, $b)
-    };
-}
-
-macro_rules! kind_of {
-    (0) => {
-        10
-    };
-    ($value:literal) => {
-        20
-    };
-    ($name:ident) => {
-        30
-    };
-    ($other:expr) => {
-        40
-    };
-}
-
-macro_rules! pass_on {
-    ($value:expr) => {
-        kind_of!($value)
-    };
-}
-
-#[gpu_kernel]
-fn made_by_macros(x: u32) -> [u32; 9] {
-    let pair!(a, b): pair!(type u32) = (x, 3);
-    let seconds = (Seconds(a) + Seconds(b)) ^ Seconds(1);
-    let text =
-        concat!("a", 1, stringify!(b)).len() + include_str!("unmarked/included.rs").lines().count();
-    [
-        seconds.0,
-        2 * count!(a => (b c) 'd),
-        kind_of!(0),
-        kind_of!(-1),
-        kind_of!(x),
-        kind_of!(x.min(1)),
-        pass_on!(0),
-        pass_on!(x),
-        text as u32,
-    ]
-}
-
-#[test]
-fn macros_make_items_types_patterns_and_expressions() {
-    assert_eq!(made_by_macros(1)[..8], [5, 8, 10, 20, 30, 40, 20, 40]);
-    check(MadeByMacros::new, made_by_macros, INPUTS);
-}
-
-fn step() -> u32 {
-    1000
-}
-
-macro_rules! stepped {
-    ($value:expr) => {{
-        let x = step();
-        $value * 2 + x
-    }};
-}
-
-macro_rules! twice {
-    ($body:block) => {
-        'outer: for _ in 0..2 {
-            $body;
-            continue 'outer;
-        }
-    };
-}
-
-#[gpu_kernel]
-fn hygienic(x: u32) -> [u32; 4] {
-    macro_rules! first_x {
-        () => {
-            x
-        };
-    }
-    macro_rules! declare {
-        ($name:ident) => {
-            let x = 9;
-            let $name = x + first_x!();
-        };
-    }
-    let (x, step) = (x + 1, 5);
-    declare!(sum);
-    let mut rounds = 0;
-    'outer: for _ in 0..3 {
-        twice!({
-            rounds += 1;
-            if rounds % 2 == 1 {
-                continue 'outer;
-            }
-        });
-    }
-    [first_x!() + 100 * x, sum, stepped!(x + step), rounds]
-}
-
-#[test]
-fn macros_are_hygienic() {
-    assert_eq!(hygienic(2), [302, 11, 1016, 5]);
-    check(Hygienic::new, hygienic, INPUTS);
-}
-
 #[gpu_kernel]
 fn from_old_crate(x: u32) -> [u32; 6] {
     use old::Describe;
@@ -417,6 +286,50 @@ fn from_old_crate(x: u32) -> [u32; 6] {
 #[test]
 fn a_renamed_dependency_of_2015_keeps_its_features_and_macros() {
     check(FromOldCrate::new, from_old_crate, INPUTS);
+}
+
+trait Draw<T> {
+    fn draw(&self) -> T;
+}
+impl Draw<u32> for u32 {
+    fn draw(&self) -> u32 {
+        *self
+    }
+}
+impl<A, B> Draw<(A, B)> for u32
+where
+    u32: Draw<A> + Draw<B>,
+{
+    fn draw(&self) -> (A, B) {
+        (self.draw(), (self + 1).draw())
+    }
+}
+
+#[gpu_kernel]
+fn as_crates_write(x: u32) -> [u32; 4] {
+    macro_rules! flags {
+        ($name:ident: $t:ty) => {
+            struct $name($t);
+            const _: () = {
+                impl $name {
+                    fn bit(self) -> $t {
+                        1 as $t << (self.0 % 32)
+                    }
+                }
+            };
+        };
+    }
+    flags!(Flags: u32);
+    fn is_word<T: 'static>(_: T) -> u32 {
+        (std::any::TypeId::of::<T>() == std::any::TypeId::of::<u32>()).into()
+    }
+    let (_, second): (u32, u32) = x.draw();
+    [Flags(x).bit(), second, is_word(x), is_word(x as i32)]
+}
+
+#[test]
+fn the_habits_of_published_crates() {
+    check(AsCratesWrite::new, as_crates_write, INPUTS);
 }
 
 /// Each makes the same tokens, so the source cannot tell which one an attribute was given.

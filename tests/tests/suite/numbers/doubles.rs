@@ -52,7 +52,7 @@ fn software_rounds_as_the_host_does() {
     // A device's own `f64` need not be exact.
     let is_exact =
         |it: &Backend| *it == Backend::Scalar || !it.context().device().features().float64;
-    for backend in Backend::selected().into_iter().filter(is_exact) {
+    for backend in Backend::selected().filter(is_exact) {
         let (kernel, mut random) =
             (Operations::new(&backend.context()), SmallRng::seed_from_u64(3));
         for first in (0..count).step_by(1 << 18) {

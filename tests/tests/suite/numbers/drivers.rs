@@ -37,6 +37,11 @@ compare! {
 }
 
 compare! {
+    fn integers_just_off_a_tie(x: u32, y: u32) in pairs(&[0xc000_0081, 0xc000_017f, 0xc000_0080], &[0, 1]);
+    casts: [f32; 2] = [x as f32, (u64::from(x) << 32 | u64::from(y)) as f32] by identical;
+}
+
+compare! {
     fn operands_known_at_build_time(x: f32, y: f32) in vec![(1.0, 0.0)];
     exact: [f32; 6] = [
         2.5f32.round() * x + y, (-0.5f32).fract(), 0.0f32.signum(), (-0.5f32).powf(0.0),
@@ -150,8 +155,10 @@ fn cancelled(x: f32, wide: f64) -> (f32, f32, f64) {
 }
 
 #[gpu_kernel(math = "strict")]
-fn cancelled_strictly(x: f32) -> [f32; 4] {
-    [x * 0.0, 0.0 * x, x + -x, -x + 0.0]
+fn cancelled_strictly(x: f32) -> [f32; 5] {
+    // Only a driver finds out that this is zero.
+    let hidden_zero = [0.0, 0.0, 1.0][x.to_bits() as usize & 1];
+    [x * 0.0, 0.0 * x, x + -x, -x + 0.0, hidden_zero * x]
 }
 
 #[test]

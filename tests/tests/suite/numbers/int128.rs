@@ -32,6 +32,7 @@ fn plus<const N: u128>(a: u128) -> u128 {
 }
 
 #[gpu]
+#[allow(clippy::match_overlapping_arm)]
 fn class(a: i128) -> i128 {
     match a {
         i128::MIN => -170_141_183_460_469_231_731_687_303_715_884_105_728,

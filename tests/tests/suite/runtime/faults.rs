@@ -121,8 +121,9 @@ fn halve_entry(index: u32, table: &[u32]) -> u32 {
 #[test]
 fn no_kernel_loops_on_what_it_left() {
     on_every_backend(|context| {
+        type Way<'a> = &'a dyn Fn(&mut Buffer<u32>, &mut Buffer<u32>) -> twinkernel::Result<()>;
         // None of these kernels ends on the zero that the fault leaves.
-        let ways: [&dyn Fn(&mut Buffer<u32>, &mut Buffer<u32>) -> twinkernel::Result<()>; 5] = [
+        let ways: [Way; 5] = [
             &|bad, out| Halvings::new(context).map(&*bad, out),
             &|bad, out| {
                 Halvings::new(context).map(InPlace, bad).and_then(|()| out.copy_from(&*bad))
