@@ -50,9 +50,9 @@ BARE_WGPU = """fn main() {
 """
 
 
-def package(folder, dependencies, main):
+def package(folder, dependencies, main, name="timed"):
     (folder / "src").mkdir(parents=True)
-    header = '[package]\nname = "timed"\nversion = "0.0.0"\nedition = "2024"\n[dependencies]\n'
+    header = f'[package]\nname = "{name}"\nversion = "0.0.0"\nedition = "2024"\n[dependencies]\n'
     (folder / "Cargo.toml").write_text(header + dependencies)
     (folder / "src/main.rs").write_text(main)
     shutil.copy(ROOT / "Cargo.lock", folder)
@@ -74,14 +74,28 @@ def kernel_of(lines):
     return KERNEL.format(body="".join(BLOCK.format(n=n) for n in range(lines // 10)))
 
 
-def kernel_with_helpers(lines):
-    """The same code, with each ten lines in a function."""
+def helpers_of(lines):
+    """The same code with each ten lines in a function, and `all`, which calls each."""
     signature = "(mut x: f32, limit: f32, edges: &[f32]) -> f32"
     numbers = range(lines // 10)
     helpers = "".join(f"fn step_{n}{signature} {{\n{BLOCK.format(n=n)}x }}\n" for n in numbers)
     calls = "".join(f"x = step_{n}(x, limit, edges);\n" for n in numbers)
-    module = f"#[gpu] mod steps {{\n{helpers}pub fn all{signature} {{\n{calls}x }} }}"
-    return KERNEL.format(body="x = steps::all(x, limit, edges);") + module
+    return f"{helpers}pub fn all{signature} {{\n{calls}x }}\n"
+
+
+def kernel_with_helpers(lines):
+    return KERNEL.format(body="x = steps::all(x, limit, edges);") + f"mod steps {{\n{helpers_of(lines)}}}"
+
+
+def large_library(folder, lines):
+    """A library of so many lines, in files of 200 that each do the same."""
+    files = range(lines // 200)
+    package(folder, "", "", name="large")
+    (folder / "src/main.rs").unlink()
+    (folder / "src/lib.rs").write_text("".join(f"pub mod part_{n};\n" for n in files))
+    for n in files:
+        (folder / f"src/part_{n}.rs").write_text(helpers_of(160))
+    return folder
 
 
 def median(folder, source, measure):
@@ -106,12 +120,23 @@ def show_expansion(folder, macros):
     print(f"expansion of a crate, {macros} macros:", ", ".join(times), flush=True)
 
 
+def show_reach(scratch, dependencies):
+    """The cost must follow what a kernel reaches, and not the size of the crate around it."""
+    for lines in 1000, 100_000:
+        library = large_library(Path(scratch, f"large_{lines}"), lines)
+        user = package(Path(scratch, f"user_{lines}"), f"{dependencies}\nlarge = {{ path = '{library}' }}", NO_KERNEL)
+        (user / "target").symlink_to(Path(scratch, "kernel/target"))
+        source = KERNEL.format(body="x = large::part_3::all(x, limit, edges);")
+        print(f"expansion of a kernel that reaches 200 of {lines} lines: {median(user, source, expansion) * 1000:.0f} ms", flush=True)
+
+
 def main():
     runtime = f"twinkernel = {{ path = '{ROOT / 'runtime'}'"
     without_gpu = runtime + ", default-features = false }"
     with tempfile.TemporaryDirectory() as scratch:
         kernel = package(Path(scratch, "kernel"), without_gpu, NO_KERNEL)
         show_expansion(kernel, "unoptimised")
+        show_reach(scratch, without_gpu)
         show_expansion(package(Path(scratch, "optimised"), without_gpu + OPTIMISED_MACROS, NO_KERNEL), "optimised")
         release = median(kernel, kernel_of(50), lambda folder: cargo(folder, "build", "--release")[0])
         print(f"release build of a program with 50 lines: {release:.2f} s", flush=True)

@@ -6,7 +6,6 @@ use super::prelude::*;
 const RUN: usize = 128;
 const DISTANCE: usize = 32;
 
-#[gpu]
 fn exchanged(keys: &[u32], own: usize, run: usize, distance: usize) -> u32 {
     let (key, other) = (keys[own], keys[own ^ distance]);
     if (own & run == 0) == (own & distance == 0) { key.min(other) } else { key.max(other) }

@@ -6,7 +6,6 @@ pub const RATE: f32 = 0.02;
 pub const VOLATILITY: f32 = 0.3;
 
 /// The normal distribution's integral, by a polynomial that is good to 7 digits.
-#[gpu]
 fn cumulative_normal(x: f32) -> f32 {
     let k = 1.0 / (1.0 + 0.231_641_9 * x.abs());
     let series = k

@@ -2,17 +2,12 @@
 
 use super::prelude::*;
 
-#[gpu]
 const TILE: usize = 16;
-#[gpu]
 const RADIUS: usize = 2;
-#[gpu]
 const TAPS: usize = 2 * RADIUS + 1;
-#[gpu]
 const PADDED: usize = TILE + 2 * RADIUS;
 
 /// The pixel `RADIUS` before `position`, or the nearest one in the image.
-#[gpu]
 fn clamped(position: usize, side: usize) -> usize {
     position.saturating_sub(RADIUS).min(side - 1)
 }

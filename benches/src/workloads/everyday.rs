@@ -10,7 +10,6 @@ enum Obstacle {
 }
 
 /// How far a ray from the origin goes along the unit vector `(dx, dy)` before it hits.
-#[gpu]
 fn hit(obstacle: Obstacle, dx: f32, dy: f32) -> Option<f32> {
     let distance = match obstacle {
         Obstacle::Disc { x, y, radius } => {

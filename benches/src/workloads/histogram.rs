@@ -3,7 +3,6 @@
 use super::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-#[gpu]
 const BYTES_PER_THREAD: usize = 64;
 
 #[gpu_kernel(workgroup_size(256))]

@@ -2,11 +2,9 @@
 
 use super::prelude::*;
 
-#[gpu]
 const TILE: usize = 256;
 
 /// Adds the pull of `other` on `own`. A body is a position and a mass.
-#[gpu]
 fn attract(sum: [f32; 4], own: [f32; 4], other: [f32; 4]) -> [f32; 4] {
     let (dx, dy, dz) = (other[0] - own[0], other[1] - own[1], other[2] - own[2]);
     let square = dx * dx + dy * dy + dz * dz + 0.01;

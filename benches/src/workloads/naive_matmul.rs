@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 
-#[gpu]
 fn dot(side: usize, a: &[f32], b: &[f32], row: usize, column: usize) -> f32 {
     let mut sum = 0.0;
     for k in 0..side {

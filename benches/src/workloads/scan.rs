@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 
-#[gpu]
 const BLOCK: usize = 256;
 
 #[gpu_kernel(workgroup_size(BLOCK))]

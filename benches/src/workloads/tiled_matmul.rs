@@ -3,7 +3,6 @@
 
 use super::prelude::*;
 
-#[gpu]
 const TILE: usize = 16;
 
 #[gpu_kernel(workgroup_size(TILE, TILE))]

@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 
-#[gpu]
 const TILE: usize = 16;
 
 #[gpu_kernel(workgroup_size(TILE, TILE))]

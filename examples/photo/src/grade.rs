@@ -40,7 +40,6 @@ pub fn grade_16(pixel: [u16; 4], #[uniform] look: Look) -> [u16; 4] {
 }
 
 /// Takes and gives sRGB channels from 0 to `white`.
-#[gpu]
 fn grade(colour: [f32; 3], white: f32, look: Look) -> [f32; 3] {
     let linear = colour.map(|channel| decode_srgb(channel / white));
     let [lightness, a, b] =
@@ -58,47 +57,39 @@ fn grade(colour: [f32; 3], white: f32, look: Look) -> [f32; 3] {
     linear.map(|channel| (encode_srgb(channel) * white).round())
 }
 
-#[gpu]
 fn decode_srgb(channel: f32) -> f32 {
     if channel <= 0.04045 { channel / 12.92 } else { ((channel + 0.055) / 1.055).powf(2.4) }
 }
 
-#[gpu]
 fn encode_srgb(light: f32) -> f32 {
     let light = light.clamp(0.0, 1.0);
     if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
-#[gpu]
 pub fn mix(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
 
-#[gpu]
 fn multiply(matrix: [[f32; 3]; 3], vector: [f32; 3]) -> [f32; 3] {
     matrix.map(|row| row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2])
 }
 
 // The matrices that define Björn Ottosson's Oklab.
-#[gpu]
 const RGB_TO_CONES: [[f32; 3]; 3] = [
     [0.412_221_5, 0.536_332_5, 0.051_445_99],
     [0.211_903_5, 0.680_699_5, 0.107_397],
     [0.088_302_46, 0.281_718_8, 0.629_978_7],
 ];
-#[gpu]
 const CONES_TO_OKLAB: [[f32; 3]; 3] = [
     [0.210_454_3, 0.793_617_8, -0.004_072_047],
     [1.977_998_5, -2.428_592_2, 0.450_593_7],
     [0.025_904_04, 0.782_771_8, -0.808_675_8],
 ];
-#[gpu]
 const OKLAB_TO_CONES: [[f32; 3]; 3] = [
     [1.0, 0.396_337_8, 0.215_803_8],
     [1.0, -0.105_561_3, -0.063_854_17],
     [1.0, -0.089_484_18, -1.291_485_5],
 ];
-#[gpu]
 const CONES_TO_RGB: [[f32; 3]; 3] = [
     [4.076_741_7, -3.307_711_6, 0.230_969_9],
     [-1.268_438, 2.609_757_4, -0.341_319_4],

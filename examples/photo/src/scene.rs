@@ -4,7 +4,6 @@ use crate::grade::mix;
 use twinkernel::prelude::*;
 
 /// The lake's edge, as a share of the picture's height from the top.
-#[gpu]
 const SHORE: f32 = 0.66;
 
 /// The colour of the pixel at `index`, row by row.
@@ -22,7 +21,6 @@ pub fn sunset(index: u32, #[uniform] width: u32, #[uniform] height: u32) -> [u8;
     colour.map(|channel| (channel * 255.0) as u8)
 }
 
-#[gpu]
 fn landscape(x: f32, y: f32) -> [f32; 3] {
     let sky = blend([0.16, 0.27, 0.52], [0.98, 0.62, 0.4], y / 0.55);
     let from_sun = ((x - 0.95).powi(2) + (y - 0.38).powi(2)).sqrt();
@@ -40,7 +38,6 @@ fn landscape(x: f32, y: f32) -> [f32; 3] {
     colour
 }
 
-#[gpu]
 fn blend(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {
     [0, 1, 2].map(|channel| mix(from[channel], to[channel], share.clamp(0.0, 1.0)))
 }

@@ -4,13 +4,9 @@ use std::{process::ExitCode, time::Instant};
 use twinkernel::prelude::*;
 use twinkernel_examples::{Result, progress, random::Random};
 
-#[gpu]
 const SPOT: f32 = 100.0;
-#[gpu]
 const STRIKE: f32 = 105.0;
-#[gpu]
 const RATE: f32 = 0.05;
-#[gpu]
 const VOLATILITY: f32 = 0.2;
 
 /// The one-year call's price by the Black-Scholes formula.

@@ -6,11 +6,8 @@ use std::{process::ExitCode, time::Instant};
 use twinkernel::prelude::*;
 use twinkernel_examples::{Result, progress, random::Random};
 
-#[gpu]
 const SOFTENING: f32 = 0.003;
-#[gpu]
 const DT: f32 = 0.01;
-#[gpu]
 const PIXELS: usize = 768;
 
 #[gpu]

@@ -32,6 +32,14 @@ fn galaxies_keep_their_angular_momentum() {
 }
 
 #[test]
+fn the_island_lies_in_the_sea() {
+    let pictures = on_each_device(env!("CARGO_BIN_EXE_island"), &["40"], "of 1600 pixels");
+    let is_sea = |pixel: &image::Rgb<u8>| pixel[2] > pixel[1];
+    assert_eq!(pictures.len(), 2);
+    assert!(pictures.iter().all(|it| is_sea(it.get_pixel(0, 0)) && !is_sea(it.get_pixel(20, 20))));
+}
+
+#[test]
 fn simulation_finds_the_price() {
     on_each_device(env!("CARGO_BIN_EXE_monte_carlo"), &["400_000"], "simulated  8.0");
 }

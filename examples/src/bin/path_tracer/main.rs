@@ -8,7 +8,6 @@ use std::{process::ExitCode, time::Instant};
 use twinkernel::prelude::*;
 use twinkernel_examples::{Result, progress, random::Random};
 
-#[gpu]
 fn radiance(mut ray: Ray, scene: &[Sphere], random: &mut Random) -> Vec3 {
     let mut share = Vec3::ONE;
     for _ in 0..10 {

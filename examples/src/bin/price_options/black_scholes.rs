@@ -23,7 +23,6 @@ pub struct Contract {
 }
 
 /// The chance that a standard normal variable is below `x`, from the integral's power series.
-#[gpu]
 fn normal_below(x: f64) -> f64 {
     let x = x.clamp(-8.5, 8.5);
     let (mut sum, mut term, mut divisor) = (0.0, x, 1.0);
