@@ -142,7 +142,8 @@ impl Builder<'_, '_> {
         let (zero, word) = (self.launch_word(LaunchWord::Zero), unsigned(scalar));
         let zero = self.cast(zero, Scalar::U32, word);
         let bits = self.reinterpret(value, scalar, word);
-        let bits = self.apply(Op::ExclusiveOr, bits, zero);
+        // With an exclusive or, hiding a value twice would show it again.
+        let bits = self.apply(Op::Add, bits, zero);
         self.reinterpret(bits, word, scalar)
     }
 

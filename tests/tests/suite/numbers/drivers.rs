@@ -72,12 +72,12 @@ fn compensated_sum(count: u32, terms: &[f32]) -> (f32, f32) {
 }
 
 #[gpu(math = "strict")]
-fn rounding_errors(x: f32, y: f32) -> [f32; 2] {
-    [(x + y) - x, x * y - y * 3.0]
+fn rounding_errors(x: f32, y: f32) -> [f32; 3] {
+    [(x + y) - x, x - (x + y), x * y - y * 3.0]
 }
 
 #[gpu_kernel(math = "fast")]
-fn strict_helper_in_fast_kernel(x: f32, y: f32) -> [f32; 2] {
+fn strict_helper_in_fast_kernel(x: f32, y: f32) -> [f32; 3] {
     rounding_errors(x, y)
 }
 
