@@ -8,7 +8,7 @@ use std::{env, fs, path::Path};
 fn main() -> std::io::Result<()> {
     println!("cargo::rustc-env=TWINKERNEL_TEST_LANES=1");
     println!("cargo::rerun-if-changed=build.rs");
-    let once_found_faults = [340, 676, 862, 988, 1318];
+    let once_found_faults = [340, 676, 862, 988, 1318, 1_030_025];
     // Two grid kernels with a loop that waits for one thread. The second has a fault.
     let grids = [1_000_040, 1_000_240];
     let without_64_bits = 2_000_001..2_000_006;

@@ -221,21 +221,7 @@ impl<I, J> Iterator for Flatten<I, J> {
         I::HAS_TRUSTED_LEN && <I::Item as IntoIterator>::FIXED_LEN.is_some();
 
     fn next(&mut self) -> Option<J::Item> {
-        loop {
-            if let Some(inner) = &mut self.front
-                && let Some(item) = J::next(inner)
-            {
-                return Some(item);
-            }
-            self.front = None;
-            let Some(group) = self.outer.next() else { break };
-            self.front = Some(IntoIterator::into_iter(group));
-        }
-        let item = J::next(self.back.as_mut()?);
-        if item.is_none() {
-            self.back = None;
-        }
-        item
+        self.next_from(|outer| <Fuse<I> as Iterator>::next(outer), |inner| J::next(inner))
     }
 
     fn next_back(&mut self) -> Option<J::Item> {
@@ -299,6 +285,28 @@ impl<I, J> Iterator for Flatten<I, J> {
 }
 
 impl<I, J> Flatten<I, J> {
+    fn next_from<F, G>(&mut self, take_group: F, take: G) -> Option<J::Item>
+    where
+        F: FnMut(&mut Fuse<I>) -> Option<I::Item>,
+        G: FnMut(&mut J) -> Option<J::Item>,
+    {
+        loop {
+            if let Some(inner) = &mut self.front
+                && let Some(item) = take(inner)
+            {
+                return Some(item);
+            }
+            self.front = None;
+            let Some(group) = take_group(&mut self.outer) else { break };
+            self.front = Some(IntoIterator::into_iter(group));
+        }
+        let item = take(self.back.as_mut()?);
+        if item.is_none() {
+            self.back = None;
+        }
+        item
+    }
+
     fn each_inner<G: FnMut(J)>(self, is_fold: bool, each: G) {
         if let Some(front) = self.front {
             each(front);

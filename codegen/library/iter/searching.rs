@@ -107,4 +107,16 @@ impl<A, B> Searching for Chain<A, B> {
     }
 }
 
+impl<I> Searching for Fuse<I> {
+    fn next_in_search(&mut self) -> Option<I::Item> {
+        self.unless_done(|inner| search::<I>(inner))
+    }
+}
+
+impl<I, J> Searching for Flatten<I, J> {
+    fn next_in_search(&mut self) -> Option<J::Item> {
+        self.next_from(|outer| search::<Fuse<I>>(outer), |inner| search::<J>(inner))
+    }
+}
+
 impl<I: Iterator> Searching for I {}
