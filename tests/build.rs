@@ -1,6 +1,7 @@
 //! Switches on the CPU's lane code, which a debug build otherwise leaves out, and writes the
-//! fuzzer's fixed batch and some very long kernels.
+//! fuzzer's fixed batch, some very long kernels and some with random format strings.
 
+mod format_strings;
 mod long_kernels;
 
 use std::{env, fs, path::Path};
@@ -19,5 +20,6 @@ fn main() -> std::io::Result<()> {
     let batch = twinkernel_fuzz::Batch::new(&Vec::from_iter(seeds), 5);
     let folder = env::var_os("OUT_DIR").expect("cargo sets it");
     fs::write(Path::new(&folder).join("long_kernels.rs"), long_kernels::source())?;
+    fs::write(Path::new(&folder).join("format_strings.rs"), format_strings::source())?;
     fs::write(Path::new(&folder).join("generated.rs"), batch.source())
 }

@@ -1,6 +1,6 @@
 //! `RangeBounds` and `Bound`.
 
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq, Hash, Debug)]
 pub enum Bound<T> {
     Included(T),
     Excluded(T),

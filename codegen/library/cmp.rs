@@ -156,7 +156,7 @@ fn cmp_max_by_key<T, F: FnMut(&T) -> K, K>(first: T, second: T, key: F) -> T {
     if key(&second) < key(&first) { first } else { second }
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash, Debug)]
 #[repr(i8)]
 pub enum Ordering {
     Less = -1,
@@ -206,7 +206,7 @@ impl Ordering {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Hash, Debug)]
 pub struct Reverse<T>(pub T);
 
 impl<T> PartialOrd<Reverse<T>> for Reverse<T> {
@@ -222,7 +222,11 @@ impl<T> Ord for Reverse<T> {
 }
 
 fn clamped<T>(value: T, min: T, max: T) -> T {
-    assert!(min <= max, "assertion failed: min <= max");
+    if intrinsic::is_integer::<T>() {
+        assert!(min <= max, "assertion failed: min <= max" => "min > max. min = {min:?}, max = {max:?}");
+    } else {
+        assert!(min <= max, "assertion failed: min <= max");
+    }
     if value < min {
         min
     } else if value > max {

@@ -1,6 +1,6 @@
 //! `ControlFlow`.
 
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq, Hash, Debug)]
 pub enum ControlFlow<B, C = ()> {
     Continue(C),
     Break(B),

@@ -89,6 +89,8 @@ fn native_bytes<T>(numbers: &[T], len: u32) -> &[u8] {}
 #[intrinsic]
 fn is_users<T>() -> bool {}
 #[intrinsic]
+fn is_integer<T>() -> bool {}
+#[intrinsic]
 fn has_overrides<T>() -> bool {}
 #[intrinsic]
 fn lends_take<T>() -> bool {}
@@ -175,3 +177,42 @@ fn atomic_and<T>(atomic: &Atomic<T>, value: T) -> T {}
 fn atomic_or<T>(atomic: &Atomic<T>, value: T) -> T {}
 #[intrinsic]
 fn atomic_xor<T>(atomic: &Atomic<T>, value: T) -> T {}
+
+#[intrinsic]
+fn show_display<T>(value: &T, f: &Formatter) {}
+#[intrinsic]
+fn show_debug<T>(value: &T, f: &Formatter) {}
+#[intrinsic]
+fn show_lower_hex<T>(value: &T, f: &Formatter) {}
+#[intrinsic]
+fn show_upper_hex<T>(value: &T, f: &Formatter) {}
+#[intrinsic]
+fn show_binary<T>(value: &T, f: &Formatter) {}
+#[intrinsic]
+fn show_octal<T>(value: &T, f: &Formatter) {}
+#[intrinsic]
+fn show_lower_exp<T>(value: &T, f: &Formatter) {}
+#[intrinsic]
+fn show_upper_exp<T>(value: &T, f: &Formatter) {}
+#[intrinsic]
+fn show_type_name<T>() {}
+#[intrinsic]
+fn show_bad_range(start: usize, end: usize, len: usize) {}
+#[intrinsic]
+fn show_bad_text_range(text: &str, start: usize, end: usize) {}
+#[intrinsic]
+fn write_str(text: &str) {}
+#[intrinsic]
+fn open_struct(name: &str, f: &Formatter) {}
+#[intrinsic]
+fn open_tuple(name: &str, f: &Formatter) {}
+#[intrinsic]
+fn open_list(name: &str, f: &Formatter) {}
+#[intrinsic]
+fn open_set(name: &str, f: &Formatter) {}
+#[intrinsic]
+fn entry(name: &str) {}
+#[intrinsic]
+fn close() {}
+#[intrinsic]
+fn close_non_exhaustive() {}

@@ -1,6 +1,6 @@
 //! `Option`.
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash, Debug)]
 pub enum Option<T> {
     None,
     Some(T),

@@ -1,6 +1,6 @@
 //! `Result`.
 
-#[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, PartialOrd, Ord, Hash, Debug)]
 pub enum Result<T, E> {
     Ok(T),
     Err(E),
@@ -60,27 +60,33 @@ impl<T, E> Result<T, E> {
     pub fn unwrap(self) -> T {
         match self {
             Ok(value) => value,
-            Err(_) => panic!("called `Result::unwrap()` on an `Err` value"),
+            Err(error) => panic!(
+                "called `Result::unwrap()` on an `Err` value"
+                    => "called `Result::unwrap()` on an `Err` value: {error:?}"
+            ),
         }
     }
 
     pub fn expect(self, message: &str) -> T {
         match self {
             Ok(value) => value,
-            Err(_) => panic!("{message}"),
+            Err(error) => panic!("{message}" => "{message}: {error:?}"),
         }
     }
 
     pub fn unwrap_err(self) -> E {
         match self {
-            Ok(_) => panic!("called `Result::unwrap_err()` on an `Ok` value"),
+            Ok(value) => panic!(
+                "called `Result::unwrap_err()` on an `Ok` value"
+                    => "called `Result::unwrap_err()` on an `Ok` value: {value:?}"
+            ),
             Err(error) => error,
         }
     }
 
     pub fn expect_err(self, message: &str) -> E {
         match self {
-            Ok(_) => panic!("{message}"),
+            Ok(value) => panic!("{message}" => "{message}: {value:?}"),
             Err(error) => error,
         }
     }

@@ -1,6 +1,6 @@
 //! `Thread`.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Dim3 {
     pub x: usize,
     pub y: usize,

@@ -79,7 +79,7 @@ impl<T, U: TryFrom<T>> TryInto<U> for T {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Infallible {}
 
 impl<T, U: From<T>> TryFrom<T> for U {

@@ -30,7 +30,7 @@ impl<T> Option<T> {
 
 impl<T, E> Result<T, E> {
     pub fn unwrap_unchecked(self) -> T {
-        self.expect("called `Result::unwrap_unchecked()` on an `Err` value")
+        self.ok().expect("called `Result::unwrap_unchecked()` on an `Err` value")
     }
 
     pub fn unwrap_err_unchecked(self) -> E {

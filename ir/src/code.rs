@@ -1,6 +1,9 @@
 //! Functions and statements.
 
-use crate::{Approximation, FunctionId, Label, Operand, Operation, Place, SiteId, Type, ValueId};
+use crate::{
+    Approximation, BinaryOp, FunctionId, Label, Operand, Operation, Place, RecordId, SiteId, Type,
+    ValueId,
+};
 use serde::{Deserialize, Serialize};
 
 /// Functions take and return values only. They reach all else in the program directly.
@@ -69,6 +72,22 @@ pub enum Statement {
     Check {
         condition: Operand,
         site: SiteId,
+        /// The scalars that the site's details take. After the passes only a panic has any, and
+        /// they are `U32`s.
+        values: Vec<Operand>,
+    },
+    /// Writes a record of a message, with the scalars that it takes, which the passes turn into
+    /// `U32`s. One of a panic's message is followed by that panic, with no barrier between them.
+    Show {
+        record: RecordId,
+        values: Vec<Operand>,
+    },
+    /// Says where a float came from, for the NaN check. It does nothing, and the passes remove it.
+    Computed {
+        result: Operand,
+        by: Computation,
+        operands: Vec<Operand>,
+        site: SiteId,
     },
     /// If `condition` holds, the thread gives up the loop at `site` and stops as if it had
     /// faulted. The fault that is reported is the earlier one, which made the loop wait.
@@ -81,7 +100,19 @@ pub enum Statement {
     Barrier(SiteId),
 }
 
+/// An operation on floats, as the user wrote it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Computation {
+    Operator(BinaryOp),
+    Method(String),
+}
+
 impl Statement {
+    /// A check whose message has no values.
+    pub fn check(condition: Operand, site: SiteId) -> Self {
+        Self::Check { condition, site, values: Vec::new() }
+    }
+
     /// The function that this statement itself calls.
     pub fn callee(&self) -> Option<FunctionId> {
         match self {

@@ -1,17 +1,27 @@
 //! A compact text form of a program, for people who debug the compiler.
 //!
-//! Values are `v0`, locals `l0`, constants `c0`, functions `f0` and labels `'0`. `@12` is a line.
+//! Values are `v0`, locals `l0`, constants `c0`, functions `f0`, records `r0` and labels `'0`. `@12` is a line.
 //! Uniforms, memories and private variables go by their names.
 
 use crate::{
-    AtomicOp, BinaryOp, Comparison, Function, KernelForm, Literal, MemorySpace, Operand, Operation,
-    Place, Private, Program, Root, Scalar, SiteId, Statement, Step, SubgroupOp, Type, UnaryOp,
-    ValueId,
+    AtomicOp, BinaryOp, Comparison, Computation, Function, KernelForm, Literal, MemorySpace,
+    Operand, Operation, Place, Private, Program, Root, Scalar, SiteId, Statement, Step, SubgroupOp,
+    Type, UnaryOp, ValueId,
 };
 use std::fmt::{Debug, Display, Formatter, Result};
 
 /// How many scalars of a constant are shown.
 const SHOWN_SCALARS: usize = 16;
+
+impl Computation {
+    /// The operator or the method.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Operator(op) => op.symbol(),
+            Self::Method(name) => name,
+        }
+    }
+}
 
 impl Display for Type {
     fn fmt(&self, f: &mut Formatter) -> Result {
@@ -144,9 +154,14 @@ impl Printer<'_> {
             Statement::Continue(label) => format!("continue '{}", label.0),
             Statement::Return(None) => "return".to_owned(),
             Statement::Return(Some(value)) => format!("return {value}"),
-            Statement::Check { condition, site } => {
+            Statement::Check { condition, site, values } => {
                 let message = self.program.sites.get(site.index()).map_or("", |it| &it.message);
-                format!("check {condition} {message:?} {}", self.line(*site))
+                let values = values.iter().map(|value| format!(" {value}")).collect::<String>();
+                format!("check {condition} {message:?}{values} {}", self.line(*site))
+            }
+            Statement::Show { record, values } => format!("show r{}({})", record.0, list(values)),
+            Statement::Computed { result, by, operands, site } => {
+                format!("{result} is from {}({}) {}", by.name(), list(operands), self.line(*site))
             }
             Statement::Abandon { condition, site } => {
                 format!("abandon if {condition} {}", self.line(*site))

@@ -25,6 +25,7 @@ handle!(MemoryId);
 handle!(UniformId);
 handle!(PrivateId);
 handle!(SiteId);
+handle!(RecordId);
 
 handle!(
     /// A value that is defined once, and is visible in the rest of its block and the blocks inside.

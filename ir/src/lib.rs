@@ -8,9 +8,11 @@ mod bytes;
 mod code;
 mod display;
 pub mod eval;
+pub mod format;
 mod handles;
 pub mod interpreter;
 mod literal;
+mod naming;
 mod operand;
 mod operation;
 mod program;
@@ -20,12 +22,14 @@ mod validate;
 mod walk;
 
 pub use bytes::Leaf;
-pub use code::{Block, Function, Statement};
+pub use code::{Block, Computation, Function, Statement};
 pub use handles::{
-    ConstantId, FunctionId, Label, LocalId, MemoryId, PrivateId, SiteId, UniformId, ValueId,
+    ConstantId, FunctionId, Label, LocalId, MemoryId, PrivateId, RecordId, SiteId, UniformId,
+    ValueId,
 };
 pub use interpreter::{ConstantError, evaluate_constant};
 pub use literal::Literal;
+pub use naming::{Naming, Namings, Variant};
 pub use operand::{Operand, Place, Root, Step};
 pub use operation::{
     Approximation, AtomicOp, Axis, BinaryOp, Comparison, Intrinsic, Operation, SubgroupOp,

@@ -1,6 +1,9 @@
 //! A whole kernel: its interface, its functions and their tables.
 
-use crate::{Function, FunctionId, Literal, Operand, Place, PrivateId, Root, SiteId, Type};
+use crate::format::{Channel, Formats, Piece, word_count};
+use crate::{
+    Function, FunctionId, Literal, Namings, Operand, Place, PrivateId, RecordId, Root, SiteId, Type,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -26,6 +29,9 @@ pub struct Program {
     /// In order, the checks that may fail because of what another thread stored, or did not. Such
     /// a fault is not reported if its workgroup had one before the last collective operation.
     pub reliant_sites: Vec<SiteId>,
+    /// In a padded grid, each printed record starts with a word that tells the threads of one index apart.
+    pub formats: Formats,
+    pub namings: Namings,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,12 +110,14 @@ pub struct Constant {
 }
 
 /// A line of the user's code that a fault or a finding can name.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Site {
     pub file: String,
     pub line: u32,
     /// What a fault here says. Empty where the site only locates an access or a condition.
     pub message: String,
+    /// How Rust's whole message ends, after any records that the thread wrote before the check.
+    pub details: Vec<Piece>,
 }
 
 impl Program {
@@ -123,6 +131,17 @@ impl Program {
 
     pub fn is_reliant(&self, site: SiteId) -> bool {
         self.reliant_sites.binary_search(&site).is_ok()
+    }
+
+    /// Whether a record is printed, and is not part of a panic's message.
+    pub fn is_printed(&self, record: RecordId) -> bool {
+        self.formats.records[record.index()].channel != Channel::Panic
+    }
+
+    /// How many words a `Show` of this record writes.
+    pub fn recorded_words(&self, record: RecordId) -> usize {
+        let label = usize::from(self.is_padded && self.is_printed(record));
+        label + word_count(&self.formats.records[record.index()].pieces)
     }
 
     /// The private variable that starts as one of a map's items, if there is one.

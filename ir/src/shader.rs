@@ -20,6 +20,8 @@ pub struct Interface {
     /// The words of a fault slot. Each ends as the complement of the lowest index that stopped
     /// for this reason, or as 0.
     pub stops: Vec<Stop>,
+    /// What lies in front of the fault slot.
+    pub messages: MessageArea,
     /// What [`Binding::Constants`] holds.
     pub constants: Vec<u8>,
     /// How many items a thread of a map kernel takes, to own whole words or to overlap loads.
@@ -37,6 +39,57 @@ pub struct Interface {
     pub steering: Vec<u32>,
     /// It holds 64-bit values in pairs of words, which a device that has such types can do better.
     pub has_pairs: bool,
+}
+
+/// The words in front of a fault slot, which take printed records and the numbers of a panic. A
+/// shader whose slot starts at word 0 has none, and writes no messages.
+///
+/// The area starts with the *log*, if there is one. Its records lie one after the other, each as
+/// its id plus one, the index of its item or thread, and its words.
+///
+/// The *notes* follow. Many threads may fault at once, and only the lowest one's numbers are wanted.
+/// So a thread that finds itself the lowest so far takes a *ticket*, which is higher than all before
+/// it. It writes each half of a word below that ticket, by an atomic maximum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MessageArea {
+    pub has_log: bool,
+    /// The most words in the values of a check.
+    pub value_words: u32,
+    /// Room for the records of a panic's message.
+    pub record_words: u32,
+}
+
+impl MessageArea {
+    /// In the log: how many words were asked for, and the two halves of the count of lost messages.
+    pub const LOG_USED: u32 = 0;
+    pub const LOG_LOST: u32 = 1;
+    pub const LOG_RECORDS: u32 = 3;
+    /// Words for the records of one call.
+    pub const LOG_CAPACITY: u32 = 1 << 18;
+
+    /// In the notes: the complement of the lowest index, and how many tickets were taken.
+    pub const LOWEST: u32 = 0;
+    pub const TICKETS: u32 = 1;
+    /// Where the halves start: of the stop's code, of the values, and then of the records.
+    pub const HALVES: u32 = 2;
+    pub const TICKET_SHIFT: u32 = 16;
+
+    pub fn has_notes(self) -> bool {
+        self.value_words + self.record_words > 0
+    }
+
+    pub fn log_words(self) -> u32 {
+        if self.has_log { Self::LOG_RECORDS + Self::LOG_CAPACITY } else { 0 }
+    }
+
+    pub fn notes_words(self) -> u32 {
+        let halves = 2 * (1 + self.value_words + self.record_words);
+        if self.has_notes() { Self::HALVES + halves } else { 0 }
+    }
+
+    pub fn words(self) -> u32 {
+        self.log_words() + self.notes_words()
+    }
 }
 
 /// A storage buffer of group 0.

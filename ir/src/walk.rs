@@ -40,8 +40,19 @@ macro_rules! traversals {
                         visit(start);
                         visit(end);
                     }
+                    Self::Check { condition: first, values: rest, .. }
+                    | Self::Computed { result: first, operands: rest, .. } => {
+                        visit(first);
+                        for operand in rest {
+                            visit(operand);
+                        }
+                    }
+                    Self::Show { values, .. } => {
+                        for operand in values {
+                            visit(operand);
+                        }
+                    }
                     Self::If { condition: operand, .. }
-                    | Self::Check { condition: operand, .. }
                     | Self::Abandon { condition: operand, .. }
                     | Self::Return(Some(operand)) => visit(operand),
                     Self::Block { .. }

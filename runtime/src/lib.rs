@@ -23,6 +23,7 @@ mod backend;
 mod buffer;
 mod bytes;
 mod context;
+mod debugging;
 mod device;
 mod element;
 mod error;

@@ -9,11 +9,12 @@ pub struct ContextOptions {
     label: Option<String>,
     profiling: bool,
     debug_validation: bool,
+    nan_check: bool,
     memory_budget: Option<usize>,
 }
 
 impl ContextOptions {
-    /// No label, no profiling, no validation and no budget.
+    /// No label, no profiling, no extra checks and no budget.
     pub fn new() -> Self {
         Self::default()
     }
@@ -35,6 +36,12 @@ impl ContextOptions {
         Self { debug_validation, ..self }
     }
 
+    /// Makes a fault of each operation in your kernels that makes a NaN from operands that are not
+    /// NaN. A kernel is then compiled when it is first used, and the CPU interprets it, slowly.
+    pub fn with_nan_check(self, nan_check: bool) -> Self {
+        Self { nan_check, ..self }
+    }
+
     /// Limits the bytes that the context's buffers, tables, batches and snapshots hold on the device.
     /// Work that would pass it fails with [`Error::OutOfMemory`](crate::Error::OutOfMemory).
     pub fn with_memory_budget(self, bytes: usize) -> Self {
@@ -54,6 +61,11 @@ impl ContextOptions {
     /// Whether the extra checks are on.
     pub fn debug_validation(&self) -> bool {
         self.debug_validation
+    }
+
+    /// Whether making a NaN is a fault.
+    pub fn nan_check(&self) -> bool {
+        self.nan_check
     }
 
     /// The most bytes that the context may hold, if there is a limit.

@@ -30,7 +30,9 @@ pub fn adopt(
     queue: &wgpu::Queue,
     options: ContextOptions,
 ) -> Result<ComputeContext> {
-    let meter = Meter::new(options, Arc::default());
+    let can_profile = device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+    let meter = Meter::new(options, Arc::default(), can_profile);
+    meter.debugging.clone()?;
     let backend = Arc::new(GpuContext::adopt(device.clone(), queue.clone(), &meter)?);
     Ok(ComputeContext::with_backend(backend, meter, None))
 }

@@ -118,8 +118,14 @@ fn is_in_library(panic: &Fault) -> bool {
     ["library", "arrayvec"].iter().any(|folder| panic.file().contains(folder))
 }
 
+/// An overflow is only the reference backend's, which words it in its own way.
+fn is_explained(panic: &Fault, fault: &Fault) -> bool {
+    panic.details() == fault.details() || is_overflow::<u64>(&Err(panic.clone()))
+}
+
 fn agree<W: Widest>(expected: &Outcome<W>, actual: &Outcome<W>) -> bool {
     match (expected, actual) {
+        (Err(expected), Err(actual)) if !is_explained(expected, actual) => false,
         // Some panics name a line of `core` or arrayvec where a kernel names the caller's.
         (Err(expected), Err(actual)) if is_in_library(expected) => actual.line() > 0,
         (Err(expected), Err(actual)) => expected.line() == actual.line(),

@@ -26,7 +26,7 @@ impl<T> CapacityError<T> {
 }
 
 fn expect_room<T>(outcome: Result<(), CapacityError<T>>) {
-    outcome.expect(
+    outcome.ok().expect(
         "called `Result::unwrap()` on an `Err` value: CapacityError: insufficient capacity",
     );
 }
@@ -86,7 +86,12 @@ impl<T, const CAP: usize> ArrayVec<T, CAP> {
     }
 
     pub fn try_insert(&mut self, index: usize, element: T) -> Result<(), CapacityError<T>> {
-        assert!(index <= self.len(), "ArrayVec::try_insert: index is out of bounds");
+        assert!(
+            index <= self.len(),
+            "ArrayVec::try_insert: index is out of bounds"
+                => "ArrayVec::try_insert: index {index} is out of bounds in vector of length {}",
+            self.len()
+        );
         if self.is_full() {
             return Err(CapacityError { element });
         }
@@ -119,7 +124,14 @@ impl<T, const CAP: usize> ArrayVec<T, CAP> {
     }
 
     pub fn swap_remove(&mut self, index: usize) -> T {
-        self.swap_pop(index).expect("ArrayVec::swap_remove: index is out of bounds")
+        if let Some(element) = self.swap_pop(index) {
+            return element;
+        }
+        panic!(
+            "ArrayVec::swap_remove: index is out of bounds"
+                => "ArrayVec::swap_remove: index {index} is out of bounds in vector of length {}",
+            self.len()
+        )
     }
 
     pub fn pop_at(&mut self, index: usize) -> Option<T> {
@@ -129,7 +141,14 @@ impl<T, const CAP: usize> ArrayVec<T, CAP> {
     }
 
     pub fn remove(&mut self, index: usize) -> T {
-        self.pop_at(index).expect("ArrayVec::remove: index is out of bounds")
+        if let Some(element) = self.pop_at(index) {
+            return element;
+        }
+        panic!(
+            "ArrayVec::remove: index is out of bounds"
+                => "ArrayVec::remove: index {index} is out of bounds in vector of length {}",
+            self.len()
+        )
     }
 
     pub fn truncate(&mut self, len: usize) {

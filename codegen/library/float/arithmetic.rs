@@ -44,7 +44,10 @@ impl<T: Float> T {
     }
 
     pub fn clamp(self, min: T, max: T) -> T {
-        assert!(min <= max, "min > max, or either was NaN");
+        assert!(
+            min <= max,
+            "min > max, or either was NaN" => "min > max, or either was NaN. min = {min:?}, max = {max:?}"
+        );
         let clamped = intrinsic::select(self < min, min, intrinsic::select(self > max, max, self));
         intrinsic::select(self.is_nan(), self, clamped)
     }

@@ -1,7 +1,7 @@
 //! What floats' bits tell. A driver may assume that there is no NaN and no signed zero, so none of
 //! this uses float comparisons.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub enum FpCategory {
     Nan,
     Infinite,

@@ -1,6 +1,6 @@
 //! `Affine2` and `Affine3A`.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Affine2 {
     pub matrix2: Mat2,
     pub translation: Vec2,
@@ -67,7 +67,7 @@ impl Mul<Affine2> for Affine2 {
 }
 
 // Its `matrix3` is a `Mat3A`, which kernels lack.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Affine3A {
     linear: Mat3,
     pub translation: Vec3A,

@@ -1,7 +1,7 @@
 //! Rotations from Euler angles.
 
 /// Those that end in `Ex` turn about fixed axes, and the others about the turned ones.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub enum EulerRot {
     ZYX,
     ZXY,

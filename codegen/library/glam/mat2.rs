@@ -1,6 +1,6 @@
 //! `Mat2`.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Mat2 {
     pub x_axis: Vec2,
     pub y_axis: Vec2,

@@ -1,6 +1,6 @@
 //! `Mat3`.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Mat3 {
     pub x_axis: Vec3,
     pub y_axis: Vec3,

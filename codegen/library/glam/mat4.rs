@@ -1,6 +1,6 @@
 //! `Mat4`.
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Mat4 {
     pub x_axis: Vec4,
     pub y_axis: Vec4,

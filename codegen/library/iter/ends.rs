@@ -34,7 +34,7 @@ trait DoubleEndedIterator: Iterator {
 trait ExactSizeIterator: Iterator {
     fn len(&self) -> usize {
         let (least, most) = Self::size_hint(self);
-        assert!(most == Some(least), "assertion `left == right` failed");
+        assert_eq!(most, Some(least));
         least
     }
 }

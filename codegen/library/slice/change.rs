@@ -38,6 +38,9 @@ impl<T> [T] {
         assert!(
             self.len() == source.len(),
             "source slice length does not match destination slice length"
+                => "copy_from_slice: source slice length ({}) does not match destination slice length ({})",
+            source.len(),
+            self.len()
         );
         for index in 0..self.len() {
             *intrinsic::element(self, index) = *intrinsic::element(source, index);
@@ -58,10 +61,11 @@ impl<T> [T] {
         }
     }
 
-    pub fn copy_within<R: SliceIndex<T>>(&mut self, source: R, destination: usize) {
+    pub fn copy_within<R: SliceIndex<T> + RangeBounds<usize>>(&mut self, source: R, destination: usize) {
         assert!(
             <R as SliceIndex<T>>::is_inside(&source, self.len()),
-            "range out of bounds for the slice"
+            "range out of bounds for the slice" => "{}",
+            bad_bounds(&source, self.len())
         );
         let count = source.pick(self).len();
         assert!(destination <= self.len() - count, "dest is out of bounds");

@@ -12,6 +12,26 @@ trait SliceIndex<T> {
     fn first_index(&self, _: &[T]) -> usize {
         0
     }
+    /// The index is not inside.
+    #[internal]
+    fn bad_range(&self, len: usize) -> BadRange {
+        BadRange { start: 0, end: len, len }
+    }
+}
+
+/// What `core` reports for any kind of range that does not fit, where it looks at the end first.
+fn bad_bounds<R: RangeBounds<usize>>(range: &R, len: usize) -> BadRange {
+    let (end, is_past) = match R::end_bound(range) {
+        Bound::Included(end) if *end < len => (intrinsic::wrapping_add(*end, 1), false),
+        Bound::Included(end) => (*end, true),
+        Bound::Excluded(end) => (*end, *end > len),
+        Bound::Unbounded => (len, false),
+    };
+    let start = match R::start_bound(range) {
+        Bound::Included(start) | Bound::Excluded(start) => *start,
+        Bound::Unbounded => 0,
+    };
+    BadRange { start: intrinsic::select(is_past, 0, start), end, len }
 }
 
 impl<T> SliceIndex<T> for usize {
@@ -40,6 +60,10 @@ impl<T> SliceIndex<T> for Range<usize> {
     fn pick(self, items: &[T]) -> &[T] {
         items.between(self.start, self.end)
     }
+
+    fn bad_range(&self, len: usize) -> BadRange {
+        BadRange { start: self.start, end: self.end, len }
+    }
 }
 
 impl<T> SliceIndex<T> for RangeInclusive<usize> {
@@ -57,6 +81,12 @@ impl<T> SliceIndex<T> for RangeInclusive<usize> {
         let end = intrinsic::wrapping_add(self.end, 1);
         items.between(intrinsic::select(self.is_exhausted, end, self.start), end)
     }
+
+    fn bad_range(&self, len: usize) -> BadRange {
+        let after = intrinsic::wrapping_add(self.end, 1);
+        let start = intrinsic::select(self.is_exhausted & (self.end < len), after, self.start);
+        BadRange { start, end: intrinsic::select(self.end < len, after, self.end), len }
+    }
 }
 
 impl<T> SliceIndex<T> for RangeFrom<usize> {
@@ -73,6 +103,10 @@ impl<T> SliceIndex<T> for RangeFrom<usize> {
     fn pick(self, items: &[T]) -> &[T] {
         items.between(self.start, items.len())
     }
+
+    fn bad_range(&self, len: usize) -> BadRange {
+        BadRange { start: self.start, end: len, len }
+    }
 }
 
 impl<T> SliceIndex<T> for RangeTo<usize> {
@@ -85,6 +119,10 @@ impl<T> SliceIndex<T> for RangeTo<usize> {
     fn pick(self, items: &[T]) -> &[T] {
         items.between(0, self.end)
     }
+
+    fn bad_range(&self, len: usize) -> BadRange {
+        BadRange { start: 0, end: self.end, len }
+    }
 }
 
 impl<T> SliceIndex<T> for RangeToInclusive<usize> {
@@ -96,6 +134,11 @@ impl<T> SliceIndex<T> for RangeToInclusive<usize> {
 
     fn pick(self, items: &[T]) -> &[T] {
         items.between(0, intrinsic::wrapping_add(self.end, 1))
+    }
+
+    fn bad_range(&self, len: usize) -> BadRange {
+        let end = intrinsic::select(self.end < len, intrinsic::wrapping_add(self.end, 1), self.end);
+        BadRange { start: 0, end, len }
     }
 }
 
@@ -125,6 +168,10 @@ impl<T> SliceIndex<T> for (Bound<usize>, Bound<usize>) {
     fn pick(self, items: &[T]) -> &[T] {
         positions(&self, items.len()).pick(items)
     }
+
+    fn bad_range(&self, len: usize) -> BadRange {
+        bad_bounds(self, len)
+    }
 }
 
 impl<T, I: SliceIndex<T>> IndexMut<I> for [T] {
@@ -153,7 +200,8 @@ impl<T, I: SliceIndex<T>> Index<I> for [T] {
     fn index(&self, index: I) -> &I::Part {
         assert!(
             <I as SliceIndex<T>>::is_inside(&index, self.len()),
-            "range out of bounds for the slice"
+            "range out of bounds for the slice" => "{}",
+            <I as SliceIndex<T>>::bad_range(&index, self.len())
         );
         index.pick(self)
     }

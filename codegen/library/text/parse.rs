@@ -12,7 +12,7 @@ impl str {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Hash)]
+#[derive(Clone, Copy, PartialEq, Hash, Debug)]
 pub enum IntErrorKind {
     Empty,
     InvalidDigit,
@@ -21,7 +21,7 @@ pub enum IntErrorKind {
     Zero,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Debug)]
 pub struct ParseIntError {
     kind: IntErrorKind,
 }
@@ -37,6 +37,7 @@ impl<T: Integer> T {
         assert!(
             (radix >= 2) & (radix <= 36),
             "from_ascii_radix: radix must lie in the range `[2, 36]`"
+                => "from_ascii_radix: radix must lie in the range `[2, 36]` - found {radix}"
         );
         T::from_digits(text.as_bytes(), radix).map_err(|kind| ParseIntError { kind })
     }
@@ -67,7 +68,7 @@ impl<T: Integer> FromStr for T {
     }
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Debug)]
 pub struct ParseBoolError;
 
 impl FromStr for bool {

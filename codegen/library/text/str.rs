@@ -78,9 +78,16 @@ impl<I: SliceIndex<u8>> Index<I> for str {
     fn index(&self, index: I) -> &str {
         assert!(
             <I as SliceIndex<u8>>::is_inside(&index, self.len()),
-            "byte range is out of bounds of the string"
+            "byte range is out of bounds of the string" => "{}",
+            BadTextRange(self, <I as SliceIndex<u8>>::bad_range(&index, self.len()))
         );
-        self.get(index).expect("byte index is not a char boundary")
+        match self.get(index) {
+            Some(part) => part,
+            None => panic!(
+                "byte index is not a char boundary" => "{}",
+                BadTextRange(self, <I as SliceIndex<u8>>::bad_range(&index, self.len()))
+            ),
+        }
     }
 }
 

@@ -43,6 +43,8 @@ impl char {
         assert!(
             width <= buffer.len(),
             "encode_utf8: buffer does not have enough bytes to encode code point"
+                => "encode_utf8: need {width} bytes to encode U+{code:04X} but buffer has just {}",
+            buffer.len()
         );
         let encoded = buffer.between(0, width);
         for (index, byte) in encoded.iter().enumerate() {
@@ -54,7 +56,7 @@ impl char {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Utf8Error {
     valid_up_to: usize,
     error_len: Option<u8>,
@@ -108,7 +110,7 @@ fn str_from_utf8_mut(bytes: &mut [u8]) -> Result<&mut str, Utf8Error> {
 }
 
 fn str_from_utf8_unchecked(bytes: &[u8]) -> &str {
-    str_from_utf8(bytes).expect("`from_utf8_unchecked` was given bytes that are not UTF-8")
+    str_from_utf8(bytes).ok().expect("`from_utf8_unchecked` was given bytes that are not UTF-8")
 }
 
 impl str {

@@ -1,7 +1,7 @@
 //! What all functions of a kernel can reach: its constants, and the struct `Args`.
 
 use super::kernel::Kernel;
-use super::names::{UNIFORM_BYTES, WATCH};
+use super::names::{PRINTER, UNIFORM_BYTES, WATCH};
 use super::out::{Emit, Out};
 use super::syntax::INLINE;
 use twinkernel_ir::{Constant, MemorySpace, Scalar, Type};
@@ -25,7 +25,13 @@ pub fn write_args(out: &mut Out, kernel: &Kernel<'_>) {
         ty: "&'a Watch<'a>".to_owned(),
         value: "bindings.watch()".to_owned(),
     });
-    let fields: Vec<_> = uniform_fields(kernel).chain(memory_fields(kernel)).chain(watch).collect();
+    let printer = kernel.prints().then(|| Field {
+        name: PRINTER,
+        ty: "&'a Printer<'a>".to_owned(),
+        value: "bindings.printer()".to_owned(),
+    });
+    let fields: Vec<_> =
+        uniform_fields(kernel).chain(memory_fields(kernel)).chain(watch).chain(printer).collect();
     out.block("struct Args<'a>", |out| {
         writeln!(out, "{UNIFORM_BYTES}: {bytes_type},");
         fields.iter().for_each(|Field { name, ty, .. }| writeln!(out, "{name}: {ty},"));

@@ -32,15 +32,21 @@ const MOST_LANE_BYTES: usize = 256 << 10;
 pub struct Cost {
     pub time: f32,
     pub lines: usize,
+    /// Those of them that only explain a fault.
+    pub cold_lines: usize,
     /// All variables, of the function and of those that it calls.
     pub bytes: usize,
 }
 
 impl Cost {
+    pub fn hot_lines(self) -> usize {
+        self.lines.saturating_sub(self.cold_lines)
+    }
+
     /// Whether this lane code is better than running the scalar code once for each lane.
     pub fn beats(self, scalar: Self) -> bool {
         self.time < 0.9 * LANES as f32 * scalar.time
-            && self.lines <= MOST_LANE_LINES
+            && self.hot_lines() <= MOST_LANE_LINES
             && self.bytes <= MOST_LANE_BYTES
     }
 

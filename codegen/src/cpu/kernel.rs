@@ -72,6 +72,15 @@ impl<'a> Kernel<'a> {
         target == Target::Lanes && matches!(self.program.form, KernelForm::Grid { .. })
     }
 
+    /// Whether code notes the numbers in a panic's message. A map's lanes leave that to scalar code.
+    pub fn explains_faults(&self, target: Target) -> bool {
+        target == Target::Scalar || self.masks_failed_lanes(target)
+    }
+
+    pub fn prints(&self) -> bool {
+        self.effects[self.program.entry_id().index()].prints
+    }
+
     pub fn failure_protocol(&self, function: FunctionId, target: Target) -> FailureProtocol {
         match (self.effects[function.index()].faults, self.masks_failed_lanes(target)) {
             (false, _) => FailureProtocol::None,

@@ -4,7 +4,7 @@ use super::cost::Cost;
 use super::functions::Functions;
 use super::kernel::{Kernel, Target};
 use super::lvalue::Lvalue;
-use super::names::WATCH;
+use super::names::{PRINTER, WATCH};
 use super::out::{Emit, Out};
 use super::syntax::{LANES, Shape, Value};
 use super::writer::{Enclosure, Writer};
@@ -46,6 +46,9 @@ pub fn routine(
             if kernel.may_hide_faults {
                 writeln!(writer, "args.{WATCH}.start_vector(index);");
             }
+        }
+        if kernel.prints() {
+            writeln!(writer, "args.{PRINTER}.start_item(index);");
         }
         let mut arguments = Vec::new();
         for (name, ty, column) in &inputs {

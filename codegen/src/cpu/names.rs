@@ -10,6 +10,7 @@ use twinkernel_ir::{KernelForm, Program};
 pub const UNIFORM_BYTES: &str = "uniform_bytes";
 /// The field of `Args` that a loop asks whether to go on.
 pub const WATCH: &str = "loop_watch";
+pub const PRINTER: &str = "printer";
 
 /// Each list is in the order of the program's own.
 pub struct Names {
@@ -28,7 +29,7 @@ impl Names {
             KernelForm::Map { items, .. } => &items[..],
             KernelForm::Grid { .. } => &[],
         };
-        let mut fields = HashSet::from([UNIFORM_BYTES, WATCH].map(str::to_owned));
+        let mut fields = HashSet::from([UNIFORM_BYTES, WATCH, PRINTER].map(str::to_owned));
         Self {
             functions: unique(
                 program.functions.iter().map(|function| ascii(&function.name)),

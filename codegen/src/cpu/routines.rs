@@ -31,7 +31,8 @@ pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
         KernelForm::Grid { .. } => grid::routine(&kernel, &mut functions, target),
     };
     let (scalar, scalar_cost) = routine(Target::Scalar);
-    let (lanes, lanes_cost) = routine(Target::Lanes);
+    // A map's lanes run their items again after a fault, and printing takes most of the time anyway.
+    let lanes = (!kernel.prints()).then(|| routine(Target::Lanes));
     let work = Work::of(&program.form);
 
     write_args(&mut out, &kernel);
@@ -48,8 +49,10 @@ pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
         writeln!(out, "#[cfg(not(debug_assertions))]");
     }
     let faster = out.block_expression("let routines =", |out| {
-        match lanes_registration(policy, lanes_cost, scalar_cost) {
-            Some(registration) => {
+        match lanes
+            .and_then(|(code, cost)| Some((code, lanes_registration(policy, cost, scalar_cost)?)))
+        {
+            Some((lanes, registration)) => {
                 out.append(functions.lanes);
                 work.write_for_each_level(out, |out| body(out, lanes));
                 writeln!(out, "routines.{registration}");

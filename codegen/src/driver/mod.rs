@@ -55,6 +55,9 @@ impl Compilation {
             return None;
         }
         let programs = session.lower_kernel(definitions, signature, parts);
+        if programs.is_none() && !definitions.has_problems() {
+            definitions.report_withheld();
+        }
         // Meeting a constant that is still being computed is the one failure with no report.
         if programs.is_none() && !definitions.has_problems() {
             let message = "a constant of this kernel depends on itself";

@@ -1,6 +1,7 @@
 //! What each function that `library/intrinsic.rs` declares stands for.
 
 use super::unicode::Table;
+use twinkernel_ir::format::{Structure, Style};
 use twinkernel_ir::{
     AtomicOp, Axis, BinaryOp, Intrinsic as Numeric, Operand, SubgroupOp, ThreadQuery,
 };
@@ -38,6 +39,7 @@ pub(crate) enum Intrinsic {
     NativeBytes,
     Unicode(Table),
     IsUsers,
+    IsInteger,
     HasOverrides,
     LendsTake,
     SizeOf,
@@ -46,6 +48,50 @@ pub(crate) enum Intrinsic {
     SubgroupShuffle,
     AtomicLoad,
     AtomicCompareExchange,
+    Formatting(Formatting),
+}
+
+/// A step in writing a message.
+#[derive(Clone, Copy)]
+pub(crate) enum Formatting {
+    Primitive(Style),
+    /// Comes before a name, and is part of it.
+    TypeName,
+    BadRange,
+    BadTextRange,
+    Write,
+    Open(Structure),
+    Entry,
+    Close {
+        is_exhaustive: bool,
+    },
+}
+
+impl Formatting {
+    fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "show_display" => Self::Primitive(Style::Display),
+            "show_debug" => Self::Primitive(Style::Debug),
+            "show_lower_hex" => Self::Primitive(Style::LowerHex),
+            "show_upper_hex" => Self::Primitive(Style::UpperHex),
+            "show_binary" => Self::Primitive(Style::Binary),
+            "show_octal" => Self::Primitive(Style::Octal),
+            "show_lower_exp" => Self::Primitive(Style::LowerExp),
+            "show_upper_exp" => Self::Primitive(Style::UpperExp),
+            "show_type_name" => Self::TypeName,
+            "show_bad_range" => Self::BadRange,
+            "show_bad_text_range" => Self::BadTextRange,
+            "write_str" => Self::Write,
+            "open_struct" => Self::Open(Structure::Struct),
+            "open_tuple" => Self::Open(Structure::Tuple),
+            "open_list" => Self::Open(Structure::List),
+            "open_set" => Self::Open(Structure::Set),
+            "entry" => Self::Entry,
+            "close" => Self::Close { is_exhaustive: true },
+            "close_non_exhaustive" => Self::Close { is_exhaustive: false },
+            _ => return None,
+        })
+    }
 }
 
 impl Intrinsic {
@@ -100,6 +146,7 @@ impl Intrinsic {
             "lowercase_runs" => Self::Unicode(Table::ToLowercase),
             "uppercase_runs" => Self::Unicode(Table::ToUppercase),
             "is_users" => Self::IsUsers,
+            "is_integer" => Self::IsInteger,
             "has_overrides" => Self::HasOverrides,
             "lends_take" => Self::LendsTake,
             "size_of" => Self::SizeOf,
@@ -136,7 +183,7 @@ impl Intrinsic {
             "atomic_and" => Self::AtomicUpdate(AtomicOp::And),
             "atomic_or" => Self::AtomicUpdate(AtomicOp::Or),
             "atomic_xor" => Self::AtomicUpdate(AtomicOp::Xor),
-            _ => return None,
+            _ => Self::Formatting(Formatting::named(name)?),
         })
     }
 }

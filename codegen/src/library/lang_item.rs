@@ -1,5 +1,6 @@
 //! The language items: the items of the library that the compiler itself relies on.
 
+use twinkernel_ir::format::Style;
 use twinkernel_ir::{BinaryOp, Comparison, UnaryOp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +59,10 @@ pub(crate) enum LangItem {
     CompoundMethod(BinaryOp),
     /// The method of `==` and its kin.
     Compare(Comparison),
+    Formatter,
+    FormatError,
+    Format(Style),
+    FormatMethod(Style),
 }
 
 /// Each row is an item with its name, or with its trait's name and its own. The rows also make a
@@ -167,6 +172,18 @@ table! {
     Compare(Comparison::LessOrEqual) = "PartialOrd"."le",
     Compare(Comparison::Greater) = "PartialOrd"."gt",
     Compare(Comparison::GreaterOrEqual) = "PartialOrd"."ge",
+
+    // Formatting.
+    Formatter = "Formatter",
+    FormatError = "FmtError",
+    Format(Style::Display) = "Display", FormatMethod(Style::Display) = "Display"."fmt",
+    Format(Style::Debug) = "Debug", FormatMethod(Style::Debug) = "Debug"."fmt",
+    Format(Style::LowerHex) = "LowerHex", FormatMethod(Style::LowerHex) = "LowerHex"."fmt",
+    Format(Style::UpperHex) = "UpperHex", FormatMethod(Style::UpperHex) = "UpperHex"."fmt",
+    Format(Style::Binary) = "Binary", FormatMethod(Style::Binary) = "Binary"."fmt",
+    Format(Style::Octal) = "Octal", FormatMethod(Style::Octal) = "Octal"."fmt",
+    Format(Style::LowerExp) = "LowerExp", FormatMethod(Style::LowerExp) = "LowerExp"."fmt",
+    Format(Style::UpperExp) = "UpperExp", FormatMethod(Style::UpperExp) = "UpperExp"."fmt",
 }
 
 impl LangItem {

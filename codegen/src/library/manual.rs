@@ -84,6 +84,15 @@ const SECTIONS: &[(&str, &[Row])] = &[
             ("`CapacityError`", &["CapacityError"]),
         ],
     ),
+    (
+        "Formatting",
+        &[
+            ("`fmt::Formatter`", &["Formatter"]),
+            ("From `debug_struct`", &["DebugStruct"]),
+            ("From `debug_tuple`", &["DebugTuple"]),
+            ("From `debug_list` and `debug_set`", &["DebugList"]),
+        ],
+    ),
     ("Grid kernels", &[("`Thread`", &["Thread"]), ("Atomics", &["Atomic"])]),
     (
         "glam",

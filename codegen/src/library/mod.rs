@@ -10,6 +10,6 @@ mod manual;
 mod marker;
 pub(crate) mod unicode;
 
-pub(crate) use intrinsic::Intrinsic;
+pub(crate) use intrinsic::{Formatting, Intrinsic};
 pub(crate) use lang_item::{LangItem, LangVariant};
 pub(crate) use marker::{Marker, approximation};

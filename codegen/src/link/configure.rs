@@ -136,7 +136,10 @@ impl<'e> Configure<'e> {
             let value = syn::LitBool::new(self.holds(call.tokens.clone()), span);
             return Expr::Lit(syn::ExprLit { attrs: Vec::new(), lit: syn::Lit::Bool(value) });
         }
-        macros::expand(call).unwrap_or_else(|error| refused(span, &error.to_string()))
+        let has_source = self.environment.has_source();
+        let inner = &mut |call: &syn::Macro| self.expand(call, expression)?.ok();
+        macros::expand(call, has_source.then_some(inner))
+            .unwrap_or_else(|error| refused(span, &error.to_string()))
     }
 
     /// What one of the user's macros makes. `None` for any other macro.

@@ -97,6 +97,11 @@ pub(crate) trait Items {
     fn place(&self, span: Span) -> (String, u32) {
         (span.file(), span.start().line as u32)
     }
+
+    /// Counted from 1.
+    fn column(&self, span: Span) -> usize {
+        span.start().column + 1
+    }
 }
 
 impl Bundle {

@@ -14,6 +14,7 @@ use crate::typeck::ty::{Bound, Kind, Mutability, Ty, holds};
 use crate::typeck::typed::{Code, Expr, VariableId};
 use proc_macro2::Span;
 use std::rc::Rc;
+use twinkernel_ir::Computation;
 
 impl Session {
     /// `user` is the user's code that needs it.
@@ -181,7 +182,14 @@ impl Lowering<'_> {
         {
             return Ok(value);
         }
-        self.inline_or_call(&definition, instance, arguments, result)
+        let operands = self.float_operands(&definition, &arguments, result);
+        let call = |this: &mut Self| this.inline_or_call(&definition, instance, arguments, result);
+        match operands {
+            Some(operands) => {
+                self.computing(Computation::Method(definition.name.clone()), &operands, call)
+            }
+            None => call(self),
+        }
     }
 
     /// Lowers a function or a closure in place.

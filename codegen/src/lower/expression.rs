@@ -1,5 +1,6 @@
 //! Lowers an expression to its value, or to the location that it names.
 
+use super::message::Draft;
 use super::overloaded::is_overloaded;
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop, int128};
@@ -7,7 +8,7 @@ use crate::library::LangItem;
 use crate::limits::{CALL_DEPTH, KERNEL_SIZE};
 use crate::typeck::ty::{Kind, Mutability, Primitive, Ty, holds};
 use crate::typeck::typed::{self, Expr, ExprKind};
-
+use twinkernel_ir::format::{Piece, Style};
 use twinkernel_ir::{Comparison, Literal, Operand, Scalar};
 
 impl Lowering<'_> {
@@ -120,7 +121,7 @@ impl Lowering<'_> {
             ExprKind::Return(value) => {
                 self.value(value).and_then(|value| self.return_value(&value))
             }
-            ExprKind::Panic(message) => self.panic(message),
+            ExprKind::Format(format) => self.format(format, ty),
             ExprKind::Error => Err(Stop::Bug("an expression was not understood")),
         }
     }
@@ -184,9 +185,8 @@ impl Lowering<'_> {
         let (base, index) = (self.location(base, access)?, self.value(index)?);
         let is_sequence = matches!(container.kind(), Kind::Array | Kind::Slice);
         if is_sequence && key == Ty::usize() {
-            let (index, len) = (index.scalar(&key)?, self.usize_of(base.len(&container)?));
-            let is_inside = self.code.compare(Comparison::Less, index, len);
-            self.check(is_inside, "index out of bounds")?;
+            let (index, len) = (index.scalar(&key)?, base.len(&container)?);
+            self.check_index(index, len)?;
             let index = self.word_of(index);
             return self.element(&base, index);
         }
@@ -196,6 +196,22 @@ impl Lowering<'_> {
         let result = Ty::reference(access, ty.clone());
         self.call_lang_item(method, vec![container, key], vec![base.borrow(), index], &result)?
             .referent()
+    }
+
+    fn check_index(&mut self, index: Operand, len: Operand) -> Flow<()> {
+        let limit = self.usize_of(len);
+        let (is_inside, mut details) =
+            (self.code.compare(Comparison::Less, index, limit), Draft::default());
+        if is_inside == true.into() {
+            return Ok(());
+        }
+        for (text, number) in
+            [("index out of bounds: the len is ", len), (" but the index is ", index)]
+        {
+            let number = Piece::scalar(self.source(number, &mut details.values), Style::Display);
+            details.pieces.extend(Piece::text(text).into_iter().chain([number]));
+        }
+        self.explained_check(is_inside, "index out of bounds", details)
     }
 
     fn literal(&mut self, literal: &typed::Literal, ty: &Ty) -> Flow<Value> {

@@ -1,8 +1,9 @@
 //! Branches, blocks that can be left, loops and checks, with the values that come out of them.
 
 use super::frame::Exit;
+use super::message::Draft;
 use super::value::{Location, Value};
-use super::{Flow, Lowering, Stop, reached, tidy};
+use super::{Flow, Lowering, Stop, provenance, reached, tidy};
 use crate::typeck::ty::Ty;
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -25,11 +26,20 @@ struct Phi {
 
 impl Lowering<'_> {
     pub(super) fn check(&mut self, condition: Operand, message: &str) -> Flow<()> {
+        self.explained_check(condition, message, Draft::default())
+    }
+
+    pub(super) fn explained_check(
+        &mut self,
+        condition: Operand,
+        message: &str,
+        details: Draft,
+    ) -> Flow<()> {
         if condition == true.into() {
             return Ok(());
         }
-        let site = self.site(message);
-        self.code.push(Statement::Check { condition, site });
+        let site = self.site_with(message, details.pieces);
+        self.code.push(Statement::Check { condition, site, values: details.values });
         if condition == false.into() { Err(Stop::Diverged) } else { Ok(()) }
     }
 
@@ -60,8 +70,10 @@ impl Lowering<'_> {
         }
         // A side that only faults is a check, which the passes can prove or move.
         match (&then[..], &otherwise[..]) {
-            ([], [Statement::Check { condition: never, site }]) if *never == false.into() => {
-                self.code.push(Statement::Check { condition, site: *site });
+            ([], [Statement::Check { condition: never, site, values }])
+                if *never == false.into() =>
+            {
+                self.code.push(Statement::Check { condition, site: *site, values: values.clone() });
             }
             ([Statement::Check { condition: never, .. }], []) if *never == false.into() => {
                 let condition = self.code.not(condition);
@@ -117,8 +129,7 @@ impl Lowering<'_> {
                     && tidy::can_run_anyway(&otherwise)
                     && can_select(&a, &b) =>
             {
-                self.code.extend(then);
-                self.code.extend(otherwise);
+                self.code.extend(provenance::speculate(condition, [then, otherwise]));
                 return Ok(self.select(condition, &a, &b));
             }
             (Some(a), Some(b)) => {

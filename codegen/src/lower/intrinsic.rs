@@ -5,7 +5,7 @@ use super::narrowed::wide_subgroup;
 use super::value::{Location, Value};
 use super::{Flow, Lowering, Stop};
 use crate::library::Intrinsic;
-use crate::typeck::ty::{DefId, Kind, Ty, holds};
+use crate::typeck::ty::{DefId, Kind, Primitive, Ty, holds};
 use std::rc::Rc;
 use twinkernel_ir::{
     AtomicOp, Axis, BinaryOp, Comparison, Literal, MemorySpace, Operand, Operation, Root, Scalar,
@@ -23,7 +23,13 @@ impl Lowering<'_> {
         arguments: &[Value],
         result: &Ty,
     ) -> Flow<Value> {
-        if types.iter().any(Ty::has_128_bits)
+        if let Intrinsic::Formatting(what) = intrinsic {
+            return self.formatting(what, types, arguments).map(|()| Value::unit());
+        } else if let Intrinsic::IsInteger = intrinsic {
+            return Ok(
+                Operand::from(types[0].as_primitive().is_some_and(Primitive::is_integer)).into()
+            );
+        } else if types.iter().any(Ty::has_128_bits)
             && let Some(value) = self.intrinsic_128(intrinsic, types, arguments, result)?
         {
             return Ok(value);
@@ -105,7 +111,9 @@ impl Lowering<'_> {
             (Intrinsic::UniformLoad, []) => self.uniform_load(&referent()?, result)?,
             (Intrinsic::AtomicLoad, []) => self.atomic(AtomicOp::Load, &referent()?, result)?,
             (Intrinsic::AtomicUpdate(op), &[value]) => {
-                self.atomic(op(value), &referent()?, result)?
+                let old = self.atomic(op(value), &referent()?, result)?;
+                self.note_atomic_sum(op(value), &old)?;
+                old
             }
             (Intrinsic::AtomicCompareExchange, &[expected, new]) => {
                 self.atomic(AtomicOp::CompareExchange { expected, new }, &referent()?, result)?

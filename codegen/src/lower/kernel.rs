@@ -16,6 +16,7 @@ use twinkernel_ir::{
     Type, Uniform, UniformId,
 };
 use twinkernel_middle::analysis::{Effects, divergent_barriers, reliant_sites};
+use twinkernel_middle::passes::label_printing_threads;
 
 /// No GPU runs more threads than this in a workgroup.
 const MOST_THREADS: i128 = 1024;
@@ -103,7 +104,8 @@ impl Lowering<'_> {
         let code = self.frame.instance.body.code.clone();
         let output = self.concrete(&code.output);
         if !signature.is_grid() {
-            let output = self.device_type(&output)?;
+            let (output, naming) = (self.device_type(&output)?, self.naming(&output)?);
+            self.program.namings.output = naming;
             self.code.function.result = Some(output.clone());
             self.program.form = KernelForm::Map { items: Vec::new(), output };
         }
@@ -126,7 +128,8 @@ impl Lowering<'_> {
         let space = match parameter.role {
             Role::Thread => return Ok(Value::unit()),
             Role::Item => {
-                let ir = self.element_type(ty)?;
+                let (ir, naming) = (self.element_type(ty)?, self.naming(ty)?);
+                self.program.namings.items.push(naming);
                 if let KernelForm::Map { items, .. } = &mut self.program.form {
                     items.push(Item { name, ty: ir.clone() });
                 }
@@ -135,7 +138,9 @@ impl Lowering<'_> {
             }
             Role::Uniform => {
                 let uniform = Uniform { name, ty: self.element_type(ty)? };
+                let naming = self.naming(ty)?;
                 self.program.uniforms.push(uniform);
+                self.program.namings.uniforms.push(naming);
                 return self.read(
                     &Location::frozen(
                         Root::Uniform(UniformId::new(self.program.uniforms.len() - 1)).into(),
@@ -160,8 +165,10 @@ impl Lowering<'_> {
         let (element, memory) =
             (ty.referent().element(), MemoryId::new(self.program.memories.len()));
         let atomic = matches!(parameter.role, Role::Atomic | Role::Shared { atomic: true, .. });
-        let element = if atomic { self.ir_type(&element)? } else { self.element_type(&element)? };
-        self.program.memories.push(Memory { name, element, space, atomic });
+        let ir = if atomic { self.ir_type(&element)? } else { self.element_type(&element)? };
+        let naming = self.naming(&element)?;
+        self.program.memories.push(Memory { name, element: ir, space, atomic });
+        self.program.namings.memories.push(naming);
         let len: Operand = match space {
             MemorySpace::Shared { len: Some(len) } => len.into(),
             _ => self.code.emit(Operation::Len(memory), twinkernel_ir::Scalar::U32),
@@ -183,6 +190,10 @@ impl Lowering<'_> {
         self.code.function.name.clone_from(&self.program.name);
         self.program.functions.push(std::mem::take(&mut self.code).finish());
         self.program.is_padded = Effects::of_entry(&self.program).synchronises;
+        label_printing_threads(&mut self.program);
+        if self.texts.is_shown {
+            self.program.formats.literals = self.texts.joined();
+        }
         if let Err(invalid) = twinkernel_ir::validate(&self.program) {
             return self.doubt(problem::bug(invalid));
         }

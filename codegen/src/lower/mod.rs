@@ -13,6 +13,7 @@ mod control;
 mod cycles;
 mod expression;
 mod flow;
+mod formatter;
 mod frame;
 mod indirect;
 mod instance;
@@ -20,12 +21,15 @@ mod int128;
 mod intrinsic;
 mod kernel;
 mod layout;
+mod message;
+mod naming;
 mod narrowed;
 mod operator;
 mod outline;
 mod overloaded;
 mod pack;
 mod pattern;
+mod provenance;
 mod recursion;
 mod session;
 mod slot;
@@ -47,6 +51,7 @@ use frame::InlineFrame;
 use proc_macro2::Span;
 use std::collections::HashMap;
 use std::rc::Rc;
+use twinkernel_ir::format::{Channel, Piece};
 use twinkernel_ir::{Program, Site, SiteId};
 use twinkernel_middle::builder::Builder;
 
@@ -118,6 +123,12 @@ struct Lowering<'a> {
     is_stale: bool,
     /// How many expressions have been lowered.
     size: usize,
+    /// The same for the details of panics, which `size` leaves out.
+    details_size: usize,
+    /// Where the message goes that is being written.
+    channel: Option<Channel>,
+    /// This is inside what the NaN check takes for one operation.
+    is_computing: bool,
     largest_value: u64,
 }
 
@@ -147,6 +158,9 @@ impl<'a> Lowering<'a> {
             pointer_calls: Vec::new(),
             is_stale: false,
             size: 0,
+            details_size: 0,
+            channel: None,
+            is_computing: false,
             largest_value: VALUE_BYTES,
         };
         // Site 0 stands in where an access cannot race, and so needs no line.
@@ -164,8 +178,12 @@ impl<'a> Lowering<'a> {
     }
 
     fn site(&mut self, message: &str) -> SiteId {
+        self.site_with(message, Vec::new())
+    }
+
+    fn site_with(&mut self, message: &str, details: Vec<Piece>) -> SiteId {
         let (file, line) = self.definitions.items.place(self.here);
-        let site = Site { file, line, message: message.to_owned() };
+        let site = Site { file, line, message: message.to_owned(), details };
         *self.sites.entry(site).or_insert_with_key(|site| {
             self.program.sites.push(site.clone());
             self.site_spans.push(self.here);

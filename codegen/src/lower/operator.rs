@@ -7,7 +7,9 @@ use crate::library::LangItem;
 use crate::signature::Math;
 use crate::typeck::ty::{Mutability, Primitive, Ty};
 use crate::typeck::typed::Expr;
-use twinkernel_ir::{BinaryOp, Comparison, Intrinsic, Literal, Operand, Scalar, UnaryOp};
+use twinkernel_ir::{
+    BinaryOp, Comparison, Computation, Intrinsic, Literal, Operand, Scalar, UnaryOp,
+};
 use twinkernel_middle::builder::Builder;
 
 /// The primitive that a type is or refers to.
@@ -127,7 +129,11 @@ impl Lowering<'_> {
         ty: &Ty,
     ) -> Flow<Operand> {
         match op {
-            _ if self.code.scalar_of(left).is_float() => self.float_arithmetic(op, left, right, ty),
+            _ if self.code.scalar_of(left).is_float() => {
+                let compute =
+                    |this: &mut Self| this.float_arithmetic(op, left, right, ty).map(Value::from);
+                self.computing(Computation::Operator(op), &[left, right], compute)?.scalar(ty)
+            }
             BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply => {
                 Ok(self.overflowing(op, left, right))
             }

@@ -79,7 +79,9 @@ impl Lowering<'_> {
         }
         let key = ((instance.id, instance.arguments.clone()), instance.rules);
         let is_large = self.outlines.0.entry(key.clone()).or_default().is_large;
-        let stays_call = is_shared || is_large || definition.has(Marker::Cold) || self.is_full();
+        let is_worth_a_call = is_large || definition.has(Marker::Cold) || self.is_full();
+        // Each message has records of its own, so it can share no function that writes some.
+        let stays_call = is_shared || (is_worth_a_call && self.channel.is_none());
         if stays_call && self.layout(result)?.ir.is_some() {
             let types: Vec<_> = self.in_frame(InlineFrame::new(instance.clone()), |this| {
                 code.parameters.iter().map(|pattern| this.concrete(&pattern.ty)).collect()

@@ -18,12 +18,18 @@ pub(super) struct Texts {
     len: u32,
     /// Made when a byte is first read, which in most kernels is never.
     constant: Option<usize>,
+    /// A message has a choice among them, so the host needs them all.
+    pub(super) is_shown: bool,
 }
 
 impl Texts {
     /// It still grows, so it cannot stand for an array that happens to be equal.
     pub(super) fn is_constant(&self, index: usize) -> bool {
         self.constant == Some(index)
+    }
+
+    pub(super) fn joined(&self) -> String {
+        self.literals.iter().map(|(text, _)| &**text).collect()
     }
 
     fn as_constant(&self) -> Constant {
@@ -60,10 +66,33 @@ impl Lowering<'_> {
         Location::frozen(Root::Constant(ConstantId::new(index)).into())
     }
 
+    /// The text of a string that is a known part of one literal.
+    pub(super) fn literal_text(&self, text: &Location) -> Flow<Option<String>> {
+        let (Location::Texts, Operand::Literal(start), Operand::Literal(len)) =
+            text.slice_parts()?
+        else {
+            return Ok(None);
+        };
+        let (start, len) = (start.bits() as usize, len.bits() as usize);
+        let part = |(literal, offset): &(Rc<str>, u32)| {
+            literal.get(start.checked_sub(*offset as usize)?..)?.get(..len).map(str::to_owned)
+        };
+        Ok(self.texts.literals.iter().find_map(part))
+    }
+
+    /// The same for a panic's message, which is a literal or a variable.
+    pub(super) fn known_text(&mut self, message: &Expr) -> Flow<Option<String>> {
+        if let ExprKind::Literal(typed::Literal::Text(text)) = &message.kind {
+            return Ok(Some(text.to_string()));
+        }
+        let text = self.value(message)?.referent()?;
+        self.literal_text(&text)
+    }
+
     /// A fault's message is known at build time, so this tests which literal it is.
     pub(super) fn panic(&mut self, message: &Expr) -> Flow<Value> {
-        if let ExprKind::Literal(typed::Literal::Text(text)) = &message.kind {
-            return self.fault(text);
+        if let Some(text) = self.known_text(message)? {
+            return self.fault(&text);
         }
         let (base, start, len) = self.value(message)?.referent()?.slice_parts()?;
         let literals =

@@ -1,5 +1,6 @@
 //! Turns jumps out of a block back into plain `if`s and loop exits, where that is possible.
 
+use super::provenance::is_provenance;
 use twinkernel_ir::{BinaryOp, Block, Label, Operation, Root, Statement, walk};
 use twinkernel_middle::edit::length;
 
@@ -102,5 +103,7 @@ pub(super) fn can_run_anyway(block: &Block) -> bool {
         }
         _ => false,
     };
-    length(block) <= MOST_SPECULATED && block.iter().all(is_harmless)
+    let notes = block.iter().filter(|statement| is_provenance(statement)).count();
+    length(block) - notes <= MOST_SPECULATED
+        && block.iter().all(|statement| is_harmless(statement) || is_provenance(statement))
 }

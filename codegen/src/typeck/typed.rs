@@ -1,10 +1,12 @@
 //! Function bodies after inference: every name is resolved, and every borrow and dereference that
 //! Rust leaves implicit is written out.
 
+use crate::library::macros::template::Part;
 use crate::problem::Problem;
 use crate::typeck::ty::{DefId, Kind, Mutability, Ty, holds};
 use proc_macro2::Span;
 use std::rc::Rc;
+use twinkernel_ir::format::Channel;
 use twinkernel_ir::{BinaryOp, Comparison, UnaryOp};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -149,10 +151,25 @@ pub(crate) enum ExprKind {
     Break(TargetId, Box<Expr>),
     Continue(TargetId),
     Return(Box<Expr>),
-    /// A fault with this message.
-    Panic(Box<Expr>),
+    Format(Box<Format>),
     /// The problem is reported.
     Error,
+}
+
+/// A call of a macro that takes a format string.
+pub(crate) struct Format {
+    pub(crate) target: FormatTarget,
+    pub(crate) parts: Vec<Part>,
+    /// Each is borrowed. A panic lacks those that a kernel cannot have.
+    pub(crate) arguments: Vec<Option<Expr>>,
+}
+
+pub(crate) enum FormatTarget {
+    Print(Channel),
+    /// A fault with this message, whose details the parts are.
+    Panic(Expr),
+    /// The message that is being written.
+    Write,
 }
 
 pub(crate) struct ForBody {

@@ -18,7 +18,7 @@ const STIR: &str =
 
 /// Checks that a few threads of the grid fail. `$` is the condition for that.
 const FAULTS: &[&str] = &[
-    "assert!(!($));",
+    "assert!(!($), \"{own:#x} after {:?}\", (trace, words));",
     "own /= u32::from(!($));",
     "if $ { own ^= words[words.len() + own as usize % 2]; }",
     "trace ^= kept[usize::from($) * 99];",

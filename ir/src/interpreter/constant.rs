@@ -39,7 +39,7 @@ pub fn evaluate_constant(
     match thread.run(&code, &mut Surroundings::default(), &mut step_limit) {
         Pause::Finished => Ok(thread.registers[code.entry.result.range()].to_vec()),
         Pause::OutOfSteps => Err(ConstantError::TooManySteps),
-        Pause::Faulted(Some(site), Cause::Check) => Err(ConstantError::Fault(site)),
+        Pause::Faulted(Some(site), Cause::Check(_)) => Err(ConstantError::Fault(site)),
         Pause::Faulted(Some(site), Cause::Overflow { .. }) => Err(ConstantError::Overflow(site)),
         _ => Err(ConstantError::NotConstant),
     }

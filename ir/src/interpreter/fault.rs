@@ -1,6 +1,7 @@
 //! What the interpreter finds, and how it words it.
 
 use super::shape::{Shape, ThreadId};
+use crate::format::Notes;
 use crate::{BinaryOp, Literal, MemoryId, MemorySpace, Program, SiteId};
 
 /// Something that went wrong in one item or thread.
@@ -16,7 +17,7 @@ pub struct Fault {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// A check failed, as it does on every backend.
-    Check,
+    Check(Notes),
     Overflow {
         op: BinaryOp,
         left: Literal,
@@ -29,6 +30,11 @@ pub enum Cause {
     Divergence {
         other: usize,
         elsewhere: Option<SiteId>,
+    },
+    /// A shuffle reads this lane, but the workgroup ends after the `present` ones.
+    AbsentLane {
+        lane: usize,
+        present: usize,
     },
     /// The fault has the thread and the site of the second access.
     Race(Race, Shape),
@@ -61,7 +67,7 @@ impl Fault {
     pub fn message(&self, program: &Program) -> String {
         let own = self.site.map_or("", |site| &program.sites[site.index()].message);
         match &self.cause {
-            Cause::Check => own.into(),
+            Cause::Check(_) => own.into(),
             // The operands only stand in for those of a type that the IR lacks.
             Cause::Overflow { .. } if !own.is_empty() => own.into(),
             Cause::Overflow { op, left, right } => overflow_message(*op, *left, *right),
@@ -79,8 +85,19 @@ impl Fault {
                     self.index
                 )
             }
+            Cause::AbsentLane { lane, present } => format!(
+                "thread {} reads lane {lane} of its subgroup, which is absent: the workgroup leaves \
+                 that subgroup only {present} lanes",
+                self.index
+            ),
             Cause::Race(race, shape) => race.message(program, shape),
         }
+    }
+
+    /// What Rust's panic would say, if that is more than the message.
+    pub fn details(&self, program: &Program) -> Option<String> {
+        let Cause::Check(notes) = &self.cause else { return None };
+        notes.details(&program.formats, &program.sites[self.site?.index()].details)
     }
 }
 

@@ -170,10 +170,18 @@ impl Flattener<'_> {
                 }
                 self.emit(Instruction::Return);
             }
-            Statement::Check { condition, site } => {
+            Statement::Check { condition, site, values } => {
+                let values = values.iter().map(|value| self.register(*value)).collect();
                 let condition = self.register(*condition);
-                self.emit(Instruction::Check(condition, *site));
+                self.emit(Instruction::Check(condition, *site, values));
             }
+            Statement::Show { record, values } => {
+                let values = values.iter().map(|value| self.register(*value)).collect();
+                let is_printed = self.program.is_printed(*record);
+                let instruction = if is_printed { Instruction::Print } else { Instruction::Note };
+                self.emit(instruction(*record, values));
+            }
+            Statement::Computed { .. } => {}
             Statement::Abandon { condition, .. } => {
                 let condition = self.register(*condition);
                 self.emit(Instruction::Abandon(condition));

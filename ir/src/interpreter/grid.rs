@@ -3,12 +3,12 @@
 use super::atomic_order::AtomicOrder;
 use super::fault::{Cause, Fault};
 use super::flatten::flatten;
-use super::instruction::Code;
+use super::instruction::{Code, Collective};
 use super::memory::{Buffer, Surroundings, read_uniforms};
 use super::shape::{Shape, ThreadId};
 use super::thread::{Pause, Thread};
-use super::{Cancelled, TIME_SLICE, subgroup};
-use crate::{Program, SiteId};
+use super::{Cancelled, Printer, TIME_SLICE, subgroup};
+use crate::{Program, SiteId, SubgroupOp};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -28,7 +28,30 @@ pub struct Launch<'a> {
     pub order: Order,
     /// A shared atomic that is loaded or stored while another thread changes it counts as a race.
     pub watches_atomics: bool,
+    /// A shuffle from a lane past the end of the workgroup is reported, though the thread goes on.
+    pub watches_lanes: bool,
+    /// The only workgroups to run, if not all.
+    pub sample: Option<&'a [u32]>,
+    pub printer: Option<&'a Printer<'a>>,
     pub is_cancelled: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Launch<'a> {
+    /// All workgroups in order, with no uniforms, no extra checks and no output.
+    pub fn new(program: &'a Program, shape: Shape) -> Self {
+        Self {
+            program,
+            uniforms: &[],
+            shape,
+            dynamic_shared_len: 0,
+            order: Order::Forward,
+            watches_atomics: false,
+            watches_lanes: false,
+            sample: None,
+            printer: None,
+            is_cancelled: &|| false,
+        }
+    }
 }
 
 /// In which order workgroups, and the threads of each, take their turns.
@@ -48,12 +71,12 @@ impl Order {
 ///
 /// Gives the first race of each pair of sites, since a race may be the cause of other faults, and
 /// then for each other site that faulted its lowest thread, lowest first.
-pub fn launch(launch: Launch, buffers: Vec<Buffer>) -> Result<Vec<Fault>, Cancelled> {
+pub fn launch<'a>(launch: Launch<'a>, buffers: Vec<Buffer<'a>>) -> Result<Vec<Fault>, Cancelled> {
     let Launch { program, shape, .. } = launch;
     let code = flatten(program, program.entry_id(), read_uniforms(program, launch.uniforms));
     let cooperates = program.is_padded;
     let mut outside = Surroundings::new(program, buffers, launch.dynamic_shared_len);
-    outside.shape = shape;
+    (outside.shape, outside.printer) = (shape, launch.printer);
     if launch.watches_atomics {
         outside.atomic_order = AtomicOrder::new(program, &code);
     }
@@ -68,8 +91,9 @@ pub fn launch(launch: Launch, buffers: Vec<Buffer>) -> Result<Vec<Fault>, Cancel
         steps_after_fault: None,
         faults: BTreeMap::new(),
     };
-    for group in launch.order.turns(shape.group_count().iter().product()) {
-        grid.outside.thread.group = group;
+    let all_groups = shape.group_count().iter().product();
+    for turn in launch.order.turns(launch.sample.map_or(all_groups, |it| it.len() as u32)) {
+        grid.outside.thread.group = launch.sample.map_or(turn, |groups| groups[turn as usize]);
         grid.outside.start_workgroup();
         if cooperates { grid.run_together()? } else { grid.run_apart(group_len)? }
     }
@@ -197,6 +221,9 @@ impl Grid<'_, '_> {
             if !self.have_met(leader, lanes.clone()) {
                 return false;
             }
+            if self.launch.watches_lanes {
+                self.find_absent_lanes(collective, lanes.clone());
+            }
             let members = self.members[lanes.clone()].iter_mut();
             let mut threads: Vec<_> =
                 members.map(|it| it.is_alive().then_some(&mut it.thread)).collect();
@@ -216,6 +243,17 @@ impl Grid<'_, '_> {
         self.outside.races.pass_barrier();
         self.outside.atomic_order.pass_barrier();
         true
+    }
+
+    fn find_absent_lanes(&mut self, collective: Collective, members: Range<usize>) {
+        let (SubgroupOp::Shuffle(_), present) = (collective.op, members.len()) else { return };
+        for local in members {
+            let member = &self.members[local];
+            let lane = member.thread.registers[collective.lane].bits() as usize;
+            if member.is_alive() && lane >= present {
+                self.report(local, Some(collective.site), Cause::AbsentLane { lane, present });
+            }
+        }
     }
 
     /// Whether all living `members` wait where `leader` does. It is a fault if they do not.

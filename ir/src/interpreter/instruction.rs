@@ -1,8 +1,8 @@
 //! The flat form of a program.
 
 use crate::{
-    AtomicOp, BinaryOp, Comparison, Intrinsic, Leaf, Literal, MemoryId, Scalar, SiteId, SubgroupOp,
-    ThreadQuery, UnaryOp,
+    AtomicOp, BinaryOp, Comparison, Intrinsic, Leaf, Literal, MemoryId, RecordId, Scalar, SiteId,
+    SubgroupOp, ThreadQuery, UnaryOp,
 };
 
 /// Holds one scalar. An aggregate takes consecutive registers.
@@ -85,7 +85,10 @@ pub(super) enum Instruction {
     JumpUnless(Register, Mark),
     Call(Mark),
     Return,
-    Check(Register, SiteId),
+    Check(Register, SiteId, Box<[Register]>),
+    /// A record of a panic's message.
+    Note(RecordId, Box<[Register]>),
+    Print(RecordId, Box<[Register]>),
     Abandon(Register),
     GroupFaulted(Register),
     Barrier(SiteId),

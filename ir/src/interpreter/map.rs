@@ -5,7 +5,7 @@ use super::flatten::flatten;
 use super::instruction::Code;
 use super::memory::{Buffer, Surroundings, read_uniforms};
 use super::thread::{Pause, Thread};
-use super::{Cancelled, TIME_SLICE};
+use super::{Cancelled, Printer, TIME_SLICE};
 use crate::{KernelForm, Leaf, Program};
 
 /// A map kernel with its uniforms and tables. All bytes are in device layout.
@@ -35,6 +35,11 @@ impl<'a> Mapper<'a> {
         }
     }
 
+    /// Without a printer, what the kernel prints is dropped.
+    pub fn print_to(&mut self, printer: &'a Printer<'a>) {
+        self.outside.printer = Some(printer);
+    }
+
     /// Sets one item parameter to the value at the start of `bytes`.
     pub fn set_item(&mut self, parameter: usize, bytes: &[u8]) {
         let registers = &mut self.thread.registers[self.code.entry.parameters[parameter].range()];
@@ -52,6 +57,7 @@ impl<'a> Mapper<'a> {
     ) -> Result<Option<Fault>, Cancelled> {
         let Self { code, thread, outside, steps, .. } = self;
         thread.restart();
+        outside.item = Some(index);
         match thread.run_freely(code, outside, steps, is_cancelled)? {
             Pause::Finished => {}
             Pause::Faulted(site, cause) => return Ok(Some(Fault { index, site, cause })),

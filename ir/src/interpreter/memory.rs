@@ -1,11 +1,14 @@
 //! What lies outside a thread.
 
+use super::Printer;
 use super::atomic_order::AtomicOrder;
 use super::fault::AccessKind;
 use super::instruction::{Element, Register};
 use super::race::RaceDetector;
 use super::shape::{Shape, ThreadId};
-use crate::{AtomicOp, BinaryOp, Intrinsic, Literal, MemoryId, MemorySpace, Program, eval};
+use crate::{
+    AtomicOp, BinaryOp, Intrinsic, Literal, MemoryId, MemorySpace, Program, RecordId, eval,
+};
 
 /// A slice parameter in device layout. `len` counts elements, which may be zero-sized.
 pub enum Buffer<'a> {
@@ -54,6 +57,9 @@ pub(super) struct Surroundings<'a> {
     pub group_faulted: bool,
     pub races: RaceDetector,
     pub atomic_order: AtomicOrder,
+    /// In a map, the item that is running.
+    pub item: Option<usize>,
+    pub printer: Option<&'a Printer<'a>>,
 }
 
 impl<'a> Surroundings<'a> {
@@ -76,6 +82,16 @@ impl<'a> Surroundings<'a> {
             Memory { bytes, len, element_size }
         });
         Self { memories: memories.collect(), races: RaceDetector::new(program), ..Self::default() }
+    }
+
+    pub fn print(&self, record: RecordId, words: &[u32]) {
+        if let Some(printer) = self.printer {
+            printer(
+                self.item.unwrap_or_else(|| self.shape.index(self.thread) as usize),
+                record,
+                words,
+            );
+        }
     }
 
     pub fn start_workgroup(&mut self) {

@@ -25,6 +25,9 @@ pub use map::Mapper;
 pub use memory::Buffer;
 pub use shape::{Shape, ThreadId};
 
+/// Takes each printed record, with the index of its item or thread.
+pub type Printer<'a> = dyn Fn(usize, crate::RecordId, &[u32]) + 'a;
+
 /// A run was cut short, since its caller no longer wanted it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cancelled;

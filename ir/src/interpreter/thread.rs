@@ -3,9 +3,10 @@
 //! This loop also runs unoptimised, inside the attribute, so it works on plain slices.
 
 use super::fault::Cause;
-use super::instruction::{Code, Collective, Instruction};
+use super::instruction::{Code, Collective, Instruction, Register};
 use super::memory::Surroundings;
 use super::{Cancelled, TIME_SLICE};
+use crate::format::{Notes, words_of};
 use crate::{Literal, SiteId, eval};
 
 pub(super) struct Thread {
@@ -13,6 +14,7 @@ pub(super) struct Thread {
     position: usize,
     /// Where each call in progress goes on.
     calls: Vec<usize>,
+    notes: Notes,
 }
 
 /// Why a thread stopped running.
@@ -30,13 +32,19 @@ pub(super) enum Pause {
 
 impl Thread {
     pub fn new(code: &Code) -> Self {
-        Self { registers: code.registers.clone(), position: 0, calls: Vec::new() }
+        Self {
+            registers: code.registers.clone(),
+            position: 0,
+            calls: Vec::new(),
+            notes: Notes::default(),
+        }
     }
 
     /// The registers can stay, since each is written before it is read.
     pub fn restart(&mut self) {
         self.position = 0;
         self.calls.clear();
+        self.notes.records.clear();
     }
 
     /// Whether both came to one instruction through the same calls.
@@ -156,10 +164,18 @@ impl Thread {
                     Some(position) => self.position = position,
                     None => return Pause::Finished,
                 },
-                Instruction::Check(condition, site) => {
+                Instruction::Check(condition, site, ref values) => {
                     if registers[condition].bits() == 0 {
-                        return Pause::Faulted(Some(site), Cause::Check);
+                        self.notes.values = words(registers, values).collect();
+                        let notes = std::mem::take(&mut self.notes);
+                        return Pause::Faulted(Some(site), Cause::Check(notes));
                     }
+                }
+                Instruction::Note(record, ref values) => {
+                    self.notes.push_record(record, words(registers, values));
+                }
+                Instruction::Print(record, ref values) => {
+                    outside.print(record, &words(registers, values).collect::<Vec<_>>());
                 }
                 Instruction::Abandon(condition) => {
                     if registers[condition].bits() != 0 {
@@ -173,6 +189,10 @@ impl Thread {
         }
         Pause::OutOfSteps
     }
+}
+
+fn words(registers: &[Literal], values: &[Register]) -> impl Iterator<Item = u32> {
+    values.iter().flat_map(|value| words_of(registers[*value]))
 }
 
 /// Keeps a limit on steps a limit on time, when a loop copies a large array.

@@ -2,6 +2,7 @@
 
 use super::{Checked, Invalid, entry, is_grid, require, same};
 use crate::display::Printer;
+use crate::format::word_count;
 use crate::{
     Function, Label, MemorySpace, Operand, Operation, Program, Root, Scalar, SiteId, Statement,
     Type, ValueId,
@@ -126,8 +127,21 @@ impl<'a> Checker<'a> {
                     require!(value.is_none() && result.is_none(), "not the function's result");
                 }
             },
-            Statement::Check { condition, site } => {
+            Statement::Check { condition, site, values } => {
                 self.expect(*condition, Scalar::Bool)?;
+                self.site(*site)?;
+                let wanted = word_count(&self.program.sites[site.index()].details);
+                require!(self.words(values)? == wanted, "the site's details take other values");
+            }
+            Statement::Show { record, values } => {
+                let (records, words) = (&self.program.formats.records, self.words(values)?);
+                require!(record.index() < records.len(), "there is no such record");
+                let wanted = self.program.recorded_words(*record);
+                require!(words == wanted, "the record takes other values");
+            }
+            Statement::Computed { result, operands, site, .. } => {
+                require!(self.scalar(*result)?.is_float(), "only a float can be NaN");
+                self.words(operands)?;
                 self.site(*site)?;
             }
             Statement::Abandon { condition, site } => {
@@ -142,6 +156,11 @@ impl<'a> Checker<'a> {
         );
         require!(is_last || !leaves, "a statement follows it in its block");
         Ok(None)
+    }
+
+    /// How many words these scalars take in a record.
+    fn words(&self, values: &[Operand]) -> Checked<usize> {
+        values.iter().map(|value| Ok(self.scalar(*value)?.size().div_ceil(4) as usize)).sum()
     }
 
     fn label(&mut self, label: Label, is_loop: bool) -> Checked<Option<(Label, bool)>> {

@@ -2,7 +2,7 @@
 
 use crate::{program, value};
 use twinkernel_ir::Statement::{Barrier, If, Let, Loop, Store};
-use twinkernel_ir::interpreter::{Cancelled, Cause, Fault, Launch, Order, Shape, launch};
+use twinkernel_ir::interpreter::{Cancelled, Cause, Fault, Launch, Shape, launch};
 use twinkernel_ir::{
     Comparison, ConstantError, FunctionId, Label, LocalId, Operation, Place, Program,
 };
@@ -13,19 +13,7 @@ use twinkernel_ir::{
 /// Runs one workgroup of four threads.
 fn run(program: &Program, is_cancelled: bool) -> Result<Vec<Fault>, Cancelled> {
     let shape = Shape { size: [4, 1, 1], workgroup: [4, 1, 1], subgroup: 4 };
-    let (order, is_cancelled) = (Order::Forward, &|| is_cancelled);
-    launch(
-        Launch {
-            program,
-            uniforms: &[],
-            shape,
-            dynamic_shared_len: 0,
-            order,
-            watches_atomics: false,
-            is_cancelled,
-        },
-        Vec::new(),
-    )
+    launch(Launch { is_cancelled: &|| is_cancelled, ..Launch::new(program, shape) }, Vec::new())
 }
 
 fn local_index() -> Statement {

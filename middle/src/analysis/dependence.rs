@@ -184,11 +184,14 @@ impl<'a> Graph<'a> {
                 let (returned, frame) = (self.outcome(statement, control), self.frame());
                 self.edges.extend([(returned, frame.result), (control, frame.control)]);
             }
-            Statement::Check { site, .. } => {
-                let fails = self.outcome(statement, control);
+            Statement::Check { condition, site, .. } => {
+                let fails = self.outcome(&Statement::check(*condition, *site), control);
                 self.checks.push((*site, fails));
             }
-            Statement::Abandon { .. } | Statement::Barrier(_) => {}
+            Statement::Show { .. }
+            | Statement::Computed { .. }
+            | Statement::Abandon { .. }
+            | Statement::Barrier(_) => {}
         }
     }
 

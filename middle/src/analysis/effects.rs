@@ -1,6 +1,6 @@
 //! What running a piece of code can do besides giving values.
 
-use twinkernel_ir::{MemorySpace, Operation, Program, Root, Statement, walk};
+use twinkernel_ir::{KernelForm, MemorySpace, Operation, Program, Root, Statement, walk};
 
 /// The effects of some statements, those of the functions that they call included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,6 +13,7 @@ pub struct Effects {
     pub shares_memory: bool,
     /// There is a query of the thread.
     pub reads_thread: bool,
+    pub prints: bool,
     /// There is a loop of any kind.
     pub loops: bool,
     /// There is a loop that is not counted.
@@ -51,6 +52,10 @@ impl Effects {
         };
         match statement {
             Statement::Check { .. } | Statement::Abandon { .. } => self.faults = true,
+            Statement::Show { record, .. } if program.is_printed(*record) => {
+                self.prints = true;
+                self.reads_thread |= matches!(program.form, KernelForm::Grid { .. });
+            }
             Statement::For { .. } => self.loops = true,
             Statement::Loop { .. } => (self.loops, self.may_not_end) = (true, true),
             Statement::Barrier(_) => self.synchronises = true,
@@ -75,6 +80,7 @@ impl Effects {
                     self.synchronises |= callee.synchronises;
                     self.shares_memory |= callee.shares_memory;
                     self.reads_thread |= callee.reads_thread;
+                    self.prints |= callee.prints;
                     self.loops |= callee.loops;
                     self.may_not_end |= callee.may_not_end;
                 }

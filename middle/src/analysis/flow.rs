@@ -166,7 +166,10 @@ impl Flow<'_> {
                 self.summary.result |= read | taking;
             }
             Statement::Barrier(site) => self.collective(*site),
-            Statement::Check { .. } | Statement::Abandon { .. } => {}
+            Statement::Check { .. }
+            | Statement::Show { .. }
+            | Statement::Computed { .. }
+            | Statement::Abandon { .. } => {}
         }
     }
 

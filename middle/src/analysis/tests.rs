@@ -47,7 +47,7 @@ fn load() -> Statement {
 
 #[test]
 fn branches_and_returns_part_threads_but_panics_do_not() {
-    let panic = Statement::Check { condition: false.into(), site: SiteId(9) };
+    let panic = Statement::check(false.into(), SiteId(9));
     assert_eq!(blamed(vec![when(1, UNIFORM, vec![when(2, VARYING, vec![BARRIER])])]), [2]);
     assert_eq!(blamed(vec![when(1, VARYING, vec![Return(None)]), BARRIER]), [1]);
     assert_eq!(blamed(vec![when(1, UNIFORM, vec![Return(None)]), BARRIER]), [0; 0]);

@@ -3,16 +3,18 @@
 use super::optimise::{self, Context};
 use super::wide::{self, WideTypes};
 use super::{
-    Faults, Patience, approximate, endless, faults, inline, large, nesting, reconverge, serialise,
-    share,
+    Faults, Patience, approximate, endless, faults, inline, large, messages, nesting, reconverge,
+    serialise, share,
 };
 use crate::InternalError;
-use crate::analysis::{Effects, divergent_barriers};
+use crate::analysis::{Effects, divergent_barriers, record_words};
+use twinkernel_ir::shader::MessageArea;
 use twinkernel_ir::{Function, Program, validate};
 
 /// Names a pass to an observer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Pass {
+    RemoveProvenance,
     InlineCollectives,
     RemoveJumps,
     FormSelects,
@@ -23,6 +25,7 @@ pub enum Pass {
     RemoveUncalled,
     LiftChecks,
     NarrowBounds,
+    SinkValues,
     WatchLoops,
     EmulateDoubles,
     SplitIntegers,
@@ -46,6 +49,7 @@ pub struct GpuProgram {
     pub program: Program,
     /// `None` if no thread can stop.
     pub faults: Option<Faults>,
+    pub messages: MessageArea,
     /// `None` if no item can give up.
     pub patience: Option<Patience>,
     /// Each large value is a `Load` or a `Zero` that one `Store` uses, with no store between them.
@@ -75,12 +79,14 @@ impl<'a> Pipeline<'a> {
 
     /// The passes for every target. The parameters, sites, results and faults stay the same.
     pub fn optimise(mut self) -> Result<Program, InternalError> {
+        self.run(Pass::RemoveProvenance, messages::remove_provenance);
         self.run(Pass::InlineCollectives, inline::inline_collectives);
         self.unless_divergent(Self::simplify);
         self.run(Pass::RemoveUncalled, optimise::remove_uncalled_functions);
         self.unless_divergent(Self::narrow_integers);
         self.unless_divergent(Self::lift_checks);
         self.unless_divergent(Self::narrow_bounds);
+        self.sink_values();
         self.run(Pass::WatchLoops, faults::watch_loops);
         self.finish()
     }
@@ -126,10 +132,23 @@ impl<'a> Pipeline<'a> {
         let has_pinned_values =
             self.unless_divergent(|this| this.run(Pass::PinLargeValues, large::pin_large_values));
         let patience = self.run(Pass::GuardEndlessLoops, endless::guard_endless_loops);
+        let record_words = record_words(&self.program);
         let faults = self.run(Pass::RecordFaults, faults::record_faults);
+        let messages = MessageArea {
+            has_log: Effects::of_entry(&self.program).prints,
+            value_words: faults.as_ref().map_or(0, |faults| faults.values.len() as u32),
+            record_words,
+        };
         self.run(Pass::Reconverge, reconverge::reconverge)?;
         let nesting = self.run(Pass::LimitNesting, |it| nesting::limit_nesting(it, most_levels));
-        Ok(GpuProgram { program: self.finish()?, faults, patience, has_pinned_values, nesting })
+        Ok(GpuProgram {
+            program: self.finish()?,
+            faults,
+            messages,
+            patience,
+            has_pinned_values,
+            nesting,
+        })
     }
 
     /// The passes that follow [`optimise`](Self::optimise) for a target that runs the threads of a
@@ -174,6 +193,14 @@ impl<'a> Pipeline<'a> {
         let (context, all) = (Context::of(&mut self.program), self.all_functions());
         let lifted = self.run_on(Pass::LiftChecks, &all, optimise::lift_checks);
         self.clean(&chosen(&all, lifted), &context);
+    }
+
+    fn sink_values(&mut self) {
+        let (context, all) = (Context::of(&mut self.program), self.all_functions());
+        let sunk = self.run_on(Pass::SinkValues, &all, |it| messages::sink_values(it, &context));
+        self.run_on(Pass::RemoveDeadCode, &chosen(&all, sunk), |function| {
+            optimise::remove_dead_code(function, &context);
+        });
     }
 
     fn clean(&mut self, functions: &[usize], context: &Context) {

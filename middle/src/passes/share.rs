@@ -39,7 +39,7 @@ pub fn share_calls(program: &mut Program, most_statements: u32) {
         roots.dedup();
     }
     if program.sites.is_empty() {
-        program.sites.push(Site { file: String::new(), line: 0, message: String::new() });
+        program.sites.push(Site::default());
     }
     let functions = program.functions.clone();
     let is_shared = |statement: &Statement| {

@@ -11,7 +11,7 @@ mod text;
 pub use dialect::Dialect;
 
 use crate::InternalError;
-use crate::analysis::{inlined_sizes, steering_buffers};
+use crate::analysis::{has_hot_wide_values, inlined_sizes, steering_buffers};
 use crate::passes::Pipeline;
 use std::fmt;
 use twinkernel_ir::Program;
@@ -56,6 +56,8 @@ pub fn compile(optimised: &Program, dialect: Dialect) -> Result<(String, Interfa
     let shortened = Pipeline::new(emulated).shorten(dialect.most_statements)?;
     let lowered = Pipeline::new(shortened).lower_for_gpu(MOST_LEVELS)?;
     let (module, mut interface) = print::module(&lowered, dialect);
+    // A second shader is not worth making for the sake of a panic's message.
+    interface.has_pairs &= optimised.names_wide_types || has_hot_wide_values(optimised);
     interface.steering = steering_buffers(optimised);
     interface.statements = inlined_sizes(&lowered.program)[lowered.program.entry_id().index()];
     let wgsl = text::write(&module, &lowered.program, &interface).map_err(|error| match error {

@@ -40,7 +40,8 @@ pub fn program(seed: u64, usual: Scalar) -> Program {
     }
     writer.finish();
     let item = Item { name: "item".into(), ty: word.clone() };
-    let site = |line| Site { file: String::new(), line, message: String::new() };
+    let site =
+        |line| Site { file: String::new(), line, message: String::new(), details: Vec::new() };
     Program {
         form: KernelForm::Map { items: vec![item; 2], output: word.clone() },
         memories: vec![Memory {
@@ -108,7 +109,7 @@ impl Writer {
 
     fn check(&mut self, condition: Operand) {
         let site = self.site();
-        self.push(Statement::Check { condition, site });
+        self.push(Statement::check(condition, site));
     }
 
     fn literal(&self, bits: u64) -> Operand {

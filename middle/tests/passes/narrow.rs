@@ -1,15 +1,31 @@
 //! Everyday uses of `usize` leave no 64-bit value.
 
 use crate::stages::lower;
-use twinkernel_ir::{Program, Statement, walk};
+use twinkernel_ir::{Block, Program, Statement, walk};
 use twinkernel_middle::passes::Pipeline;
 
+/// Leaves out what runs only once a check has failed, for its message.
 fn wide_values(program: &Program) -> usize {
     let mut count = 0;
     for function in &program.functions {
+        let count_in = |block: &Block| {
+            let mut count = 0;
+            walk(block, &mut |statement| {
+                if let Statement::Let(value, _) | Statement::For { counter: value, .. } = statement
+                {
+                    count +=
+                        usize::from(function.values[value.index()].holds(&|it| it.size() == 8));
+                }
+            });
+            count
+        };
+        count += count_in(&function.body);
         walk(&function.body, &mut |statement| {
-            if let Statement::Let(value, _) | Statement::For { counter: value, .. } = statement {
-                count += usize::from(function.values[value.index()].holds(&|it| it.size() == 8));
+            if let Statement::If { otherwise, .. } = statement
+                && let Some(Statement::Check { condition, .. }) = otherwise.last()
+                && *condition == false.into()
+            {
+                count -= count_in(otherwise);
             }
         });
     }

@@ -1,6 +1,7 @@
 //! A kernel at each stage, in a form that the interpreter runs.
 
 use twinkernel_codegen::__private::lower_text;
+use twinkernel_ir::format::word_count;
 use twinkernel_ir::interpreter::{Buffer, Fault, Mapper};
 use twinkernel_ir::shader::Stop;
 use twinkernel_ir::{Comparison, KernelForm, Operand, Operation, Program, Root, Scalar};
@@ -67,7 +68,10 @@ fn reporting_at_end(GpuProgram { mut program, faults, .. }: GpuProgram) -> Progr
     for (code, stop) in (1u32..).zip(faults.stops) {
         if let Stop::Check(site) = stop {
             let condition = b.compare(Comparison::NotEqual, reason, code.into());
-            b.push(Statement::Check { condition, site });
+            let variables = &faults.values[..word_count(&program.sites[site.index()].details)];
+            let load = |it: &_| b.load(&Root::Private(*it).into(), Scalar::U32.into());
+            let values = variables.iter().map(load).collect();
+            b.push(Statement::Check { condition, site, values });
         }
     }
     b.push(Statement::Return(result));

@@ -5,7 +5,7 @@
 
 use crate::stages::{ANY_DEPTH, lower, stages};
 use twinkernel_ir::Program;
-use twinkernel_ir::interpreter::{Buffer, Cause, Launch, Order, Shape, launch};
+use twinkernel_ir::interpreter::{Buffer, Cause, Launch, Shape, launch};
 use twinkernel_middle::passes::wrap_overflow;
 
 const THREADS: u32 = 8;
@@ -15,25 +15,18 @@ fn run(program: &Program, plan: &[u32]) -> Result<Vec<u8>, (usize, u32)> {
     let plan: Vec<_> = plan.iter().flat_map(|word| word.to_le_bytes()).collect();
     let mut out = vec![0; THREADS as usize * 4];
     let shape = Shape { size: [THREADS, 1, 1], workgroup: [THREADS, 1, 1], subgroup: 4 };
-    let (uniforms, order, is_cancelled) = (&[], Order::Forward, &|| false);
-    let (dynamic_shared_len, watches_atomics) = (0, false);
     let faults = launch(
-        Launch {
-            program,
-            uniforms,
-            shape,
-            dynamic_shared_len,
-            order,
-            watches_atomics,
-            is_cancelled,
-        },
+        Launch::new(program, shape),
         vec![
             Buffer::Table { bytes: &plan, len: THREADS },
             Buffer::Writable { bytes: &mut out, len: THREADS },
         ],
     );
     let faults = faults.unwrap();
-    assert!(faults.iter().all(|fault| fault.cause == Cause::Check), "{faults:?}\n{program}");
+    assert!(
+        faults.iter().all(|fault| matches!(fault.cause, Cause::Check(_))),
+        "{faults:?}\n{program}"
+    );
     let line = |site: Option<twinkernel_ir::SiteId>| program.sites[site.unwrap().index()].line;
     faults.first().map_or(Ok(out), |first| Err((first.index, line(first.site))))
 }

@@ -3,6 +3,7 @@
 use super::fold::WrappingSum;
 use super::tile::{PER_THREAD, THREADS, TILE, Terms, blocked, scan_threads, tile_count};
 use super::{Check, Number, Words, WordsMut, host, replace, scan::scan, words, words_mut};
+use crate::backend::Algorithm;
 use crate::{AsBuffer, AsBufferMut, Result, Thread, gpu, gpu_kernel};
 use rayon::prelude::*;
 
@@ -19,6 +20,7 @@ pub fn compact<T: Number>(
     kept: &mut impl AsBufferMut<T>,
     count: &mut impl AsBufferMut<u32>,
 ) -> Result<()> {
+    let _algorithm = Algorithm::enter("compact");
     let (values, kept, count) = (words(values), words_mut(kept), words_mut(count));
     let check = Check(values.context());
     check.len("flags", flags, check.buffer("values", &values)?)?;

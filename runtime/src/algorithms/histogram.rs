@@ -2,6 +2,7 @@
 
 use super::tile::THREADS;
 use super::{Check, Number, Words, WordsMut, host, number::bits, words, words_mut};
+use crate::backend::Algorithm;
 use crate::fallible;
 use crate::{
     AsBuffer, AsBufferMut, Element, Error, KernelInstance, Result, Thread, gpu, gpu_kernel,
@@ -31,6 +32,7 @@ pub fn histogram<T: Number>(
     width: T,
     counts: &mut impl AsBufferMut<u32>,
 ) -> Result<()> {
+    let _algorithm = Algorithm::enter("histogram");
     let (values, counts) = (words(values), words_mut(counts));
     let check = Check(values.context());
     check.buffer("values", &values)?;

@@ -1,6 +1,7 @@
 //! The product of two matrices.
 
 use super::{Check, host, replace, words_mut};
+use crate::backend::Algorithm;
 use crate::{AsBuffer, AsBufferMut, BufferSliceMut, Result, Thread, gpu, gpu_kernel};
 use rayon::prelude::*;
 
@@ -27,6 +28,7 @@ pub fn matmul(
     b: &impl AsBuffer<f32>,
     product: &mut impl AsBufferMut<f32>,
 ) -> Result<()> {
+    let _algorithm = Algorithm::enter("matmul");
     let context = &a.region().buffer.context;
     let check = Check(context);
     check.len("a", a, rows.saturating_mul(inner))?;

@@ -3,6 +3,7 @@
 use super::fold::{FloatSum, Fold, Least, WrappingSum};
 use super::tile::{PER_THREAD, THREADS, TILE, Terms, scan_threads, striped, tile_count};
 use super::{Check, Number, Words, WordsMut, host, replace, words, words_mut};
+use crate::backend::Algorithm;
 use crate::{AsBuffer, AsBufferMut, Element, Error, KernelInstance, Result, Thread, gpu_kernel};
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 ///
 /// If `total` does not have one element, or the buffers are of different contexts.
 pub fn sum<T: Number>(values: &impl AsBuffer<T>, total: &mut impl AsBufferMut<T>) -> Result<()> {
+    let _algorithm = Algorithm::enter("sum");
     match T::__ORDER.is_float() {
         true => reduce(FloatSum, words(values), "total", words_mut(total)),
         false => reduce(WrappingSum, words(values), "total", words_mut(total)),
@@ -28,6 +30,7 @@ pub fn sum<T: Number>(values: &impl AsBuffer<T>, total: &mut impl AsBufferMut<T>
 ///
 /// As for [`sum`], or if there are no values.
 pub fn min<T: Number>(values: &impl AsBuffer<T>, least: &mut impl AsBufferMut<T>) -> Result<()> {
+    let _algorithm = Algorithm::enter("min");
     reduce(Least(T::__ORDER), some(words(values))?, "least", words_mut(least))
 }
 
@@ -38,6 +41,7 @@ pub fn min<T: Number>(values: &impl AsBuffer<T>, least: &mut impl AsBufferMut<T>
 ///
 /// As for [`min`].
 pub fn max<T: Number>(values: &impl AsBuffer<T>, greatest: &mut impl AsBufferMut<T>) -> Result<()> {
+    let _algorithm = Algorithm::enter("max");
     reduce(Least(T::__ORDER.reversed()), some(words(values))?, "greatest", words_mut(greatest))
 }
 

@@ -5,6 +5,7 @@ use super::reduce::{FoldTiles, fold_slice};
 use super::tile::{PER_THREAD, Staged, THREADS, TILE, Terms};
 use super::tile::{blocked, scan_threads, spaced, striped, tile_count};
 use super::{Check, Number, Words, WordsMut, host, replace, words, words_mut};
+use crate::backend::Algorithm;
 use crate::{AsBuffer, AsBufferMut, Element, KernelInstance, Result, Thread, gpu_kernel};
 use rayon::prelude::*;
 
@@ -19,6 +20,7 @@ pub fn inclusive_scan<T: Number>(
     values: &impl AsBuffer<T>,
     sums: &mut impl AsBufferMut<T>,
 ) -> Result<()> {
+    let _algorithm = Algorithm::enter("inclusive_scan");
     scan_numbers::<T>(words(values), words_mut(sums), true)
 }
 
@@ -31,6 +33,7 @@ pub fn exclusive_scan<T: Number>(
     values: &impl AsBuffer<T>,
     sums: &mut impl AsBufferMut<T>,
 ) -> Result<()> {
+    let _algorithm = Algorithm::enter("exclusive_scan");
     scan_numbers::<T>(words(values), words_mut(sums), false)
 }
 

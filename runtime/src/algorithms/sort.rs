@@ -7,6 +7,7 @@ use super::fold::{Order, WrappingSum};
 use super::tile::{PER_THREAD, Staged, THREADS, TILE, Terms};
 use super::tile::{blocked, scan_threads, spaced, striped, tile_count};
 use super::{Check, Number, WordsMut, host, scan::scan, words_mut};
+use crate::backend::Algorithm;
 use crate::fallible;
 use crate::{AsBufferMut, Result, Thread, gpu, gpu_kernel};
 use rayon::prelude::*;
@@ -24,6 +25,7 @@ const COPIES: usize = 32;
 ///
 /// If the device has no room for a second copy.
 pub fn sort<T: Number>(keys: &mut impl AsBufferMut<T>) -> Result<()> {
+    let _algorithm = Algorithm::enter("sort");
     let (mut keys, order) = (words_mut(keys), T::__ORDER);
     let context = keys.context().clone();
     Check(&context).buffer("keys", &keys)?;
@@ -48,6 +50,7 @@ pub fn sort_by_key<K: Number, V: Number>(
     keys: &mut impl AsBufferMut<K>,
     values: &mut impl AsBufferMut<V>,
 ) -> Result<()> {
+    let _algorithm = Algorithm::enter("sort_by_key");
     let (keys, values, order) = (words_mut(keys), words_mut(values), K::__ORDER);
     let check = Check(keys.context());
     check.len("values", &values, check.buffer("keys", &keys)?)?;

@@ -1,13 +1,13 @@
 //! A kernel's code: its IR, and what each backend runs, which is made from that on demand.
 
-use crate::backend::pace::Pace;
+use crate::backend::{Wording, pace::Pace};
 use crate::interface::Interface;
 use crate::{Error, Result};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::{any::Any, borrow::Cow};
 use twinkernel_ir::{Program, shader};
-use twinkernel_middle::passes::{Pipeline, wrap_overflow};
+use twinkernel_middle::passes::{Pipeline, trap_nans, wrap_overflow};
 #[cfg(feature = "gpu")]
 use twinkernel_middle::wgsl::{self, Dialect};
 
@@ -40,7 +40,11 @@ struct Artefacts {
     /// Only a kernel that rustc has compiled has this.
     cpu: Option<Native>,
     shader: Arc<GpuCode>,
+    prints: bool,
+    wording: OnceLock<Arc<Wording>>,
     interpreted: OnceLock<Result<Program>>,
+    /// `None` if it has no operation that could make a NaN.
+    with_nan_check: OnceLock<Result<Option<KernelCode>>>,
     #[cfg(feature = "gpu")]
     other_shaders: std::sync::Mutex<std::collections::HashMap<Dialect, Arc<GpuCode>>>,
 }
@@ -50,11 +54,14 @@ impl KernelCode {
         Self(Arc::new(Artefacts {
             id: CodeId::next(),
             interface: Interface::of(&program),
+            prints: program.formats.records.iter().any(|record| record.is_last),
             program,
             pace: Pace::new(),
             cpu,
             shader: Arc::new(shader),
+            wording: OnceLock::new(),
             interpreted: OnceLock::new(),
+            with_nan_check: OnceLock::new(),
             #[cfg(feature = "gpu")]
             other_shaders: Default::default(),
         }))
@@ -77,6 +84,40 @@ impl KernelCode {
 
     pub(crate) fn interface(&self) -> &Interface {
         &self.0.interface
+    }
+
+    pub(crate) fn prints(&self) -> bool {
+        self.0.prints
+    }
+
+    pub(crate) fn wording(&self) -> &Arc<Wording> {
+        self.0.wording.get_or_init(|| Arc::new(Wording::of(self.program())))
+    }
+
+    /// The same kernel with a check after each operation on floats. The CPU interprets it.
+    pub(crate) fn with_nan_check(&self) -> Result<&Self> {
+        let compile = || {
+            let Some(program) = trapping_nans(self.program()) else { return Ok(None) };
+            let shader = self.shader_for(&program)?;
+            Ok(Some(Self::new(program, shader, None)))
+        };
+        let checked = self.0.with_nan_check.get_or_init(|| with_compiler_stack(compile));
+        Ok(checked.as_ref().map_err(Error::clone)?.as_ref().unwrap_or(self))
+    }
+
+    /// The portable shader of a variant of this kernel.
+    #[cfg(feature = "gpu")]
+    fn shader_for(&self, variant: &Program) -> Result<GpuCode> {
+        let optimised = Pipeline::new(variant.clone()).optimise().map_err(Error::internal)?;
+        let printed = wgsl::compile(&optimised, Dialect::embedded(variant));
+        let (wgsl, interface) = printed.map_err(|error| Error::Unsupported(error.to_string()))?;
+        Ok(GpuCode::new(wgsl.into(), interface))
+    }
+
+    /// No device in this build runs a shader, so only the interface counts.
+    #[cfg(not(feature = "gpu"))]
+    fn shader_for(&self, _: &Program) -> Result<GpuCode> {
+        Ok(GpuCode::new("".into(), self.0.shader.interface.clone()))
     }
 
     pub(crate) fn pace(&self) -> &Pace {
@@ -128,13 +169,24 @@ impl KernelCode {
     /// Optimises the program, and has `finish` make an artefact of it.
     fn make<T: Send>(&self, finish: impl FnOnce(Program) -> Result<T> + Send) -> Result<T> {
         let program = self.program().clone();
-        let compile = || finish(Pipeline::new(program).optimise().map_err(Error::internal)?);
-        std::thread::scope(|scope| {
-            let builder = std::thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
-            let thread = builder.spawn_scoped(scope, compile).map_err(|_| Error::OutOfMemory)?;
-            thread.join().unwrap_or_else(|_| Err(Error::internal("the compiler panicked")))
-        })
+        with_compiler_stack(|| finish(Pipeline::new(program).optimise().map_err(Error::internal)?))
     }
+}
+
+/// `None` if the program has no operation that could make a NaN.
+pub(crate) fn trapping_nans(program: &Program) -> Option<Program> {
+    let mut program = program.clone();
+    trap_nans(&mut program).then_some(program)
+}
+
+pub(crate) fn with_compiler_stack<T: Send>(
+    compile: impl FnOnce() -> Result<T> + Send,
+) -> Result<T> {
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(COMPILER_STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, compile).map_err(|_| Error::OutOfMemory)?;
+        thread.join().unwrap_or_else(|_| Err(Error::internal("the compiler panicked")))
+    })
 }
 
 /// A shader, and what it asks of the code that runs it.

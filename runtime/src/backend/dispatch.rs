@@ -2,11 +2,12 @@
 //!
 //! An allocation that a dispatch writes appears in it once. Others may appear several times.
 
-use super::View;
+use super::{Console, View};
 use crate::element::{Decoder, Encoder};
 use crate::{Error, Result, backend::code::KernelCode};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 use std::{any::Any, ops::Range};
 
 /// The most items that a backend takes in one dispatch.
@@ -67,6 +68,7 @@ pub(crate) struct InPlaceMap<'a> {
     /// Those of the columns, which go to the same items of `outputs`.
     pub items: Range<usize>,
     pub outputs: &'a mut dyn Decoder,
+    pub console: &'a Console,
 }
 
 /// Plain Rust over the bytes of some views, in the place of a kernel.
@@ -143,20 +145,29 @@ pub(crate) struct Workgroup {
 
 /// Tells running work that its task is gone. The default is never cancelled.
 #[derive(Clone, Default)]
-pub(crate) struct Cancellation(Option<Arc<AtomicBool>>);
+pub(crate) struct Cancellation {
+    flag: Option<Arc<AtomicBool>>,
+    deadline: Option<Instant>,
+}
 
 impl Cancellation {
     pub fn cancellable() -> Self {
-        Self(Some(Arc::default()))
+        Self { flag: Some(Arc::default()), deadline: None }
+    }
+
+    /// It cancels itself.
+    pub fn after(time: Duration) -> Self {
+        Self { flag: None, deadline: Some(Instant::now() + time) }
     }
 
     pub fn cancel(&self) {
-        if let Some(flag) = &self.0 {
+        if let Some(flag) = &self.flag {
             flag.store(true, Relaxed);
         }
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.0.as_ref().is_some_and(|flag| flag.load(Relaxed))
+        self.flag.as_ref().is_some_and(|flag| flag.load(Relaxed))
+            || self.deadline.is_some_and(|deadline| Instant::now() > deadline)
     }
 }

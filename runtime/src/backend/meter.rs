@@ -1,7 +1,9 @@
 //! Counts what each device and each context does.
 
+use super::Console;
+use super::profile::{Algorithm, Profile};
+use crate::debugging::Debugging;
 use crate::{ContextOptions, Error, KernelProfile, Result, lock};
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -38,17 +40,27 @@ impl Counters {
     }
 }
 
-/// One context's options, its share of the device, and its profile.
+/// One context's options, its share of the device, its profile and its printed lines.
 pub(crate) struct Meter {
     pub options: ContextOptions,
+    /// An error here fails all work, since some contexts are made by calls that cannot fail.
+    pub debugging: Result<Debugging>,
+    pub console: Arc<Console>,
     counters: Arc<Counters>,
     allocated: AtomicUsize,
-    profile: Mutex<BTreeMap<String, KernelProfile>>,
+    profile: Mutex<Profile>,
 }
 
 impl Meter {
-    pub fn new(options: ContextOptions, counters: Arc<Counters>) -> Arc<Self> {
-        Arc::new(Self { options, counters, allocated: 0.into(), profile: Mutex::default() })
+    /// Adds to the options what the environment asks for.
+    pub fn new(options: ContextOptions, counters: Arc<Counters>, can_profile: bool) -> Arc<Self> {
+        let debugging = Debugging::from_environment();
+        let Debugging { nan, profile, .. } = debugging.clone().unwrap_or_default();
+        let (nan_check, profiling) =
+            (nan || options.nan_check(), (profile && can_profile) || options.profiling());
+        let options = options.with_nan_check(nan_check).with_profiling(profiling);
+        let (console, allocated, profile) = Default::default();
+        Arc::new(Self { options, debugging, console, counters, allocated, profile })
     }
 
     pub fn count(&self, change: impl FnOnce(&mut Totals)) {
@@ -108,28 +120,31 @@ impl Meter {
     }
 
     /// Times a kernel that runs on the host.
-    pub fn running<T>(&self, kernel: &str, run: impl FnOnce() -> T) -> T {
+    pub fn running<T>(
+        &self,
+        kernel: &str,
+        algorithm: Option<Algorithm>,
+        run: impl FnOnce() -> T,
+    ) -> T {
         let (_busy, started) = (self.busy(), self.options.profiling().then(Instant::now));
         let result = run();
         if let Some(started) = started {
-            self.record_time(kernel, started.elapsed());
+            self.record_time(kernel, algorithm, started.elapsed());
         }
         result
     }
 
-    pub fn record_time(&self, kernel: &str, time: Duration) {
-        let mut profile = lock(&self.profile);
-        let blank = || KernelProfile { name: kernel.into(), ..KernelProfile::default() };
-        let entry = profile.entry(kernel.into()).or_insert_with(blank);
-        entry.runs += 1;
-        entry.total_time += time;
+    pub fn record_time(&self, kernel: &str, algorithm: Option<Algorithm>, time: Duration) {
+        lock(&self.profile).record(kernel, algorithm, time);
     }
 
     /// The longest first.
     pub fn profile(&self) -> Vec<KernelProfile> {
-        let mut kernels: Vec<_> = lock(&self.profile).values().cloned().collect();
-        kernels.sort_by_key(|kernel| std::cmp::Reverse(kernel.total_time));
-        kernels
+        lock(&self.profile).kernels()
+    }
+
+    pub fn profile_table(&self) -> Option<String> {
+        lock(&self.profile).table()
     }
 }
 

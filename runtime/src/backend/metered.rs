@@ -1,6 +1,8 @@
 //! What every backend gets alike: counters, spans, a budget, and no more work once it is lost.
 
-use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter};
+use super::{
+    Algorithm, Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter,
+};
 use super::{InPlaceMap, Pipeline, Ticket, View, Workgroup};
 use crate::backend::code::KernelCode;
 use crate::{ComputeDevice, DeviceStatus, Error, Result};
@@ -14,11 +16,17 @@ pub(crate) struct Metered {
 
 impl Metered {
     fn live(&self) -> Result<&dyn Backend> {
+        self.meter.debugging.as_ref().map_err(Error::clone)?;
         match self.inner.device().status() {
             DeviceStatus::Available => Ok(&*self.inner),
             _ => Err(Error::DeviceLost),
         }
     }
+}
+
+fn attributed(mut slot: FaultSlot) -> FaultSlot {
+    slot.algorithm = Algorithm::of_next_dispatch();
+    slot
 }
 
 impl Backend for Metered {
@@ -76,12 +84,14 @@ impl Backend for Metered {
 
     fn map(&self, map: &MapDispatch<'_>, slot: FaultSlot) -> Result<()> {
         let name = &map.arguments.code.program().name;
-        self.meter.launching(name, map.output.len, || self.live()?.map(map, slot))
+        self.meter.launching(name, map.output.len, || self.live()?.map(map, attributed(slot)))
     }
 
     fn launch(&self, launch: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
         let name = &launch.arguments.code.program().name;
-        self.meter.launching(name, launch.grid.threads(), || self.live()?.launch(launch, slot))
+        self.meter.launching(name, launch.grid.threads(), || {
+            self.live()?.launch(launch, attributed(slot))
+        })
     }
 
     fn flush(&self) -> Result<Ticket> {
@@ -118,7 +128,7 @@ impl Backend for Metered {
     #[cfg(feature = "algorithms")]
     fn run_routine(&self, routine: super::Routine, slot: FaultSlot) -> Result<()> {
         let (name, items) = (routine.name, routine.written[0].len);
-        self.meter.launching(name, items, || self.live()?.run_routine(routine, slot))
+        self.meter.launching(name, items, || self.live()?.run_routine(routine, attributed(slot)))
     }
 
     #[cfg(feature = "gpu")]

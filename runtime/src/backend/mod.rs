@@ -12,6 +12,7 @@
 //! | cuts transfers and batches into pieces of [`Backend::transfer_bytes`], and encodes and decodes them on several threads | keeps its staging memory for reuse |
 //! | bounds the queue, by flushing every few hundred calls or few transfers and waiting for an earlier ticket | frees what finished work held, at the latest when its ticket is reported |
 //! | chooses the local size, and caches what `prepare` gives | splits work at its limits of size and time, and starts it with no further call |
+//! | prints, on the thread that waits | hands what a kernel printed to its slot, as a [`Log`] |
 //! | passes faults on from buffer to buffer | copes with views at any element, and leaves the bytes around a view alone |
 //!
 //! Methods with a default are abilities that only some devices have. A new kind of device overrides
@@ -27,10 +28,12 @@ pub(crate) mod embedded;
 pub(crate) mod gpu;
 pub(crate) mod host;
 mod memory;
+mod messages;
 mod meter;
 mod metered;
 mod outcome;
 mod pace;
+mod profile;
 pub(crate) mod reference;
 
 #[cfg(feature = "algorithms")]
@@ -42,9 +45,11 @@ pub(crate) use dispatch::{
 #[cfg(feature = "gpu")]
 pub(crate) use dispatch::{Resource, ShaderDispatch};
 pub(crate) use memory::{Allocation, Download, View};
+pub(crate) use messages::{Console, Log, Wording};
 pub(crate) use meter::{Counters, Meter, Totals};
 pub(crate) use metered::Metered;
 pub(crate) use outcome::{FaultSlot, Outcome, Unreported};
+pub(crate) use profile::Algorithm;
 
 use crate::{ComputeDevice, Error, Result, device::SharedStatus};
 use code::KernelCode;

@@ -1,5 +1,6 @@
 //! How a launch ended, and how that passes to the launches that use its results.
 
+use super::{Algorithm, Console, Log};
 use crate::{Error, Result, lock};
 #[cfg(feature = "gpu")]
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -51,6 +52,8 @@ pub(crate) struct FaultSlot {
     steering: Option<Vec<Outcome>>,
     first_index: usize,
     report_to: Option<Unreported>,
+    console: Option<Arc<Console>>,
+    pub algorithm: Option<Algorithm>,
 }
 
 impl FaultSlot {
@@ -58,7 +61,15 @@ impl FaultSlot {
     pub fn new(causes: Vec<Outcome>, first_index: usize) -> (Self, Outcome) {
         let outcome = Outcome::default();
         (
-            Self { outcome: outcome.clone(), causes, steering: None, first_index, report_to: None },
+            Self {
+                outcome: outcome.clone(),
+                causes,
+                steering: None,
+                first_index,
+                report_to: None,
+                console: None,
+                algorithm: None,
+            },
             outcome,
         )
     }
@@ -74,10 +85,38 @@ impl FaultSlot {
         self
     }
 
+    /// The first console that it is given gets its lines.
+    pub fn printing_to(mut self, console: &Arc<Console>) -> Self {
+        self.console.get_or_insert_with(|| console.clone());
+        self
+    }
+
+    pub fn outcome(&self) -> Outcome {
+        self.outcome.clone()
+    }
+
+    pub fn first_index(&self) -> usize {
+        self.first_index
+    }
+
     /// Resolves it with `work`, unless a cause has failed: on what that left, it might never end.
-    pub fn run(self, work: impl FnOnce() -> Result<()>) {
-        let result = self.inherited().map_or_else(work, Err);
+    pub fn run(self, work: impl FnOnce(&Self) -> Result<()>) {
+        let result = self.inherited().map_or_else(|| work(&self), Err);
         self.resolve(result);
+    }
+
+    /// Takes what the work printed, before it is resolved with `result`.
+    pub fn print(&self, mut log: Log, result: &Result<()>) {
+        if let Err(Error::Fault(fault)) = result {
+            log.end_at_fault(fault.index());
+        }
+        if let Some(console) = self.console.as_ref().filter(|_| !self.has_failed_cause()) {
+            console.push(log, self.first_index);
+        }
+    }
+
+    pub fn has_failed_cause(&self) -> bool {
+        self.inherited().is_some()
     }
 
     fn inherited(&self) -> Option<Error> {
@@ -100,10 +139,6 @@ impl FaultSlot {
 /// For a device that is given work before it has finished the work in front.
 #[cfg(feature = "gpu")]
 impl FaultSlot {
-    pub fn has_failed_cause(&self) -> bool {
-        self.inherited().is_some()
-    }
-
     /// Whether the work must be held back, since it might never end on what a fault would leave.
     pub fn awaits_cause(&self) -> bool {
         self.steering.as_ref().unwrap_or(&self.causes).iter().any(Outcome::may_yet_fault)

@@ -1,6 +1,7 @@
 //! A queue of work on one device, and what is cached for it.
 
 mod compiled;
+mod ending;
 #[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), allow(dead_code, unused))]
 mod loaded;
 mod queue;
@@ -41,6 +42,12 @@ struct Shared {
     scratch: ScratchPool,
 }
 
+impl Drop for Shared {
+    fn drop(&mut self) {
+        ending::report(&**self.queue.backend(), &self.meter);
+    }
+}
+
 impl ComputeContext {
     pub(crate) fn with_backend(
         backend: Arc<dyn Backend>,
@@ -48,7 +55,7 @@ impl ComputeContext {
         fallback: Option<Self>,
     ) -> Self {
         Self(Arc::new(Shared {
-            queue: Queue::new(Arc::new(Metered { inner: backend, meter: meter.clone() })),
+            queue: Queue::new(Arc::new(Metered { inner: backend, meter: meter.clone() }), &meter),
             meter,
             fallback,
             fatal_refusal: OnceLock::new(),

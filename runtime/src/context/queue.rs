@@ -1,6 +1,8 @@
-//! Waits for a backend, and keeps its queue bounded.
+//! Hands a backend its dispatches, waits for it, and keeps its queue bounded.
 
-use crate::backend::{Backend, Ticket, Unreported};
+use crate::backend::{Algorithm, Backend, Console, FaultSlot, GridDispatch, InPlaceMap, Log};
+use crate::backend::{MapDispatch, Meter, Ticket, Unreported, code::KernelCode};
+use crate::verify::Sampler;
 use crate::{Result, lock, task::WaitMode};
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -18,6 +20,8 @@ pub(crate) struct Queue {
     backend: Arc<dyn Backend>,
     backlog: Mutex<Backlog>,
     unreported: Unreported,
+    console: Arc<Console>,
+    sampler: Option<Sampler>,
 }
 
 #[derive(Default)]
@@ -28,8 +32,53 @@ struct Backlog {
 }
 
 impl Queue {
-    pub fn new(backend: Arc<dyn Backend>) -> Self {
-        Self { backend, backlog: Mutex::default(), unreported: Unreported::default() }
+    pub fn new(backend: Arc<dyn Backend>, meter: &Meter) -> Self {
+        let verifies = meter.debugging.as_ref().is_ok_and(|debugging| debugging.verify);
+        let (console, sampler) = (meter.console.clone(), verifies.then(Sampler::default));
+        Self {
+            backend,
+            backlog: Mutex::default(),
+            unreported: Unreported::default(),
+            console,
+            sampler,
+        }
+    }
+
+    pub fn map(&self, dispatch: &MapDispatch<'_>, slot: FaultSlot) -> Result<()> {
+        let slot = self.with_console(dispatch.arguments.code, slot);
+        match self.sampler() {
+            Some(sampler) => sampler.map(&*self.backend, dispatch, slot),
+            None => self.backend.map(dispatch, slot),
+        }
+    }
+
+    pub fn map_in_place(&self, map: InPlaceMap<'_>) -> Result<()> {
+        match self.sampler() {
+            Some(sampler) => sampler.map_in_place(&*self.backend, map),
+            None => self.backend.map_in_place(map),
+        }
+    }
+
+    pub fn launch(&self, dispatch: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
+        let slot = self.with_console(dispatch.arguments.code, slot);
+        match self.sampler() {
+            Some(sampler) => sampler.launch(&*self.backend, dispatch, slot),
+            None => self.backend.launch(dispatch, slot),
+        }
+    }
+
+    /// Only the user's kernels are checked.
+    fn sampler(&self) -> Option<&Sampler> {
+        self.sampler.as_ref().filter(|_| !Algorithm::is_entered())
+    }
+
+    /// The lines that wait to be printed count towards the bound on the queue.
+    fn with_console(&self, code: &KernelCode, slot: FaultSlot) -> FaultSlot {
+        if !code.prints() {
+            return slot;
+        }
+        lock(&self.backlog).bytes += Log::BYTES;
+        slot.printing_to(&self.console)
     }
 
     pub fn backend(&self) -> &Arc<dyn Backend> {
@@ -70,13 +119,16 @@ impl Queue {
         Ok(if backlog.groups.len() > GROUPS_AHEAD { backlog.groups.pop_front() } else { None })
     }
 
+    /// It also prints what the finished work has.
     pub async fn reach(&self, ticket: Ticket, mode: WaitMode) -> Result<()> {
-        match mode {
+        let reached = match mode {
             WaitMode::Blocking => self.backend.wait(ticket),
             WaitMode::Executor => {
                 poll_fn(|context| self.backend.poll(ticket, context.waker())).await
             }
-        }
+        };
+        self.console.flush();
+        reached
     }
 
     /// Waits for all that is queued now.

@@ -5,7 +5,6 @@ mod source;
 pub use source::SourceError;
 
 use std::{fmt, sync::Arc};
-use twinkernel_ir::Site;
 
 /// The result of everything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -107,6 +106,7 @@ pub struct Fault {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Origin {
     message: String,
+    details: Option<String>,
     file: String,
     line: u32,
 }
@@ -120,18 +120,29 @@ impl Fault {
         index: usize,
     ) -> Self {
         Self {
-            origin: Box::new(Origin { message: message.into(), file: file.into(), line }),
+            origin: Box::new(Origin {
+                message: message.into(),
+                details: None,
+                file: file.into(),
+                line,
+            }),
             index,
         }
     }
 
-    pub(crate) fn at(site: &Site, index: usize) -> Self {
-        Self::new(&site.message, &site.file, site.line, index)
+    pub(crate) fn with_details(mut self, details: Option<String>) -> Self {
+        self.origin.details = details;
+        self
     }
 
-    /// What went wrong.
+    /// What went wrong, without any values, as in "index out of bounds".
     pub fn message(&self) -> &str {
         &self.origin.message
+    }
+
+    /// What Rust's panic would say, as in "index out of bounds: the len is 2 but the index is 7".
+    pub fn details(&self) -> &str {
+        self.origin.details.as_deref().unwrap_or(self.message())
     }
 
     /// The Rust file with the line that faulted.
@@ -154,6 +165,7 @@ impl fmt::Debug for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Fault")
             .field("message", &self.message())
+            .field("details", &self.details())
             .field("file", &self.file())
             .field("line", &self.line())
             .field("index", &self.index)
@@ -163,8 +175,9 @@ impl fmt::Debug for Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Origin { message, file, line }, index) = (&*self.origin, self.index);
-        write!(f, "kernel faulted at {file}:{line} (item or thread {index}): {message}")
+        let (Origin { file, line, .. }, index, details) =
+            (&*self.origin, self.index, self.details());
+        write!(f, "kernel faulted at {file}:{line} (item or thread {index}): {details}")
     }
 }
 

@@ -111,7 +111,7 @@ impl Launch<'_> {
         let sizes = memories.iter().map(|view| view.element_size);
         code.interface().check_sizes(uniforms.len(), sizes)?;
         let arguments = Arguments { code, pipeline, uniforms, memories, cancellation };
-        context.backend().launch(&GridDispatch { arguments, grid }, slot)
+        context.queue().launch(&GridDispatch { arguments, grid }, slot)
     }
 }
 

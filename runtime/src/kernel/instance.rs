@@ -1,7 +1,7 @@
 //! A kernel value with its types erased, which is all that a generated type holds.
 
 use super::{KernelId, Table, Uniforms};
-use crate::backend::{Workgroup, code::KernelCode};
+use crate::backend::{Algorithm, Workgroup, code::KernelCode};
 use crate::{ComputeContext, Element, Error, KernelLanguage, KernelSource, Result};
 use crate::{DeviceStatus, launch::check_slice, task::WaitMode};
 use std::sync::OnceLock;
@@ -158,7 +158,15 @@ impl<'t> Kernel<'t> {
     }
 
     pub(crate) fn code(&self) -> Result<&'static KernelCode> {
-        self.code.ok_or_else(|| Error::Unsupported(format!("`{}` was not compiled", self.name)))
+        let missing = || Error::Unsupported(format!("`{}` was not compiled", self.name));
+        let code = self.code.ok_or_else(missing)?;
+        // The algorithms compute on padding, which may make a NaN that no result has.
+        let is_checked = self.context.options().nan_check() && !Algorithm::is_entered();
+        if is_checked { code.with_nan_check() } else { Ok(code) }
+    }
+
+    pub(crate) fn prints(&self) -> bool {
+        self.code.is_some_and(KernelCode::prints)
     }
 
     /// What would fail on `context` whatever the inputs.
@@ -182,7 +190,7 @@ impl<'t> Kernel<'t> {
 
     pub(super) fn estimate(&self, items: usize) -> Duration {
         let timings = |code| self.target().compiled(code).timings.estimate(items);
-        self.code.map_or(Duration::ZERO, timings)
+        self.code().map_or(Duration::ZERO, timings)
     }
 }
 

@@ -11,6 +11,7 @@ mod map;
 mod reports;
 mod table;
 mod uniforms;
+mod verify;
 
 pub use api::GpuKernel;
 pub use form::{KernelForm, MapForm, MapTypes};

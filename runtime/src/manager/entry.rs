@@ -76,14 +76,15 @@ impl DeviceEntry {
     ) -> Result<ComputeContext> {
         self.device.check_options(&options)?;
         let mut contexts = lock(&self.contexts);
-        let meter = Meter::new(options, self.counters.clone());
+        let meter = Meter::new(options, self.counters.clone(), self.device.features().profiling);
+        meter.debugging.clone()?;
         let backend = self.provider.open(&meter, &self.device.status)?;
         Ok(Self::enlist(&mut contexts, backend, meter, fallback))
     }
 
     /// A context with the default options, on a backend that cannot fail to open.
     pub fn open_with(&self, open: impl FnOnce(&Arc<Meter>) -> Arc<dyn Backend>) -> ComputeContext {
-        let meter = Meter::new(ContextOptions::new(), self.counters.clone());
+        let meter = Meter::new(ContextOptions::new(), self.counters.clone(), true);
         Self::enlist(&mut lock(&self.contexts), open(&meter), meter, None)
     }
 

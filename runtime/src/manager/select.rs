@@ -3,6 +3,7 @@
 use super::{entry::DeviceEntry, request::Request};
 use crate::backend::cpu::{self, CpuMode};
 use crate::backend::{host::HostBackend, reference};
+use crate::debugging::Debugging;
 use crate::{ComputeContext, ComputeDevice, ContextOptions, Error, Result};
 use std::sync::Arc;
 
@@ -23,8 +24,9 @@ impl ComputeContext {
     ///
     /// # Errors
     ///
-    /// Only if `TWINKERNEL_DEVICE` names no device that works.
+    /// Only if `TWINKERNEL_DEVICE` names no device that works, or `TWINKERNEL_DEBUG` has an unknown word.
     pub fn new() -> Result<Self> {
+        Debugging::from_environment()?;
         match Request::from_environment() {
             Request::Best => {
                 let cpu = Self::cpu();

@@ -42,6 +42,7 @@ pub(super) fn load(context: &ComputeContext, text: &Assembled) -> Result<Loaded>
         );
     }
     let code = KernelCode::loaded(program, GpuCode::new(wgsl.into(), interface));
+    let code = if context.options().nan_check() { code.with_nan_check()?.clone() } else { code };
     let compiled = Compiled::new(context.queue().backend(), code.clone());
     RustKernel { context, signature: &signature, code: &code, compiled: &compiled }
         .prepare(1.into())?;
@@ -83,7 +84,7 @@ impl RustKernel<'_> {
         let (uniforms, cancellation) = (&blocks[0][..], &Cancellation::default());
         let arguments = backend::Arguments { code, pipeline, uniforms, memories, cancellation };
         let Some((output, items)) = columns.split_last() else {
-            return context.backend().launch(&GridDispatch { arguments, grid }, slot);
+            return context.queue().launch(&GridDispatch { arguments, grid }, slot);
         };
         for (view, parameter) in columns.iter().zip(&self.signature.parameters) {
             let name = format!("`{}`", parameter.names[0]);
@@ -96,7 +97,7 @@ impl RustKernel<'_> {
             )));
         }
         let sources: Vec<_> = items.iter().cloned().map(Source::Buffer).collect();
-        context.backend().map(&MapDispatch { arguments, sources: &sources, output }, slot)
+        context.queue().map(&MapDispatch { arguments, sources: &sources, output }, slot)
     }
 }
 

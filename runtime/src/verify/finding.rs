@@ -16,7 +16,8 @@ pub enum FindingKind {
     Overflow,
     /// Two threads reach the same memory in no fixed order, and one of them writes.
     Race,
-    /// Not all threads of a workgroup reach a barrier, or of a subgroup its operation.
+    /// Not all threads of a workgroup reach a barrier, or of a subgroup its operation, or a
+    /// shuffle reads a lane that the workgroup does not have.
     DivergentBarrier,
     /// This context's result is not the expected one.
     Mismatch,
@@ -24,12 +25,13 @@ pub enum FindingKind {
 
 /// A mistake in a kernel, or a difference between its results and Rust's.
 ///
-/// Values are shown as the device holds them: a struct as a tuple, and an enum as the position of
-/// its variant followed by the fields of all variants.
+/// Values are shown much as a derived `Debug` would, whether their types have one or not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     kind: FindingKind,
     message: String,
+    /// The message with its values.
+    details: Option<String>,
     location: Option<(String, u32)>,
     index: usize,
     input: String,
@@ -41,8 +43,8 @@ pub struct Finding {
 
 impl Finding {
     fn new(kind: FindingKind, message: String) -> Self {
-        let (location, index, input, thread, values, race) = Default::default();
-        Self { kind, message, location, index, input, thread, values, race }
+        let (details, location, index, input, thread, values, race) = Default::default();
+        Self { kind, message, details, location, index, input, thread, values, race }
     }
 
     fn at(self, fault: &Fault) -> Self {
@@ -54,13 +56,19 @@ impl Finding {
 
     pub(super) fn of_reference(program: &Program, found: &interpreter::Fault) -> Self {
         let (kind, race) = match &found.cause {
-            Cause::Check | Cause::Unchecked => (FindingKind::Fault, None),
+            Cause::Check(_) | Cause::Unchecked => (FindingKind::Fault, None),
             Cause::Overflow { .. } => (FindingKind::Overflow, None),
-            Cause::Divergence { .. } => (FindingKind::DivergentBarrier, None),
+            Cause::Divergence { .. } | Cause::AbsentLane { .. } => {
+                (FindingKind::DivergentBarrier, None)
+            }
             Cause::Race(race, shape) => (FindingKind::Race, Some(Race::new(program, race, shape))),
         };
         let fault = reference::fault(program, found);
-        Self { race, ..Self::new(kind, fault.message().to_owned()).at(&fault) }
+        Self {
+            race,
+            details: found.details(program),
+            ..Self::new(kind, fault.message().to_owned()).at(&fault)
+        }
     }
 
     pub(super) fn mismatch(message: String, expected: String, actual: String) -> Self {
@@ -68,9 +76,9 @@ impl Finding {
     }
 
     /// The context faulted where the reference backend did not.
-    pub(super) fn unexpected_fault(expected: String, fault: &Fault) -> Self {
+    pub(crate) fn unexpected_fault(expected: String, fault: &Fault) -> Self {
         let message = "the kernel faults on this device, but not on the reference backend";
-        Self::mismatch(message.to_owned(), expected, format!("a fault: {}", fault.message()))
+        Self::mismatch(message.to_owned(), expected, format!("a fault: {}", fault.details()))
             .at(fault)
     }
 
@@ -84,7 +92,7 @@ impl Finding {
         Self { index, input, ..self }
     }
 
-    pub(super) fn in_thread(self, thread: usize) -> Self {
+    pub(crate) fn in_thread(self, thread: usize) -> Self {
         Self { thread: Some(thread), ..self }
     }
 
@@ -149,7 +157,7 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
+        f.write_str(self.details.as_ref().unwrap_or(&self.message))?;
         if let Some((file, line)) = &self.location {
             write!(f, "\n  at:       {file}:{line}")?;
         }

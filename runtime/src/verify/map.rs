@@ -1,117 +1,50 @@
-//! Verifies a map kernel.
+//! What a map kernel should give, and how that compares with what it gave.
 //!
 //! An item that fails a reference check goes no further: the plain function would only panic, and
 //! after an overflow a device might loop for ever.
 
 use super::plain::{PlainCall, PlainFunction, PlainResults, Work};
-use super::values::{Comparer, Values, show};
-use super::{Finding, Report, Tolerance};
+use super::values::{Comparer, Values};
+use super::{Finding, Report, Tolerance, nan, show::Named};
 use crate::backend::Cancellation;
-use crate::buffer::pieces;
-use crate::element::{Element, Encoder, check_fits};
-use crate::kernel::{CancelOnDrop, Items, Kernel, MapKernel};
-use crate::{Error, Result, Task, backend::code::KernelCode, lock, parallel, task::WaitMode};
+use crate::{Error, Result, backend::code::KernelCode, lock, parallel};
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 use twinkernel_ir::interpreter::{Fault, Mapper};
-use twinkernel_ir::{Item, KernelForm, Type};
+use twinkernel_ir::{Item, KernelForm, Program};
 
 /// Items that one core interprets at a time.
 const BLOCK_ITEMS: usize = 1024;
 
-#[doc(hidden)]
-impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
-    pub fn verify<'a>(
-        &'a self,
-        inputs: &'a [I::In],
-        tolerance: Tolerance,
-        plain: PlainFunction,
-    ) -> Task<'a, Report> {
-        self.kernel.verify_map(I::columns(inputs), Out::LAYOUT.size, tolerance, plain)
-    }
-}
-
-impl Kernel<'_> {
-    fn verify_map<'a>(
-        &'a self,
-        columns: Vec<Box<dyn Encoder + 'a>>,
-        output_size: usize,
-        tolerance: Tolerance,
-        plain: PlainFunction,
-    ) -> Task<'a, Report> {
-        Task::driven(move |mode| async move {
-            let stop = CancelOnDrop::new();
-            let case = Arc::new(self.map_case(&columns, output_size, stop.0.clone(), mode).await?);
-            let checked = Arc::clone(&case);
-            let expected = mode.offload(move || checked.expect(plain)).await?;
-
-            let mut actual = Values::zeroed(expected.passed.len(), output_size)?;
-            let passed = expected.columns.iter().map(|column| Box::new(column) as Box<dyn Encoder>);
-            let errors =
-                self.each(&passed.collect::<Vec<_>>(), &mut actual.decoder()).run(mode).await?;
-
-            let report = Report::new(format!("{self:?}"), case.columns[0].len);
-            mode.offload(move || case.compare(expected, actual, errors, tolerance, report)).await
-        })
-    }
-
-    async fn map_case(
-        &self,
-        columns: &[Box<dyn Encoder + '_>],
-        output_size: usize,
-        cancellation: Cancellation,
-        mode: WaitMode,
-    ) -> Result<Case> {
-        let bound = self.bind_to_target(mode).await?;
-        bound
-            .check_sizes(columns.iter().map(|column| column.element_size()).chain([output_size]))?;
-        let mut tables = Vec::new();
-        for (parameter, table) in bound.code.interface().slices.iter().zip(&self.tables) {
-            let region =
-                table.region_on(self.target(), &self.context, &parameter.name, mode).await?;
-            let mut values = Values::zeroed(table.len(), parameter.size)?;
-            region.read_into(&mut values.decoder(), table.len(), mode).await?;
-            tables.push(values);
-        }
-        columns.iter().try_for_each(|column| check_fits(&**column, "the inputs"))?;
-        let columns = columns.iter().map(|column| Values::of(&**column)).collect::<Result<_>>()?;
-        Ok(Case {
-            code: bound.code,
-            uniforms: bound.uniforms.to_vec(),
-            tables,
-            columns,
-            cancellation,
-        })
-    }
-}
-
 /// A copy of all that the kernel is given.
-struct Case {
-    code: &'static KernelCode,
-    uniforms: Vec<u8>,
-    tables: Vec<Values>,
-    columns: Vec<Values>,
-    cancellation: Cancellation,
+pub(crate) struct Case {
+    pub code: KernelCode,
+    pub uniforms: Vec<u8>,
+    pub tables: Vec<Values>,
+    pub columns: Vec<Values>,
+    pub cancellation: Cancellation,
 }
 
 /// What the reference backend and the plain function made of a case.
-struct Expected {
+pub(crate) struct Expected {
     faults: BTreeMap<usize, Fault>,
     /// The other items, whose positions here number `columns` and `plain`.
-    passed: Vec<usize>,
-    columns: Vec<Values>,
+    pub passed: Vec<usize>,
+    pub columns: Vec<Values>,
     plain: PlainResults,
 }
 
 impl Case {
-    fn signature(&self) -> (&[Item], &Type) {
+    fn signature(&self) -> (&[Item], Named<'_>) {
         match &self.code.program().form {
-            KernelForm::Map { items, output } => (items, output),
+            KernelForm::Map { items, output } => {
+                (items, Named::new(output, &self.code.program().namings.output))
+            }
             KernelForm::Grid { .. } => unreachable!("a map kernel's type has a map's code"),
         }
     }
 
-    fn expect(&self, plain: PlainFunction) -> Result<Expected> {
+    pub fn expect(&self, plain: PlainFunction) -> Result<Expected> {
         let faults = self.reference_faults()?;
         let passed: Vec<_> =
             (0..self.columns[0].len).filter(|it| !faults.contains_key(it)).collect();
@@ -131,19 +64,30 @@ impl Case {
         Ok(Expected { faults, passed, plain: call.results, columns })
     }
 
+    fn mapper(&self, program: &Program) -> Mapper<'_> {
+        Mapper::new(program, &self.uniforms, self.tables.iter().map(Values::as_table).collect())
+    }
+
+    /// Interprets the item at a position, and writes its result unless it faults.
+    fn interpret(
+        &self,
+        mapper: &mut Mapper,
+        position: usize,
+        output: &mut [u8],
+    ) -> Result<Option<Fault>> {
+        for (parameter, column) in self.columns.iter().enumerate() {
+            mapper.set_item(parameter, column.get(position));
+        }
+        Ok(mapper.run(position, output, &|| self.cancellation.is_cancelled())?)
+    }
+
     fn reference_faults(&self) -> Result<BTreeMap<usize, Fault>> {
-        let faults = Mutex::new(BTreeMap::new());
-        parallel::try_for_each(pieces(0..self.columns[0].len, BLOCK_ITEMS), |items| {
-            let tables = self.tables.iter().map(Values::as_table).collect();
-            let mut mapper = Mapper::new(self.code.program(), &self.uniforms, tables);
+        let (faults, len) = (Mutex::new(BTreeMap::new()), self.columns[0].len);
+        parallel::try_for_each((0..len).step_by(BLOCK_ITEMS), |first| {
+            let mut mapper = self.mapper(self.code.program());
             let mut output = vec![0; self.code.interface().output_size];
-            for index in items {
-                for (parameter, column) in self.columns.iter().enumerate() {
-                    mapper.set_item(parameter, column.get(index));
-                }
-                if let Some(fault) =
-                    mapper.run(index, &mut output, &|| self.cancellation.is_cancelled())?
-                {
+            for index in first..len.min(first + BLOCK_ITEMS) {
+                if let Some(fault) = self.interpret(&mut mapper, index, &mut output)? {
                     lock(&faults).insert(index, fault);
                 }
             }
@@ -152,7 +96,37 @@ impl Case {
         Ok(std::mem::take(&mut lock(&faults)))
     }
 
-    fn compare(
+    /// The columns hold these `items` of a call, for which the device gave `actual` unless it failed.
+    pub(super) fn compare_sample(
+        &self,
+        items: &[usize],
+        actual: Option<Values>,
+        report: &mut Report,
+    ) -> Result<()> {
+        let (program, output) = (self.code.program(), self.signature().1);
+        let (mut mapper, comparer) =
+            (self.mapper(program), Comparer::new(output, Tolerance::default()));
+        let actual = actual.map(|actual| actual.in_use(output)).transpose()?;
+        let mut result = Values::zeroed(1, self.code.interface().output_size)?;
+        for (position, &item) in items.iter().enumerate() {
+            let finding = match (self.interpret(&mut mapper, position, result.get_mut(0))?, &actual)
+            {
+                (Some(fault), _) => Some(Finding::of_reference(program, &fault)),
+                (None, Some(actual)) => mismatch(
+                    &comparer,
+                    [result.in_use(output)?.get(0), actual.get(position)],
+                    "reference backend",
+                ),
+                (None, None) => None,
+            };
+            finding
+                .into_iter()
+                .for_each(|it| report.add(|| it.of_input(item, self.show_input(position))));
+        }
+        Ok(())
+    }
+
+    pub fn compare(
         &self,
         Expected { faults, passed, plain, .. }: Expected,
         mut actual: Values,
@@ -175,30 +149,41 @@ impl Case {
             match (plain.failures.get(&position), errors.get(&position)) {
                 (reason, Some(error)) => {
                     let fault = error.as_fault().ok_or_else(|| error.clone())?;
-                    let expected = || reason.cloned().unwrap_or_else(|| show(output, expected));
+                    let expected = || reason.cloned().unwrap_or_else(|| output.show(expected));
                     add(&|| Finding::unexpected_fault(expected(), fault));
                 }
                 (Some(reason), None) => {
-                    add(&|| Finding::unexpected_panic(reason, show(output, actual)))
+                    add(&|| Finding::unexpected_panic(reason, output.show(actual)))
                 }
-                (None, None) => {
-                    let Some(leaf) = comparer.difference(expected, actual) else { continue };
-                    add(&|| {
-                        let (path, [expected, actual]) =
-                            comparer.describe(leaf, [expected, actual]);
-                        let message = format!("`result{path}` differs from the plain function's");
-                        Finding::mismatch(message, expected, actual)
-                    });
-                }
+                (None, None) if comparer.difference(expected, actual).is_some() => add(&|| {
+                    mismatch(&comparer, [expected, actual], "plain function").expect("they differ")
+                }),
+                (None, None) => {}
             }
+        }
+        if let Some(position) = nan::first_with_nan(&plain.outputs[0], output.ty) {
+            let result = &mut vec![0; self.code.interface().output_size];
+            let run = |program: &Program| {
+                self.interpret(&mut self.mapper(program), passed[position], result)
+            };
+            nan::note_origin(self.code.program(), &mut report, run)?;
         }
         Ok(report)
     }
 
     fn show_input(&self, index: usize) -> String {
-        let items = self.signature().0.iter().zip(&self.columns);
-        let shown = items
-            .map(|(item, column)| format!("{} = {}", item.name, show(&item.ty, column.get(index))));
+        let items =
+            self.signature().0.iter().zip(&self.code.program().namings.items).zip(&self.columns);
+        let shown = items.map(|((item, naming), column)| {
+            format!("{} = {}", item.name, Named::new(&item.ty, naming).show(column.get(index)))
+        });
         shown.collect::<Vec<_>>().join(", ")
     }
+}
+
+/// `values` are the `oracle`'s result and the device's.
+fn mismatch(comparer: &Comparer, values: [&[u8]; 2], oracle: &str) -> Option<Finding> {
+    let (path, [expected, actual]) =
+        comparer.describe(comparer.difference(values[0], values[1])?, values);
+    Some(Finding::mismatch(format!("`result{path}` differs from the {oracle}'s"), expected, actual))
 }

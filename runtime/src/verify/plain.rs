@@ -32,7 +32,7 @@ pub(super) enum Work<'a> {
     Nothing,
 }
 
-pub(super) struct PlainResults {
+pub(crate) struct PlainResults {
     /// A map's results, or the slices that a grid writes. They must have their sizes beforehand.
     pub outputs: Vec<Values>,
     pub normalizers: Vec<Normalizer>,

@@ -20,12 +20,12 @@ pub struct Report {
 
 impl Report {
     /// `kernel` names it and its device.
-    pub(super) fn new(kernel: String, inputs: usize) -> Self {
+    pub(crate) fn new(kernel: String, inputs: usize) -> Self {
         Self { kernel, inputs, findings: Vec::new(), finding_count: 0, notes: Vec::new() }
     }
 
     /// Counts a finding, and makes it if there is room.
-    pub(super) fn add(&mut self, finding: impl FnOnce() -> Finding) {
+    pub(crate) fn add(&mut self, finding: impl FnOnce() -> Finding) {
         self.finding_count += 1;
         if self.findings.len() < KEPT {
             self.findings.push(finding());
@@ -53,7 +53,8 @@ impl Report {
         self.finding_count
     }
 
-    /// What could not be compared as it was, since Rust and the GPU leave it open.
+    /// What could not be compared as it was, since Rust and the GPU leave it open, and where
+    /// a NaN in the results was made.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

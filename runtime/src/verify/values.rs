@@ -1,17 +1,15 @@
-//! Elements in device layout: holding, comparing and showing them.
+//! Elements in device layout: holding and comparing them.
 
 use super::Tolerance;
+use super::show::{Named, SHOWN};
 use crate::Result;
 use crate::bytes::AlignedBytes;
 use crate::element::{BytesMut, Element, Encoder};
 use std::ops::Range;
+use twinkernel_ir::Leaf;
 use twinkernel_ir::interpreter::Buffer;
-use twinkernel_ir::{Leaf, Type};
 
-/// How many elements of an array are shown.
-const SHOWN: usize = 8;
-
-pub(super) struct Values {
+pub(crate) struct Values {
     bytes: AlignedBytes,
     pub len: usize,
     element_size: usize,
@@ -29,6 +27,15 @@ impl Values {
     pub fn of(values: &dyn Encoder) -> Result<Self> {
         let mut encoded = Self::zeroed(values.count(), values.element_size())?;
         values.encode(0..encoded.len, &mut encoded.bytes);
+        Ok(encoded)
+    }
+
+    /// These parts of `values`, one after the other.
+    pub fn of_parts(values: &dyn Encoder, parts: &[Range<usize>]) -> Result<Self> {
+        let mut encoded = Self::zeroed(parts.iter().map(Range::len).sum(), values.element_size())?;
+        for (position, item) in parts.iter().cloned().flatten().enumerate() {
+            values.encode(item..item + 1, encoded.get_mut(position));
+        }
         Ok(encoded)
     }
 
@@ -72,8 +79,15 @@ impl Values {
         }
     }
 
-    pub fn show(&self, element: &Type) -> String {
-        show_array(element, self.len, &self.bytes)
+    /// The same with no Rust type at hand.
+    pub(super) fn in_use(&self, element: Named) -> Result<Self> {
+        let mut kept = Self::zeroed(self.len, self.element_size)?;
+        (0..self.len).for_each(|index| element.copy_in_use(self.get(index), kept.get_mut(index)));
+        Ok(kept)
+    }
+
+    pub(super) fn show(&self, element: Named) -> String {
+        element.show_all(self.len, &self.bytes)
     }
 }
 
@@ -93,14 +107,14 @@ impl Encoder for &Values {
 
 /// Compares values of one type.
 pub(super) struct Comparer<'a> {
-    ty: &'a Type,
+    ty: Named<'a>,
     leaves: Vec<Leaf>,
     tolerance: Tolerance,
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(ty: &'a Type, tolerance: Tolerance) -> Self {
-        Self { ty, leaves: ty.leaves(), tolerance }
+    pub fn new(ty: Named<'a>, tolerance: Tolerance) -> Self {
+        Self { ty, leaves: ty.ty.leaves(), tolerance }
     }
 
     /// The first scalar that is too far off.
@@ -114,41 +128,11 @@ impl<'a> Comparer<'a> {
             .all(|index| self.difference(expected.get(index), actual.get(index)).is_none())
     }
 
-    /// The path to a difference, such as `.1[20]`, and both values of what it names.
+    /// The path to a difference, such as `.rows[20]`, and both values of what it names.
     pub fn describe(&self, leaf: Leaf, values: [&[u8]; 2]) -> (String, [String; 2]) {
-        if self.leaves.len() <= SHOWN {
-            return (String::new(), values.map(|bytes| show(self.ty, bytes)));
-        }
-        let (mut path, mut ty, mut offset) = (String::new(), self.ty, leaf.offset as u32);
-        while ty.as_scalar().is_none() {
-            let part =
-                (0..ty.part_count()).rfind(|part| ty.offset_of(*part) <= offset).unwrap_or(0);
-            path += &if matches!(ty, Type::Array(..)) {
-                format!("[{part}]")
-            } else {
-                format!(".{part}")
-            };
-            (offset, ty) = (offset - ty.offset_of(part), ty.part(part));
-        }
-        (path, values.map(|bytes| leaf.read(bytes).to_string()))
+        let is_short = self.leaves.len() <= SHOWN;
+        let (path, part, start) =
+            if is_short { (String::new(), self.ty, 0) } else { self.ty.find(leaf.offset) };
+        (path, values.map(|bytes| part.show(&bytes[start..])))
     }
-}
-
-/// The value at the start of `bytes`.
-pub(super) fn show(ty: &Type, bytes: &[u8]) -> String {
-    match ty {
-        Type::Scalar(scalar) => Leaf { offset: 0, scalar: *scalar }.read(bytes).to_string(),
-        Type::Array(element, len) => show_array(element, *len as usize, bytes),
-        Type::Struct(_) => {
-            let field = |index| show(ty.part(index), &bytes[ty.offset_of(index) as usize..]);
-            format!("({})", (0..ty.part_count()).map(field).collect::<Vec<_>>().join(", "))
-        }
-    }
-}
-
-fn show_array(element: &Type, len: usize, bytes: &[u8]) -> String {
-    let shown =
-        (0..len.min(SHOWN)).map(|index| show(element, &bytes[index * element.size() as usize..]));
-    let rest = (len > SHOWN).then(|| format!("and {} more", len - SHOWN));
-    format!("[{}]", shown.chain(rest).collect::<Vec<_>>().join(", "))
 }

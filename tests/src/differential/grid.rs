@@ -38,10 +38,11 @@ struct Inputs {
     words: Vec<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct FailedCheck {
     thread: usize,
     line: u32,
+    details: String,
 }
 
 /// Each thread's result, or the faults that may be reported, lowest first.
@@ -65,18 +66,20 @@ impl GridCase {
             let actual = match self.run(&context, &inputs) {
                 refusal if is_refused(&context, &refusal) => return None,
                 Ok(results) => Ok(results),
-                Err(Error::Fault(fault)) => {
-                    Err(FailedCheck { thread: fault.index(), line: fault.line() })
-                }
+                Err(Error::Fault(fault)) => Err(FailedCheck {
+                    thread: fault.index(),
+                    line: fault.line(),
+                    details: fault.details().into(),
+                }),
                 Err(error) => return Some(format!("{backend:?}: {error}").replace('\n', " ")),
             };
             // The first backend settles which fault it is, for all.
             if let (Err(check), Err(checks)) = (&actual, &mut allowed)
                 && checks.contains(check)
             {
-                *checks = vec![*check];
+                *checks = vec![check.clone()];
             }
-            let expected = allowed.clone().map_err(|checks| checks[0]);
+            let expected = allowed.clone().map_err(|checks| checks[0].clone());
             let thread = match (&actual, &expected) {
                 _ if actual == expected => return None,
                 (Ok(actual), Ok(expected)) => {
@@ -117,7 +120,7 @@ impl GridCase {
         let Some(last) = faults.iter().position(|(_, follows)| !follows) else {
             return Ok(results);
         };
-        Err(faults[..=last].iter().map(|(check, _)| *check).collect())
+        Err(faults[..=last].iter().map(|(check, _)| check.clone()).collect())
     }
 
     fn run_workgroup(
@@ -146,8 +149,10 @@ impl GridCase {
                     Ok(Ok(result)) if position.is_in_grid => results[position.index] = result,
                     Ok(_) => {}
                     Err(fault) => {
-                        let line = fault.line() - self.lines_to_plain;
-                        faults.push((FailedCheck { thread: position.index, line }, follows));
+                        let (line, details) =
+                            (fault.line() - self.lines_to_plain, fault.details().into());
+                        faults
+                            .push((FailedCheck { thread: position.index, line, details }, follows));
                     }
                 }
                 false

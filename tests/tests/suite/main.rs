@@ -11,6 +11,7 @@ mod generated;
 mod grid;
 mod language;
 mod linking;
+mod messages;
 mod numbers;
 mod pipelines;
 mod platforms;

@@ -9,7 +9,6 @@ fn all_errors_come_in_one_build(n: u32) -> u32 {
     let evens: [u32; 2] = (0..n).collect::<Vec<_>>().try_into().unwrap();
     let name = String::from("kernel");
     let digits = n.to_string().len();
-    println!("{n}");
     let label = format!("{n}");
     zeros[0] + *boxed + evens[0] + (name.len() + digits + label.len()) as u32
 }

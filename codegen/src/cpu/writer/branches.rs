@@ -5,6 +5,7 @@ use crate::cpu::cost::time;
 use crate::cpu::out::Emit;
 use crate::cpu::syntax::Value;
 use twinkernel_ir::{BinaryOp, Operand, Operation, Place, Root, Statement, Step, walk};
+use twinkernel_middle::analysis::PanicBranch;
 
 /// A branch of up to this many statements is cheaper to run than to test for lanes that take it.
 const MOST_UNGUARDED_STATEMENTS: usize = 12;
@@ -141,6 +142,6 @@ fn is_worth_copying(block: &[Statement]) -> bool {
                 !matches!(operation, Operation::Call(..))
             }
             Statement::Store(..) | Statement::Check { .. } => true,
-            _ => false,
+            _ => PanicBranch::of(statement).is_some(),
         })
 }

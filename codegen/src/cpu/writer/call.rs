@@ -86,6 +86,7 @@ impl Writer<'_> {
         let cost = self.require(callee, target);
         self.charge(cost.time);
         self.cost.lines += cost.lines;
+        self.cost.cold_lines += cost.cold_lines;
         self.cost.bytes += cost.bytes;
         let ty = self.kernel.program.functions[callee.index()].result.clone();
         let ty = ty.unwrap_or_else(unit_type);

@@ -6,34 +6,71 @@ use crate::cpu::kernel::Target;
 use crate::cpu::out::Emit;
 use std::fmt::Display;
 use twinkernel_ir::{Operand, SiteId};
+use twinkernel_middle::analysis::PanicBranch;
 
 impl Writer<'_> {
-    pub(super) fn check(&mut self, condition: Operand, site: SiteId) {
+    pub(super) fn check(&mut self, condition: Operand, site: SiteId, values: &[Operand]) {
         self.comment_on(site, &self.kernel.program.sites[site.index()].message);
-        let (holds, site) = (self.operand(condition), site.0);
         if condition == false.into() {
-            return self.fail(site);
+            self.note_values(values);
+            return self.fail(site.0);
         }
-        if holds.is_uniform() {
+        self.unless(condition, true, |writer, failing| match failing {
+            Some(failing) => writeln!(writer, "thread.fail({failing}.to_set(), {});", site.0),
+            None => writer.fail(site.0),
+        });
+    }
+
+    /// A check that computes its message first, which is taken to cost nothing.
+    pub(super) fn panic_branch(&mut self, branch: &PanicBranch<'_>) {
+        let &PanicBranch { condition, fails_if, body } = branch;
+        self.unless(condition, !fails_if, |writer, failing| {
+            let lines = writer.out.lines();
+            writer.weighted(0.0, |writer| match failing {
+                Some(failing) => {
+                    let name = writer.fresh("panic");
+                    writeln!(writer, "let entered_{name} = mask;");
+                    writeln!(writer, "mask = {failing};");
+                    writer.branch(name.clone(), |writer| _ = writer.statements(body));
+                    writeln!(writer, "mask = entered_{name};");
+                }
+                None if writer.kernel.explains_faults(writer.target) => _ = writer.statements(body),
+                None => _ = writer.statements(&body[body.len() - 1..]),
+            });
+            writer.cost.cold_lines += (writer.out.lines() - lines).saturating_sub(1);
+        });
+    }
+
+    /// Has the threads fail for which `condition` is not `expected`. `fail` is given the failing lanes
+    /// if the others go on, and must else leave.
+    fn unless(
+        &mut self,
+        condition: Operand,
+        expected: bool,
+        fail: impl FnOnce(&mut Self, Option<&str>),
+    ) {
+        let tested = self.operand(condition);
+        if tested.is_uniform() {
             self.charge(time::SCALAR);
-            return self.block(format_args!("if !{holds}"), |writer| writer.fail(site));
+            let not = if expected { "!" } else { "" };
+            return self.block(format_args!("if {not}{tested}"), |writer| fail(writer, None));
         }
         self.charge(2.0 * time::VECTOR);
-        let failing = format!("mask.without({holds})");
+        let [failing, passing] = if expected { ["without", "and"] } else { ["and", "without"] }
+            .map(|method| format!("mask.{method}({tested})"));
         // Where the scalar test passes, rustc need not compute the vector comparison at all.
-        let header = match self.scalar_test(condition).filter(|scalar| scalar.outcome) {
+        let header = match self.scalar_test(condition).filter(|scalar| scalar.outcome == expected) {
             Some(scalar) => format!("if !{} && {failing}.any()", scalar.test),
             None => format!("if {failing}.any()"),
         };
         self.block(header, |writer| {
-            if writer.kernel.masks_failed_lanes(writer.target) {
-                writeln!(writer, "thread.fail({failing}.to_set(), {site});");
-                writeln!(writer, "mask = mask.and({holds});");
-                writer.lose_lanes();
-                writer.skip_if_none();
-            } else {
-                writer.fail(site);
+            if !writer.kernel.masks_failed_lanes(writer.target) {
+                return fail(writer, None);
             }
+            fail(writer, Some(&failing));
+            writeln!(writer, "mask = {passing};");
+            writer.lose_lanes();
+            writer.skip_if_none();
         });
     }
 

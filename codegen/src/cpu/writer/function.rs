@@ -24,7 +24,7 @@ impl Writer<'_> {
 
         let is_cold = self.kernel.program.functions[id.index()].cold;
         let copies = self.kernel.call_counts[id.index()].saturating_sub(1);
-        let is_inlined = !is_cold && cost.lines * copies <= MOST_COPIED_LINES;
+        let is_inlined = !is_cold && cost.hot_lines() * copies <= MOST_COPIED_LINES;
         match target {
             Target::Scalar => {
                 write_scalar(&mut self.functions.scalar, &signature, body, is_inlined, is_cold);
@@ -35,8 +35,8 @@ impl Writer<'_> {
             cost.time = 0.0;
         }
         // Only the first call pays for building a function that is not inlined.
-        let lines = if is_inlined { cost.lines } else { 1 };
-        self.functions.costs.insert((id, target), Cost { lines, ..cost });
+        let later = if is_inlined { cost } else { Cost { lines: 1, cold_lines: 0, ..cost } };
+        self.functions.costs.insert((id, target), later);
         cost
     }
 

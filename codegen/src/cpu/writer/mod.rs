@@ -25,6 +25,7 @@ mod function;
 mod locals;
 mod loops;
 mod memory;
+mod messages;
 mod operation;
 mod places;
 mod statements;

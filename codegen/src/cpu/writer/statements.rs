@@ -3,6 +3,7 @@
 use super::{Construct, ConstructKind, Writer};
 use crate::cpu::out::Emit;
 use twinkernel_ir::{Label, Operand, Place, Statement};
+use twinkernel_middle::analysis::PanicBranch;
 use twinkernel_middle::edit::is_panic;
 
 impl Writer<'_> {
@@ -25,9 +26,10 @@ impl Writer<'_> {
             Statement::Let(id, operation) => self.define(*id, operation),
             Statement::Run(operation) => self.run(operation),
             Statement::Store(place, value) => self.assign(place, *value),
-            Statement::If { condition, then, otherwise, .. } => {
-                self.conditional(*condition, then, otherwise);
-            }
+            Statement::If { condition, then, otherwise, .. } => match PanicBranch::of(statement) {
+                Some(branch) => self.panic_branch(&branch),
+                None => self.conditional(*condition, then, otherwise),
+            },
             Statement::Block { label, body } => self.labelled_block(*label, body),
             Statement::Loop { label, body, site } => {
                 self.comment_on(*site, "a loop");
@@ -44,7 +46,9 @@ impl Writer<'_> {
             Statement::Break(_) | Statement::Continue(_) | Statement::Return(None) => {
                 self.jump(statement);
             }
-            Statement::Check { condition, site } => self.check(*condition, *site),
+            Statement::Check { condition, site, values } => self.check(*condition, *site, values),
+            Statement::Show { record, values } => self.show(*record, values),
+            Statement::Computed { .. } => unreachable!("the passes leave none"),
             Statement::Abandon { condition, site } => self.abandon(*condition, *site),
             Statement::Barrier(_) => unreachable!("barriers lie between phases"),
         }

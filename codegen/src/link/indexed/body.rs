@@ -6,9 +6,10 @@ use crate::limits::MACRO_TOKENS;
 use crate::link::ItemId;
 use crate::link::configure::Environment;
 use crate::link::library_path::{self, Outcome, is_capitalised, names_of, replace_prefix, splice};
+use crate::link::variables::name_of;
 use crate::link::variables::{Hygiene, Outside};
 use crate::link::walk::{self, Names};
-use crate::source::syntax::{Context, Delimiter, Group, ItemKind, Token};
+use crate::source::syntax::{Context, Delimiter, Group, ItemKind, Kind, Token};
 use crate::source::{Expanded, Item, Meaning, Namespace, Site, WrittenPath};
 use proc_macro2::{Ident, Span, TokenStream};
 use std::collections::HashMap;
@@ -41,7 +42,16 @@ impl<'l> Body<'l> {
     }
 
     fn written(&self, path: &Path) -> Option<WrittenPath> {
-        let segments = path.segments.iter().map(|segment| self.token(segment.ident.span()));
+        let segments = path.segments.iter().map(|segment| {
+            let token = self.token(segment.ident.span())?;
+            // A name that a format string captures has that string's span.
+            let is_captured = matches!(token.kind, Kind::Literal);
+            Some(if is_captured {
+                token.with(Kind::Word, name_of(&segment.ident).leak())
+            } else {
+                token
+            })
+        });
         Some(WrittenPath {
             root: path.leading_colon.and_then(|colons| self.token(colons.spans[0])),
             segments: segments.collect::<Option<_>>()?,

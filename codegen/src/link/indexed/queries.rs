@@ -153,6 +153,10 @@ impl Items for Linker {
         }
     }
 
+    fn column(&self, span: Span) -> usize {
+        self.spans.token(span).map_or(0, |token| token.at.column()) + 1
+    }
+
     fn place(&self, span: Span) -> (String, u32) {
         let token =
             self.spans.token(span).or_else(|| Some(self.holders.borrow().first()?.1.written.name));

@@ -3,8 +3,8 @@
 use crate::typeck::definitions::Definitions;
 use crate::typeck::ty::{Kind, Mutability, Ty};
 use crate::typeck::typed::{
-    Body, Closure, Condition, Expr, ExprKind, Pattern, PatternKind, Projection, Statement,
-    VariableId,
+    Body, Closure, Condition, Expr, ExprKind, FormatTarget, Pattern, PatternKind, Projection,
+    Statement, VariableId,
 };
 use proc_macro2::Span;
 use std::ops::Range;
@@ -189,8 +189,12 @@ impl<'b> Walker<'_, 'b> {
             E::Closure(closure) => self.closure(closure, expr.span),
             E::Construct { fields, base, .. } => self.construct(fields, base.as_deref()),
             E::Array(elements) => elements.iter().for_each(|element| self.value(element)),
-            E::Repeat(inner) | E::Unary(_, inner) | E::Cast(inner) | E::Panic(inner) => {
-                self.value(inner)
+            E::Repeat(inner) | E::Unary(_, inner) | E::Cast(inner) => self.value(inner),
+            E::Format(format) => {
+                format.arguments.iter().flatten().for_each(|argument| self.value(argument));
+                if let FormatTarget::Panic(message) = &format.target {
+                    self.value(message);
+                }
             }
             E::Borrow(mutability, place) => self.access(place, borrow(*mutability)),
             E::Call(callee, arguments) => {

@@ -1,14 +1,17 @@
 //! Writes the impls that `#[derive]` makes, and those that `core` has for tuples, as library text.
 
-use super::{Definition, Definitions, MemberSource, Origin};
+use super::{Definition, Definitions, MemberSource, Origin, name_of};
 use crate::library::{LangItem, index};
 use crate::link::derives;
 use crate::typeck::ty::{DefId, Head, Kind, Primitive, Ty};
+use twinkernel_ir::format::Style;
 
 /// A struct, a tuple or a variant.
 struct Shape {
     /// `None` for a tuple.
     path: Option<String>,
+    /// As `Debug` shows it.
+    name: String,
     fields: Vec<String>,
     is_default: bool,
 }
@@ -24,6 +27,22 @@ impl Shape {
             ),
             None => format!("({})", join(fields.map(|(i, _)| part(i) + ","))),
         }
+    }
+
+    /// The statements that show the fields `a0`, `a1`….
+    fn debug_steps(&self) -> String {
+        let name = &self.name;
+        let has_names = match self.fields.first() {
+            Some(first) => first.starts_with(|it: char| !it.is_ascii_digit()),
+            None if self.path.is_some() => return format!("intrinsic::write_str({name:?});"),
+            None => return "f.pad(\"()\");".to_owned(),
+        };
+        let entries = self.fields.iter().enumerate().map(|(i, field)| {
+            let label = if has_names { field.trim_start_matches("r#") } else { "" };
+            format!("debug_entry({label:?}, a{i}, f);")
+        });
+        let open = if has_names { "open_struct" } else { "open_tuple" };
+        format!("intrinsic::{open}({name:?}, f); {} intrinsic::close();", join(entries))
     }
 
     /// An arm for two values of this shape, whose fields are `a0`, `a1`… and `b0`, `b1`….
@@ -45,6 +64,7 @@ fn shapes_of(definition: &Definition) -> Vec<Shape> {
         } else {
             "Self".to_owned()
         }),
+        name: if definition.is_enum() { name_of(&variant.ident) } else { definition.name.clone() },
         fields: variant.fields.members().map(|member| quote::quote!(#member).to_string()).collect(),
         is_default: !definition.is_enum()
             || variant.attrs.iter().any(|attribute| attribute.path().is_ident("default")),
@@ -126,6 +146,17 @@ fn method(
             }
             Some(("hash", format!("fn hash<H: Hasher>(&self, state: &mut H) {{ {body} }}")))
         }
+        LangItem::Format(Style::Debug) => {
+            let arms = join(shapes.iter().map(|shape| {
+                format!("{} => {{ {} }}", shape.spell(|i| format!("a{i}")), shape.debug_steps())
+            }));
+            // An enum with no variants has no value to match.
+            let body = if shapes.is_empty() { arms } else { format!("match self {{ {arms} }}") };
+            Some((
+                "fmt",
+                format!("fn fmt(&self, f: &mut Formatter) -> FmtResult {{ {body} Ok(()) }}"),
+            ))
+        }
         LangItem::Default => {
             let value = shapes
                 .iter()
@@ -153,8 +184,12 @@ impl Definitions {
         // Of each generic parameter, whether it is a constant.
         let (parameters, shapes, is_copy): (Vec<bool>, _, _) = match kind {
             Kind::Tuple => {
-                let shape =
-                    Shape { path: None, fields: vec![String::new(); len], is_default: true };
+                let shape = Shape {
+                    path: None,
+                    name: String::new(),
+                    fields: vec![String::new(); len],
+                    is_default: true,
+                };
                 (vec![false; len], vec![shape], false)
             }
             Kind::Adt(id) if derives(&self.get(id).attributes, of.name()) => {

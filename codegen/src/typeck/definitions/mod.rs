@@ -48,6 +48,8 @@ pub(crate) struct Definitions {
     parameter_types: written::ParameterTypes,
     reasons: refused::Reasons,
     problems: RefCell<Vec<Problem>>,
+    /// Those of code that was left out. They are reported only if they turn out to matter.
+    withheld: RefCell<Vec<Problem>>,
     /// Whether an item was used whose errors are reported elsewhere.
     met_broken_item: Cell<bool>,
 }
@@ -64,6 +66,7 @@ impl Definitions {
             parameter_types: RefCell::default(),
             reasons: refused::Reasons::default(),
             problems: RefCell::default(),
+            withheld: RefCell::default(),
             met_broken_item: Cell::new(false),
         }
     }
@@ -88,6 +91,22 @@ impl Definitions {
 
     pub(crate) fn has_problems(&self) -> bool {
         self.met_broken_item.get() || !self.problems.borrow().is_empty()
+    }
+
+    /// Withholds the problems that `work` reports, and gives whether there were none.
+    pub(crate) fn tentatively<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let (earlier, was_broken) = (self.problems.take(), self.met_broken_item.take());
+        let result = work();
+        let (own, is_broken) =
+            (self.problems.replace(earlier), self.met_broken_item.replace(was_broken));
+        let is_clean = own.is_empty() && !is_broken;
+        self.withheld.borrow_mut().extend(own);
+        (result, is_clean)
+    }
+
+    /// An item's problems are reported once, so code that needs it after all would fail with none.
+    pub(crate) fn report_withheld(&self) {
+        self.problems.borrow_mut().extend(self.withheld.take());
     }
 
     pub(crate) fn problems(&self) -> Vec<Problem> {

@@ -26,7 +26,10 @@ impl Inference<'_> {
             E::Reference(reference) => self.reference(reference, expected),
             E::Field(field) => self.field(field),
             E::Index(index) => self.index(index),
-            E::Call(call) => self.call(call, expected),
+            E::Call(call) => match macros::Invocation::of(&call.func) {
+                Some(invocation) => self.format(&invocation, &call.args),
+                None => self.call(call, expected),
+            },
             E::MethodCall(call) => self.method_call(call, expected),
             E::Closure(closure) => self.closure(closure, expected),
             E::Tuple(tuple) => self.tuple(tuple, expected),
@@ -57,18 +60,10 @@ impl Inference<'_> {
         expr
     }
 
-    /// Of the user's macros, the linker has left only `panic!` and `compile_error!`.
+    /// The library's macros. Of the user's, the linker has left only `compile_error!` here.
     pub(super) fn macro_call(&mut self, call: &syn::Macro, expected: Option<&Ty>) -> Expr {
-        if let Some(message) = macros::panic_message(call) {
-            let (span, message) = (call.path.segments[0].ident.span(), self.message(&message));
-            self.diverges = true;
-            return Expr {
-                kind: ExprKind::Panic(Box::new(message)),
-                ty: Ty::leaf(Kind::Never),
-                span,
-            };
-        }
-        match macros::expand(call) {
+        match macros::expand(call, Some(&mut |_| None)) {
+            Ok(E::Macro(_)) => self.refuse(&call.path, "a kernel has no such macro"),
             Ok(expansion) => self.expression(&expansion, expected),
             Err(error) => self.refuse(&call.path, error),
         }

@@ -5,7 +5,7 @@ use super::autoderef::MOST_DEREFS;
 use crate::library::{LangItem, Marker};
 use crate::problem::{Problem, missing_impl};
 use crate::typeck::definitions::{Syntax, name_of};
-use crate::typeck::solve::Solver;
+use crate::typeck::solve::{Selection, Solver};
 use crate::typeck::ty::{Bound, DefId, Head, Kind, Mutability, Predicate, Ty};
 use crate::typeck::typed::Expr;
 use proc_macro2::Ident;
@@ -216,6 +216,15 @@ impl Inference<'_> {
 
     pub(super) fn applies_to(&mut self, member: DefId, subject: &Ty) -> bool {
         let is_known = self.solver.head_of(subject).is_some() && subject.kind() != Kind::Error;
+        let definition = self.definitions.get(member);
+        if let (Some(LangItem::FormatMethod(_)), Some(of)) =
+            (definition.lang_item, definition.parent)
+        {
+            let bound = Bound { of, arguments: vec![subject.clone()] };
+            let is_seen =
+                |solver: &mut Solver| !matches!(solver.select_seen(&bound), Selection::Missing);
+            return is_known && self.solver.is_possible(is_seen);
+        }
         is_known
             && self.solver.is_possible(|solver| owner_arguments(solver, member, subject).is_some())
     }

@@ -10,6 +10,7 @@ mod call;
 mod coerce;
 mod control;
 mod expression;
+mod format;
 mod literal;
 mod method;
 mod operator;
@@ -32,7 +33,16 @@ use twinkernel_ir::Scalar;
 
 /// Infers a function or a constant. `template` has the generic arguments of one from the library.
 pub(crate) fn infer(definitions: &Definitions, owner: DefId, template: Option<&[Ty]>) -> Body {
-    let attempt = |float| Inference::new(definitions, owner, template, float).run();
+    let attempt = |float| {
+        let inference = || Inference::new(definitions, owner, template, float);
+        let (body, bare_constant, has_optional_code) = inference().run();
+        if body.problems.is_empty() || !has_optional_code {
+            return (body, bare_constant);
+        }
+        // The arguments of a panic may be the cause, and no kernel is refused over those.
+        let (body, bare_constant, _) = Inference { has_panic_details: false, ..inference() }.run();
+        (body, bare_constant)
+    };
     let (mut as_double, bare_constant) = attempt(Scalar::F64);
     let Some(span) = bare_constant else { return as_double };
     // Only rustc knows where a bare `PI` was imported from, but seldom do both readings type-check.
@@ -69,6 +79,9 @@ struct Inference<'a> {
     mentions: Vec<DefId>,
     /// The results of `collect` and its kin, which may turn out to be types that kernels lack.
     made: Vec<(Ty, Span)>,
+    /// Whether the arguments of panics are inferred, and whether there were any.
+    has_panic_details: bool,
+    has_optional_code: bool,
 }
 
 /// A loop or a labelled block around this point.
@@ -107,10 +120,12 @@ impl<'a> Inference<'a> {
             bare_float_constant: None,
             mentions: Vec::new(),
             made: Vec::new(),
+            has_panic_details: true,
+            has_optional_code: false,
         }
     }
 
-    fn run(mut self) -> (Body, Option<Span>) {
+    fn run(mut self) -> (Body, Option<Span>, bool) {
         let definition = self.definitions.get(self.owner);
         self.solver.here = definition.span;
         let (parameters, value) = match &definition.syntax {
@@ -153,7 +168,7 @@ impl<'a> Inference<'a> {
                 Err(problem) => body.problems.push(problem),
             }
         }
-        (body, self.bare_float_constant)
+        (body, self.bare_float_constant, self.has_optional_code)
     }
 
     fn function_header(

@@ -1,7 +1,7 @@
 //! Which traits, members and fields the code that is being inferred can see.
 
 use super::Inference;
-use crate::library::{Marker, known};
+use crate::library::{LangItem, Marker, known};
 use crate::typeck::definitions::{Origin, Syntax, name_of};
 use crate::typeck::ty::{DefId, Kind, Ty};
 use proc_macro2::Ident;
@@ -35,6 +35,13 @@ impl Inference<'_> {
             let users = users.into_iter().filter_map(|id| definitions.linked(id));
             let users = users.chain(own.filter(|own| !definitions.get(*own).is_library()));
             members.splice(..0, users.filter_map(|of| definitions.member(of, &text)));
+        } else {
+            // Of the traits with a `fmt`, only the impl's own is sure to be in scope.
+            members.retain(|member| {
+                let member = definitions.get(*member);
+                !matches!(member.lang_item, Some(LangItem::FormatMethod(_)))
+                    || member.parent == self.own_trait()
+            });
         }
         members.retain(|member| self.can_see(*member));
         members

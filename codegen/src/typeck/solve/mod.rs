@@ -276,7 +276,8 @@ impl<'a> Solver<'a> {
     /// The impl for a bound without parameters.
     pub(crate) fn implementation(definitions: &'a Definitions, bound: &Bound) -> Selection {
         let mut solver = Self::new(definitions, Vec::new());
-        match solver.select(bound) {
+        let formats = matches!(definitions.get(bound.of).lang_item, Some(LangItem::Format(_)));
+        match if formats { solver.select_seen(bound) } else { solver.select(bound) } {
             Selection::Impl(..) if !solver.solve_from(0) => Selection::Missing,
             Selection::Impl(block, arguments) => {
                 Selection::Impl(block, arguments.iter().map(|ty| solver.resolve(ty)).collect())

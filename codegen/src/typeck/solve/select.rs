@@ -39,12 +39,20 @@ impl Solver<'_> {
 
     /// Where only one impl fits, this also infers the bound's types from it.
     pub(crate) fn select(&mut self, bound: &Bound) -> Selection {
+        match self.definitions.get(bound.of).has(Marker::Assumed) {
+            true => Selection::Assumed,
+            false => self.select_seen(bound),
+        }
+    }
+
+    /// Like [`Self::select`], but it takes no trait on trust.
+    pub(crate) fn select_seen(&mut self, bound: &Bound) -> Selection {
         if !self.take_step() {
             return Selection::Missing;
         }
         let subject = self.shallow(&bound.arguments[0]);
         let definition = self.definitions.get(bound.of);
-        if subject.kind() == Kind::Error || definition.has(Marker::Assumed) {
+        if subject.kind() == Kind::Error {
             return Selection::Assumed;
         }
         let Some(head) = self.head_of(&subject) else { return Selection::Ambiguous };

@@ -15,6 +15,8 @@ pub struct Faults {
     /// A `U32`. When the entry returns, it is a position in `stops` counted from 1, or else 0.
     pub variable: PrivateId,
     pub stops: Vec<Stop>,
+    /// `U32`s, of which the first ones then have the values of the failed check.
+    pub values: Vec<PrivateId>,
 }
 
 /// Where a thread goes when it stops.
@@ -22,6 +24,8 @@ pub struct Faults {
 pub enum Exit {
     Return,
     Break(Label),
+    /// It is at the end of the guarded code already.
+    Nowhere,
 }
 
 pub struct Recorder<'a> {
@@ -37,9 +41,22 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn new(program: &mut Program, effects: &'a [Effects]) -> Self {
-        let variable = PrivateId::new(program.privates.len());
-        let (name, ty) = ("fault".into(), Scalar::U32.into());
-        program.privates.push(Private { name, ty, initial: Initial::Zeros, is_output: false });
+        let mut most_values = 0;
+        for function in &program.functions {
+            walk(&function.body, &mut |statement| {
+                if let Statement::Check { values, .. } = statement {
+                    most_values = most_values.max(values.len());
+                }
+            });
+        }
+        let mut add_word = |name: String| {
+            let ty = Scalar::U32.into();
+            program.privates.push(Private { name, ty, initial: Initial::Zeros, is_output: false });
+            PrivateId::new(program.privates.len() - 1)
+        };
+        let variable = add_word("fault".into());
+        let values =
+            (0..most_values).map(|index| add_word(format!("fault_value{index}"))).collect();
         let polls = |s: &Statement| matches!(s, Statement::Let(_, Operation::GroupFaulted(_)));
         let is_watched = program.functions.iter().any(|function| contains(&function.body, &polls));
         let group_flag = (is_watched || has_reliant_checks(program)).then(|| {
@@ -51,7 +68,7 @@ impl<'a> Recorder<'a> {
             });
             MemoryId::new(program.memories.len() - 1)
         });
-        let faults = Faults { variable, stops: Vec::new() };
+        let faults = Faults { variable, stops: Vec::new(), values };
         let mut this =
             Self { effects, faults, codes: HashMap::new(), group_flag, reliant_codes: 0 };
         for function in &program.functions {
@@ -72,12 +89,12 @@ impl<'a> Recorder<'a> {
     /// Rewrites code that only running threads enter.
     pub fn block(&mut self, b: &mut Builder, block: Block, exit: Exit) {
         b.expand(block, &mut |b, statement| match statement {
-            Statement::Check { condition, site } => {
+            Statement::Check { condition, site, values } => {
                 let fails = b.not(condition);
-                self.stop_if(b, fails, Stop::Check(site), exit);
+                self.stop_if(b, fails, Stop::Check(site), &values, exit);
             }
             Statement::Abandon { condition, site } => {
-                self.stop_if(b, condition, Stop::Endless(site), exit);
+                self.stop_if(b, condition, Stop::Endless(site), &[], exit);
             }
             Statement::Let(result, Operation::GroupFaulted(site)) => {
                 let flag = self.group_flag(site).expect("a program that polls has the flag");
@@ -97,11 +114,25 @@ impl<'a> Recorder<'a> {
         statement.callee().is_some_and(|callee| self.effects[callee.index()].faults)
     }
 
-    fn stop_if(&mut self, b: &mut Builder, condition: Operand, stop: Stop, exit: Exit) {
+    fn stop_if(
+        &mut self,
+        b: &mut Builder,
+        condition: Operand,
+        stop: Stop,
+        values: &[Operand],
+        exit: Exit,
+    ) {
         b.when(condition, |b| {
+            self.keep_values(b, values);
             b.store(&self.variable(), self.code(stop));
             leave(b, exit);
         });
+    }
+
+    pub fn keep_values(&self, b: &mut Builder, values: &[Operand]) {
+        for (variable, value) in self.faults.values.iter().zip(values) {
+            b.store(&Root::Private(*variable).into(), *value);
+        }
     }
 
     /// What a thread that stops for this reason stores.
@@ -135,5 +166,6 @@ fn leave(b: &mut Builder, exit: Exit) {
     match exit {
         Exit::Return => b.return_zero(),
         Exit::Break(label) => b.push(Statement::Break(label)),
+        Exit::Nowhere => {}
     }
 }

@@ -7,7 +7,7 @@
 
 use super::announce::Announcer;
 use super::record::{Exit, Recorder, is_set};
-use crate::analysis::{Effects, Uniformity};
+use crate::analysis::{Effects, PanicBranch, Uniformity};
 use crate::builder::Builder;
 use crate::edit::{contains, is_panic, operation_of, stored_locals, walk_blocks_mut};
 use std::collections::HashMap;
@@ -81,7 +81,14 @@ impl Survival<'_, '_> {
                 // No barrier can follow before the threads are together again.
                 return self.guard(b, [statement].into_iter().chain(statements).collect());
             }
-            if self.is_skippable(&statement) {
+            if let Some(branch) =
+                PanicBranch::of(&statement).filter(|it| !self.is_uniform(it.condition))
+            {
+                // Only a thread that fails has to ask whether it is still running.
+                let fails =
+                    if branch.fails_if { branch.condition } else { b.not(branch.condition) };
+                b.when(fails, |b| self.guard(b, branch.body.to_vec()));
+            } else if self.is_skippable(&statement) {
                 self.guard(b, vec![statement]);
             } else {
                 self.statement(b, statement);
@@ -95,7 +102,10 @@ impl Survival<'_, '_> {
             self.announcer.before_collective(b, self.recorder, is_subgroup);
         }
         match statement {
-            Statement::Check { condition, site } => {
+            Statement::Check { condition, site, values } => {
+                if !values.is_empty() {
+                    self.if_running(b, |b| self.recorder.keep_values(b, &values));
+                }
                 let fails = b.not(condition);
                 return self.stop_if(b, fails, self.is_uniform(condition), Stop::Check(site));
             }
@@ -120,7 +130,9 @@ impl Survival<'_, '_> {
                 return b.push(Statement::Let(result, Operation::Load(kept)));
             }
             Statement::Return(_) => self.announcer.before_return(b, self.recorder),
-            Statement::Run(_) | Statement::Store(Place { root: Root::Element { .. }, .. }, _) => {
+            Statement::Run(_)
+            | Statement::Show { .. }
+            | Statement::Store(Place { root: Root::Element { .. }, .. }, _) => {
                 return self.if_running(b, |b| b.push(statement));
             }
             Statement::Store(ref mut place, _)
@@ -215,8 +227,13 @@ impl Survival<'_, '_> {
         self.part_until(self.outermost_exit(&block));
         let is_running = self.is_running(b);
         b.when(is_running, |b| {
-            if !Effects::of_block(self.program, self.effects, &block).faults {
-                return b.extend(block);
+            let before_panic =
+                &block[..block.len() - usize::from(block.last().is_some_and(is_panic))];
+            if !Effects::of_block(self.program, self.effects, before_panic).faults {
+                return match before_panic.len() < block.len() {
+                    true => self.recorder.block(b, block, Exit::Nowhere),
+                    false => b.extend(block),
+                };
             }
             let label = b.label();
             let body = b.nested(|b| self.recorder.block(b, block, Exit::Break(label)));

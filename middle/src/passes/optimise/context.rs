@@ -31,7 +31,7 @@ impl Context {
         match operation {
             Operation::Call(callee, _) => {
                 let callee = self.functions[callee.index()];
-                !(callee.faults || callee.synchronises || callee.shares_memory)
+                !(callee.faults || callee.synchronises || callee.shares_memory || callee.prints)
             }
             Operation::Atomic(..) | Operation::UniformLoad(..) | Operation::Subgroup(..) => false,
             _ => true,

@@ -18,6 +18,13 @@ pub fn remove_dead_code(function: &mut Function, context: &Context) {
     }
 }
 
+/// For each value, whether [`remove_dead_code`] would keep it.
+pub fn needed_values(function: &Function, context: &Context) -> Vec<bool> {
+    let Liveness { mut live, first_local } = Liveness::of(function, context);
+    live.truncate(first_local);
+    live
+}
+
 /// A flag for each value, and then for each local.
 struct Liveness {
     live: Vec<bool>,

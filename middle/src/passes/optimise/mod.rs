@@ -15,9 +15,9 @@ mod simplify;
 
 pub use context::Context;
 pub use counted::count_loops;
-pub use dead::{remove_dead_code, remove_uncalled_functions};
+pub use dead::{needed_values, remove_dead_code, remove_uncalled_functions};
 pub use jumps::remove_jumps;
 pub use lift::lift_checks;
 pub use narrow::{narrow_bounds, narrow_integers};
-pub use select::form_selects;
+pub use select::{form_selects, is_cheap};
 pub use simplify::simplify;

@@ -3,7 +3,8 @@
 use super::Context;
 use super::facts::Facts;
 use super::fold::{fold, normalise, source_of_casts};
-use crate::edit::{contains, diverges, new_value, stored_locals, whole_local};
+use super::select::is_cheap;
+use crate::edit::{contains, diverges, is_fixed, new_value, stored_locals, whole_local};
 use std::collections::HashMap;
 use twinkernel_ir::{
     Block, Function, Literal, LocalId, Operand, Operation, Place, Root, Scalar, SiteId, Statement,
@@ -101,7 +102,9 @@ impl Simplifier<'_> {
                     self.set_contents(local, is_scalar.then_some(*value));
                 }
             }
-            Statement::Check { condition, site } => return self.check(*condition, *site, output),
+            Statement::Check { condition, site, values } => {
+                return self.check(*condition, *site, std::mem::take(values), output);
+            }
             Statement::If { condition, then, otherwise, site } => {
                 let branches = [std::mem::take(then), std::mem::take(otherwise)];
                 return self.branch(*condition, branches, *site, output);
@@ -200,9 +203,15 @@ impl Simplifier<'_> {
         }
     }
 
-    fn check(&mut self, condition: Operand, site: SiteId, output: &mut Block) {
+    fn check(
+        &mut self,
+        condition: Operand,
+        site: SiteId,
+        values: Vec<Operand>,
+        output: &mut Block,
+    ) {
         if condition != true.into() {
-            output.push(Statement::Check { condition, site });
+            output.push(Statement::Check { condition, site, values });
             self.assume(condition, true);
         }
     }
@@ -229,9 +238,13 @@ impl Simplifier<'_> {
             self.forget_since(first_store);
             return output.push(Statement::If { condition, then, otherwise, site });
         }
-        if let [Statement::Check { site, .. }] = then[..] {
+        if let [values_made @ .., Statement::Check { site, values, .. }] = &then[..]
+            && only_makes_values(values_made)
+        {
+            let is_definition = |it: &&Statement| matches!(it, Statement::Let(..));
+            output.extend(values_made.iter().filter(is_definition).cloned());
             let holds = self.negate(condition, output);
-            self.check(holds, site, output);
+            self.check(holds, *site, values.clone(), output);
         } else {
             output.push(Statement::If { condition, then, otherwise: Vec::new(), site });
         }
@@ -270,4 +283,15 @@ impl Simplifier<'_> {
             self.set_contents(local, None);
         }
     }
+}
+
+/// Whether the code before a panic can run in front of its branch, which then is a check that other
+/// passes can prove. Its stores are dropped, and `sink_values` moves the rest back.
+fn only_makes_values(block: &[Statement]) -> bool {
+    let stored = stored_locals(block);
+    block.iter().all(|statement| match statement {
+        Statement::Let(_, operation) => is_cheap(operation) || is_fixed(operation, &stored),
+        Statement::Store(place, _) => matches!(place.root, Root::Local(_)),
+        _ => false,
+    })
 }

@@ -33,6 +33,14 @@ pub enum Variable {
     Private(PrivateId),
     /// Where the driver first cut a loop, as a position in the fault slot counted from 1, or 0.
     Cut,
+    /// The running item or thread, for its records.
+    Index,
+    /// What marks its notes, or 0 if they are not wanted.
+    Ticket,
+    WordsNoted,
+    /// The printed records that this attempt at an item has come to, and that any attempt has.
+    RecordsMet,
+    RecordsLogged,
     FaultSlots,
     Constants,
     Scratch,
@@ -115,6 +123,11 @@ impl<'p> Shader<'p> {
                 (&*private.name, self.ty(&private.ty))
             }
             Variable::Cut => ("cut", word),
+            Variable::Index => ("own_index", word),
+            Variable::Ticket => ("ticket", word),
+            Variable::WordsNoted => ("words_noted", word),
+            Variable::RecordsMet => ("records_met", word),
+            Variable::RecordsLogged => ("records_logged", word),
             Variable::FaultSlots => {
                 let atomic = self.atomic_type(Scalar::U32);
                 let ty = self.array_type(atomic, naga::ArraySize::Dynamic);

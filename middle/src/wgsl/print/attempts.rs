@@ -2,7 +2,8 @@
 //!
 //! Between two attempts, the items that run in lockstep with it get to their own ends.
 
-use super::kernel::{Kernel, complement, fault_word, record};
+use super::kernel::{Kernel, fault_word, record};
+use super::messages::complement;
 use crate::passes::Patience;
 use crate::wgsl::build::{Builder, Value, Variable};
 use naga::{BinaryOperator as Op, MathFunction};
@@ -39,6 +40,8 @@ pub fn run_item(
     let yes = b.literal(true.into());
     b.store(is_open, yes);
 
+    kernel.messages.start(b, |_| index);
+
     // It has one exit, since code on the way to another would wait until all items had left.
     let outer = b.open_loop();
     let word = fault_word(b, any_check);
@@ -49,6 +52,7 @@ pub fn run_item(
     b.break_if(is_over);
 
     b.set(spent, zero);
+    kernel.messages.start_attempt(b);
     let arguments = load(b);
     let returned = b.call(kernel.functions.last().expect("the entry is printed"), arguments);
     if let Some((result, returned)) = result.zip(returned) {
@@ -58,7 +62,10 @@ pub fn run_item(
     let gave_up = b.apply(Op::GreaterEqual, total, limit);
     let code = b.select(gave_up, zero, code);
     let has_faulted = b.apply(Op::NotEqual, code, zero);
-    b.when(has_faulted, |b| [code, any_check].into_iter().for_each(|it| record(b, it, index)));
+    b.when(has_faulted, |b| {
+        [code, any_check].into_iter().for_each(|it| record(b, it, index));
+        kernel.explain(b, code, index);
+    });
     b.store(is_open, gave_up);
     b.set(fault, zero);
 

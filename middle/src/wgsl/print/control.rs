@@ -38,8 +38,12 @@ impl Printer<'_, '_> {
                 self.b.push(naga::Statement::Return { value });
             }
             Statement::Barrier(site) => self.b.barrier(self.kernel.fences.contains(site)),
-            Statement::Check { .. } | Statement::Abandon { .. } => {
-                unreachable!("`record_faults` leaves no check")
+            Statement::Show { record, values } => {
+                let words = values.iter().map(|value| self.operand(*value)).collect();
+                self.kernel.messages.show(&mut self.b, self.kernel.program, *record, words);
+            }
+            Statement::Check { .. } | Statement::Abandon { .. } | Statement::Computed { .. } => {
+                unreachable!("the passes leave none")
             }
         }
     }

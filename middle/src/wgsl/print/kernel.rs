@@ -1,12 +1,13 @@
 //! What the printing of all functions shares, and how a thread tells the host why it stopped.
 
+use super::messages::{Messages, complement};
 use crate::analysis::buffer_fences;
 use crate::passes::{GpuProgram, Patience, is_large};
 use crate::wgsl::build::{Builder, Callee, Shader, Value, Variable};
-use naga::{AtomicFunction, BinaryOperator as Op, MathFunction};
+use naga::{AtomicFunction, BinaryOperator as Op};
 use std::collections::HashSet;
 use twinkernel_ir::shader::{LaunchWord, Setting, Stop};
-use twinkernel_ir::{Program, Scalar, SiteId, Type};
+use twinkernel_ir::{PrivateId, Program, Scalar, SiteId, Type};
 
 pub struct Kernel<'p> {
     pub program: &'p Program,
@@ -17,6 +18,8 @@ pub struct Kernel<'p> {
     /// Where a cut is reported that no loop of the entry explains.
     pub first_loop: Option<SiteId>,
     pub fault: Option<Variable>,
+    fault_values: Vec<PrivateId>,
+    pub messages: Messages,
     pub patience: Option<Patience>,
     has_pinned_values: bool,
     cut_detector: Option<Callee>,
@@ -24,7 +27,8 @@ pub struct Kernel<'p> {
 
 impl<'p> Kernel<'p> {
     pub fn new(lowered: &'p GpuProgram, shader: &mut Shader) -> Self {
-        let GpuProgram { program, faults, patience, nesting, has_pinned_values } = lowered;
+        let GpuProgram { program, faults, messages, patience, nesting, has_pinned_values } =
+            lowered;
         shader.interface.stops = faults.iter().flat_map(|faults| faults.stops.clone()).collect();
         shader.interface.nesting = *nesting;
         Self {
@@ -33,6 +37,8 @@ impl<'p> Kernel<'p> {
             fences: if program.is_padded { buffer_fences(program) } else { HashSet::new() },
             first_loop: None,
             fault: faults.as_ref().map(|faults| Variable::Private(faults.variable)),
+            fault_values: faults.iter().flat_map(|faults| faults.values.clone()).collect(),
+            messages: Messages::new(shader, *messages, patience.is_some()),
             patience: *patience,
             has_pinned_values: *has_pinned_values,
             cut_detector: None,
@@ -49,13 +55,23 @@ impl<'p> Kernel<'p> {
         &self,
         b: &mut Builder,
         arguments: Vec<Value>,
-        index: impl FnOnce(&mut Builder) -> Value,
+        index: impl Fn(&mut Builder) -> Value,
     ) -> Option<Value> {
+        self.messages.start(b, &index);
         let result = b.call(self.functions.last().expect("the entry is printed"), arguments);
         if let Some(fault) = self.fault {
-            report(b, fault, index);
+            report(b, fault, |b, code| {
+                let index = index(b);
+                self.explain(b, code, index);
+                index
+            });
         }
         result
+    }
+
+    /// Passes on the numbers in the message of a thread's fault.
+    pub fn explain(&self, b: &mut Builder, code: Value, index: Value) {
+        self.messages.finish_notes(b, index, code, &self.fault_values);
     }
 
     /// Notes whether the driver has cut a loop so far. It must not run inside a loop.
@@ -70,7 +86,7 @@ impl<'p> Kernel<'p> {
     pub fn report_cut(&mut self, b: &mut Builder, index: impl FnOnce(&mut Builder) -> Value) {
         if b.shader.has_loops {
             self.detect_cut(b, self.first_loop);
-            report(b, Variable::Cut, index);
+            report(b, Variable::Cut, |b, _| index(b));
         }
     }
 }
@@ -100,12 +116,12 @@ fn cut_detector(shader: &mut Shader) -> Callee {
     b.declare()
 }
 
-/// If `reason` holds a code, records the index under it and clears it.
-fn report(b: &mut Builder, reason: Variable, index: impl FnOnce(&mut Builder) -> Value) {
+/// If `reason` holds a code, records under it what `index` then gives, and clears it.
+fn report(b: &mut Builder, reason: Variable, index: impl FnOnce(&mut Builder, Value) -> Value) {
     let code = b.get(reason);
     let has_stopped = b.apply_word(Op::NotEqual, code, 0);
     b.when(has_stopped, |b| {
-        let index = index(b);
+        let index = index(b, code);
         record(b, code, index);
         let zero = b.word(0);
         b.set(reason, zero);
@@ -115,13 +131,6 @@ fn report(b: &mut Builder, reason: Variable, index: impl FnOnce(&mut Builder) ->
 pub fn record(b: &mut Builder, code: Value, index: Value) {
     let (complement, word) = (complement(b, index), fault_word(b, code));
     b.atomic_statement(word, AtomicFunction::Max, complement, None);
-}
-
-/// An index as a fault word has it, which is never 0.
-pub fn complement(b: &mut Builder, index: Value) -> Value {
-    let highest = b.word(u32::MAX - 1);
-    let index = b.math(MathFunction::Min, [index, highest]);
-    b.apply_word(Op::ExclusiveOr, index, u32::MAX)
 }
 
 /// A pointer to a code's word in the fault slot.

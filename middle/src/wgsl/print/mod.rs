@@ -10,6 +10,7 @@ mod grid;
 mod jumps;
 mod kernel;
 mod map;
+mod messages;
 mod operations;
 
 use super::Dialect;

@@ -1,6 +1,7 @@
 //! What a routine is given to read and write.
 
 use super::memory::{Access, Memory, Region};
+use super::messages::Printer;
 use super::watch::Watch;
 
 /// The uniforms and the memories of one run.
@@ -8,6 +9,7 @@ pub struct Bindings<'a> {
     pub(super) uniforms: Region<'a>,
     pub(super) memories: &'a [Region<'a>],
     pub(super) watch: &'a Watch<'a>,
+    pub(super) printer: &'a Printer<'a>,
 }
 
 impl<'a> Bindings<'a> {
@@ -19,6 +21,11 @@ impl<'a> Bindings<'a> {
     #[inline]
     pub fn watch(&self) -> &'a Watch<'a> {
         self.watch
+    }
+
+    #[inline]
+    pub fn printer(&self) -> &'a Printer<'a> {
+        self.printer
     }
 
     /// The program's memories come first. A map's columns and output follow, or the words through

@@ -9,8 +9,9 @@ use super::{grid, map};
 use crate::backend::code::KernelCode;
 use crate::backend::host::{Executor, GridJob, MapJob};
 use crate::backend::reference;
-use crate::{ComputeDevice, Error, Fault, Result};
+use crate::{ComputeDevice, Error, Result};
 use std::sync::Arc;
+use twinkernel_ir::SiteId;
 
 /// With fewer threads side by side than this, scalar code is faster than lanes.
 const FEWEST_LANES: u32 = 3;
@@ -21,7 +22,7 @@ pub enum CpuMode {
     /// The fastest.
     Auto,
     Scalar,
-    /// Lanes, or an error if there are none.
+    /// Lanes, or an error if there are none in a kernel that does not print.
     Lanes,
     /// The optimised IR in the interpreter, which is how a kernel from text always runs.
     Interpreted,
@@ -54,6 +55,7 @@ impl CpuExecutor {
     /// The lanes, if they are the choice for rows of `width` threads.
     fn lanes<'a, W>(
         &self,
+        code: &KernelCode,
         routines: &'a Routines<W>,
         width: u32,
     ) -> Result<Option<&'a Routine<W>>> {
@@ -61,7 +63,7 @@ impl CpuExecutor {
         match self.mode {
             CpuMode::Auto => Ok(lanes.filter(|_| width >= FEWEST_LANES)),
             CpuMode::Scalar | CpuMode::Interpreted => Ok(None),
-            CpuMode::Lanes if lanes.is_some() => Ok(lanes),
+            CpuMode::Lanes if lanes.is_some() || code.prints() => Ok(lanes),
             CpuMode::Lanes => Err(Error::Unsupported("this kernel has no lanes here".to_owned())),
         }
     }
@@ -83,7 +85,7 @@ impl Executor for CpuExecutor {
             return reference::map(code.interpreted()?, job);
         };
         let scalar = self.scalar(routines);
-        let lanes = self.lanes(routines, job.len.min(LANES) as u32)?;
+        let lanes = self.lanes(code, routines, job.len.min(LANES) as u32)?;
         let stack_bytes = scalar.stack_bytes.max(lanes.map_or(0, |lanes| lanes.stack_bytes));
         outcome(code, with_stack(stack_bytes, || map::run(job, scalar, lanes))?)
     }
@@ -95,7 +97,7 @@ impl Executor for CpuExecutor {
         };
         job.grid = grid::reshape(job.grid, *properties);
         let width = job.grid.workgroup.size[0].min(job.grid.size[0]);
-        let failure = match self.lanes(routines, width)? {
+        let failure = match self.lanes(code, routines, width)? {
             Some(lanes) => grid::run(job, *properties, lanes, LANES as u32)?,
             None => grid::run(job, *properties, self.scalar(routines), 1)?,
         };
@@ -104,9 +106,9 @@ impl Executor for CpuExecutor {
 }
 
 fn outcome(code: &KernelCode, failure: Option<Failure>) -> Result<()> {
-    let Some(Failure { index, site }) = failure else { return Ok(()) };
+    let Some(Failure { index, site, notes }) = failure else { return Ok(()) };
     if site == ABANDONED {
         return Err(Error::Cancelled);
     }
-    Err(Fault::at(&code.program().sites[site as usize], index as usize).into())
+    Err(code.wording().fault(SiteId(site), index as usize, Some(&notes)).into())
 }

@@ -2,8 +2,9 @@
 
 use super::bindings::Bindings;
 use super::failure::Failure;
-use super::lanes::LANES;
+use super::lanes::{LANES, LaneSet};
 use super::memory::Region;
+use super::messages::{Printer, take_notes};
 use super::routine::Routine;
 use super::{scout::Scout, watch::Watch};
 use crate::backend::host::{Column, HostMemory, MapJob};
@@ -22,7 +23,7 @@ impl Items {
     /// Lanes name the first item of their vector, whichever of them faulted.
     #[cold]
     pub fn fail(&mut self, index: u32, site: u32) {
-        self.failure = Some(Failure { index, site });
+        self.failure = Some(Failure { index, site, notes: take_notes(LaneSet::FIRST) });
     }
 }
 
@@ -52,13 +53,14 @@ pub(super) fn run(
         &many[..]
     };
     let (uniforms, is_unwanted) = (Region::table(job.uniforms, 1), job.is_unwanted);
-    let attempt = |routine: &Routine<Items>,
-                   Range { start, end },
-                   should_stop: &dyn Fn(_) -> bool| {
-        let mut items = Items { start, end, failure: None };
-        routine.run(&Bindings { uniforms, memories, watch: &Watch::new(should_stop) }, &mut items);
-        items.failure
-    };
+    let printer = &Printer::new(job.log, job.first_item);
+    let attempt =
+        |routine: &Routine<Items>, Range { start, end }, should_stop: &dyn Fn(_) -> bool| {
+            let mut items = Items { start, end, failure: None };
+            let watch = &Watch::new(should_stop);
+            routine.run(&Bindings { uniforms, memories, watch, printer }, &mut items);
+            items.failure
+        };
     let in_order = |items| attempt(scalar, items, &|_| is_unwanted());
     let Some(lanes) = lanes else { return in_order(0..len) };
     let (scout, vector_at) = (Scout::default(), |first| first..len.min(first + LANES as u32));

@@ -12,6 +12,7 @@ mod lane_access;
 mod lanes;
 mod map;
 mod memory;
+mod messages;
 mod number;
 mod routine;
 mod scout;
@@ -33,9 +34,10 @@ pub mod prelude {
     pub use super::lanes::{LaneSet, Lanes, Mask, all_lanes_below};
     pub use super::map::Items;
     pub use super::memory::{Memory, Private, Racy, Sequence, Table};
+    pub use super::messages::{Printer, note_record, note_values};
     pub use super::routine::{Routines, Vectorised};
     pub use super::watch::{ROUNDS_PER_POLL, Watch};
     // A module inherits `#![no_implicit_prelude]`.
-    pub use core::prelude::v1::{Err, Ok, Ord, Result, Some};
+    pub use core::prelude::v1::{Err, None, Ok, Ord, Result, Some};
     pub use fearless_simd::Simd;
 }

@@ -39,7 +39,7 @@ impl Scout {
         let (spent, mut failure) = (now - progress.started, None);
         if spent >= progress.wait {
             failure = run(progress.next..vector.end, now + spent / SHARES);
-            progress.next = failure.map_or(vector.end, |failure| failure.index);
+            progress.next = failure.as_ref().map_or(vector.end, |failure| failure.index);
             progress.wait = spent * 2;
         }
         self.0.set(Some(progress));

@@ -4,8 +4,8 @@ use super::buffer::{GpuBuffer, Window};
 use super::cost::{Cost, CostModel, Magnitudes};
 use super::job::{Job, Report};
 use super::recorder::{Bound, Call};
-use super::{device::Gpu, progress::Reporter};
-use crate::backend::{Cancellation, FaultSlot, Resource, ShaderDispatch, View};
+use super::{device::Gpu, tally::Reporter};
+use crate::backend::{Cancellation, FaultSlot, Resource, ShaderDispatch, View, Wording};
 use crate::{Error, Result};
 use naga::Statement;
 use std::{borrow::Cow, num::NonZeroU64, sync::Arc};
@@ -53,7 +53,8 @@ impl ForeignShader {
             });
             (layout, pipeline)
         })?;
-        let reporter = Arc::new(Reporter { name: name.into(), ..Reporter::default() });
+        let reporter =
+            Arc::new(Reporter { wording: Wording::named(name).into(), ..Reporter::default() });
         Ok(Self { reporter, resources, layout, pipeline, costs: Arc::default(), has_loops })
     }
 

@@ -1,6 +1,6 @@
 //! One call's work on a GPU, which is recorded when its turn comes.
 
-use super::{cost::Cost, progress::Reporter, recorder::Recorder};
+use super::{cost::Cost, recorder::Recorder, tally::Reporter};
 use crate::Result;
 use crate::backend::{Cancellation, FaultSlot, View};
 use std::{ops::Range, sync::Arc};

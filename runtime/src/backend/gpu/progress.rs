@@ -1,87 +1,24 @@
 //! Follows a context's submissions, and resolves their fault slots in order.
 
+use super::tally::{Reporter, Tally};
 use super::{cost::Cost, failure::Dependent, laps::Laps, staging::Staging, wake};
 use crate::backend::{FaultSlot, Meter, Ticket, meter::Busy};
-use crate::{Error, Fault, Result, lock};
+use crate::{Error, Result, lock};
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::task::{Poll, Waker};
 use std::time::Duration;
-use twinkernel_ir::Site;
-use twinkernel_ir::shader::Stop;
-
-const CUT_MESSAGE: &str = "this driver ends a thread's loops after 65,535 rounds in all, so the \
-    result would be wrong; use a newer Mesa, a hardware GPU or the CPU";
-const ENDLESS_MESSAGE: &str = "this loop never ends";
-
-/// What it takes to tell of a kernel's faults and times.
-#[derive(Default)]
-pub struct Reporter {
-    pub name: String,
-    pub sites: Vec<Site>,
-    pub stops: Vec<Stop>,
-    /// Its items cannot be the cause of each other's stops.
-    pub is_map: bool,
-}
 
 /// A map or a grid, or a slice of one, whose end is not yet known.
 pub struct Launch {
     /// A slice has none. What it reports is kept for the end of the whole.
     pub slot: Option<FaultSlot>,
     pub reporter: Arc<Reporter>,
-    /// Its part of the batch's receipt, a word for each of the reporter's stops.
+    /// Its part of the batch's receipt: the reporter's messages, and a word for each of its stops.
     pub words: Range<usize>,
     /// Its place among the batch's timestamps.
     pub lap: Option<u32>,
-}
-
-/// What the slices of one launch have reported so far.
-#[derive(Default)]
-struct Tally {
-    /// With the index of the item or thread.
-    first_stop: Option<(Stop, usize)>,
-    time: Option<Duration>,
-}
-
-impl Tally {
-    fn add_stops(&mut self, reporter: &Reporter, words: &[[u8; 4]]) {
-        let words = words.iter().map(|word| u32::from_le_bytes(*word));
-        let stopped = reporter.stops.iter().zip(words).filter(|(_, word)| *word != 0);
-        let stopped = stopped.map(|(stop, word)| (*stop, !word as usize));
-        self.first_stop =
-            self.first_stop.into_iter().chain(stopped).min_by_key(|&(stop, index)| match stop {
-                Stop::Cut(_) => (reporter.is_map.into(), index, 0),
-                Stop::Check(_) => (1, index, 1),
-                Stop::Endless(_) => (2, index, 0),
-                Stop::AnyCheck => (3, index, 0),
-            });
-    }
-
-    /// Ends the launch, and leaves the tally empty for the next.
-    fn take(&mut self, reporter: &Reporter, meter: &Meter) -> Result<()> {
-        let Self { first_stop, time } = std::mem::take(self);
-        if let Some(time) = time {
-            meter.record_time(&reporter.name, time);
-        }
-        first_stop.map_or(Ok(()), |(stop, index)| reporter.outcome(stop, index))
-    }
-}
-
-impl Reporter {
-    fn outcome(&self, stop: Stop, index: usize) -> Result<()> {
-        let (site, message) = match stop {
-            Stop::Check(site) => return Err(Fault::at(&self.sites[site.index()], index).into()),
-            Stop::Endless(site) => (site, ENDLESS_MESSAGE),
-            Stop::Cut(Some(site)) if site.index() < self.sites.len() => (site, CUT_MESSAGE),
-            Stop::AnyCheck => return Err(Error::internal("a fault has no check")),
-            Stop::Cut(_) => {
-                return Err(Error::Unsupported(format!("`{}` failed: {CUT_MESSAGE}", self.name)));
-            }
-        };
-        let site = &self.sites[site.index()];
-        Err(Fault::new(message, &site.file, site.line, index).into())
-    }
 }
 
 pub struct Submission {
@@ -169,12 +106,12 @@ impl State {
         meter: &Meter,
     ) {
         for Launch { slot, reporter, words, lap } in launches {
-            self.tally.add_stops(&reporter, &receipt.as_chunks().0[words]);
+            self.tally.add(&reporter, &receipt.as_chunks().0[words]);
             if let Some(time) = laps.and_then(|laps| laps.time(lap?)) {
                 *self.tally.time.get_or_insert_default() += time;
             }
             if let Some(slot) = slot {
-                slot.resolve(self.tally.take(&reporter, meter));
+                self.tally.resolve(slot, &reporter, meter, Ok(()));
             }
         }
     }
@@ -215,7 +152,7 @@ impl Progress {
     pub fn end_slices(&self, ticket: Ticket, launch: Option<(FaultSlot, &Reporter, Result<()>)>) {
         self.update(|state| {
             if let Some((slot, reporter, result)) = launch {
-                slot.resolve(state.tally.take(reporter, &self.meter).and(result));
+                state.tally.resolve(slot, reporter, &self.meter, result);
             }
             state.reached = ticket;
         });
@@ -271,7 +208,7 @@ impl Progress {
 
     pub fn idle(&self) -> Option<Idle> {
         let State { running, last_time, tally, .. } = &*lock(&self.state);
-        let idle = Idle { time: *last_time, has_stopped: tally.first_stop.is_some() };
+        let idle = Idle { time: *last_time, has_stopped: tally.has_stopped() };
         running.is_empty().then_some(idle)
     }
 

@@ -3,8 +3,9 @@
 use super::buffer::{BindGroups, STORAGE, Window};
 use super::handover::{Handover, Receipt};
 use super::laps::Laps;
-use super::progress::{Launch, Progress, Reporter, Submission};
+use super::progress::{Launch, Progress, Submission};
 use super::stopwatch::{LAPS, Stopwatch};
+use super::tally::Reporter;
 use super::{cost::Cost, device::Gpu, serial::Serial, shader::Shader, staging::Staging};
 use crate::Result;
 use crate::backend::{FaultSlot, Ticket};
@@ -207,12 +208,12 @@ impl Recorder {
         let alignment = self.gpu.limits.min_storage_buffer_offset_alignment as usize;
         let blocks = dispatches.iter().map(|d| d.launch_block.len().next_multiple_of(alignment));
         let block_bytes = if shader.has_immediates { 0 } else { blocks.sum() };
-        self.make_room(shader.interface.stops.len() * 4, block_bytes + alignment)?;
+        self.make_room(shader.reporter.words() * 4, block_bytes + alignment)?;
         let bind_groups: Vec<_> =
             dispatches.iter().map(|d| self.bind_group(shader, d)).collect::<Result<_>>()?;
 
         let slot_member = shader.interface.launch.iter().position(|w| *w == LaunchWord::FaultSlot);
-        let first_word = self.batch().0.fault_words as u32;
+        let first_word = self.batch().0.fault_words as u32 + shader.interface.messages.words();
         self.record(reporter, |pass, blocks| {
             for (dispatch, bind_group) in dispatches.iter_mut().zip(&bind_groups) {
                 if let Some(member) = slot_member {
@@ -281,7 +282,7 @@ impl Recorder {
         }
         if let Some(reporter) = reporter {
             let first = SERIAL_WORDS + batch.fault_words;
-            let words = first..first + reporter.stops.len();
+            let words = first..first + reporter.words();
             batch.fault_words += words.len();
             batch.launches.push(Launch { slot: None, reporter: reporter.clone(), words, lap });
         }

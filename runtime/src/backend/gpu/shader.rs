@@ -2,15 +2,14 @@
 
 use super::buffer::STORAGE;
 use super::support::{bound, check_shared_memory, fits_immediates};
-use super::{cost::KernelCosts, progress::Reporter};
+use super::{cost::KernelCosts, tally::Reporter};
 use super::{device::Gpu, quirks::Quirks, unchecked};
 use super::{hook, scratch};
-use crate::backend::code::GpuCode;
+use crate::backend::{Wording, code::GpuCode};
 use crate::{Error, Result, lock};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use twinkernel_ir::Site;
 use twinkernel_ir::shader::{Binding, Interface, Setting, Stop};
 
 pub struct Shader {
@@ -32,12 +31,11 @@ pub struct Shader {
 impl Shader {
     pub fn compile(
         gpu: &Gpu,
-        name: &str,
-        sites: &[Site],
+        wording: &Arc<Wording>,
         code: &GpuCode,
         is_embedded: bool,
     ) -> Result<Self> {
-        let interface = &code.interface;
+        let (interface, name) = (&code.interface, wording.name.as_str());
         let has_immediates = fits_immediates(gpu, interface);
         let mut module = naga::front::wgsl::parse_str(&code.wgsl).map_err(Error::internal)?;
         let mut immediate_size = 0;
@@ -65,10 +63,9 @@ impl Shader {
             });
             Self {
                 reporter: Arc::new(Reporter {
-                    name: name.into(),
-                    sites: sites.into(),
+                    wording: wording.clone(),
                     stops: interface.stops.clone(),
-                    is_map: interface.is_map,
+                    messages: interface.messages,
                 }),
                 interface: interface.clone(),
                 costs: KernelCosts::default(),
@@ -96,17 +93,17 @@ impl Shader {
         for (setting, slots) in self.interface.settings.iter().zip(&values) {
             if let Setting::SharedSlots { slot_size, .. } = setting {
                 let bytes = slots.saturating_mul(*slot_size);
-                check_shared_memory(gpu, &self.reporter.name, &self.interface, bytes)?;
+                check_shared_memory(gpu, &self.reporter.wording.name, &self.interface, bytes)?;
             }
         }
         let ids: Vec<_> = (0..values.len()).map(|id| id.to_string()).collect();
         let constants: Vec<_> = ids.iter().zip(&values).map(|(id, &v)| (&**id, v.into())).collect();
-        let name = &self.reporter.name;
+        let name = &self.reporter.wording.name;
         let other =
             hook::installed().and_then(|it| it.replace(&gpu.device, name, &self.wgsl, &constants));
         let pipeline = gpu.compile(name, |device| {
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(&self.reporter.name),
+                label: Some(&self.reporter.wording.name),
                 layout: Some(&self.pipeline_layout),
                 module: other.as_ref().unwrap_or(&self.module),
                 entry_point: Some("main"),

@@ -3,12 +3,12 @@
 use super::support::{check_shared_memory, check_support};
 use super::{device::Gpu, quirks::Quirks, shader::Shader};
 use super::{hook, scratch};
+use crate::backend::Wording;
 use crate::backend::Workgroup;
 use crate::backend::code::{CodeId, GpuCode, KernelCode};
 use crate::{Result, lock};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
-use twinkernel_ir::Site;
 use twinkernel_middle::wgsl::Dialect;
 
 pub struct ShaderCache {
@@ -46,7 +46,7 @@ impl ShaderCache {
         kernel: &KernelCode,
         workgroup: Option<Workgroup>,
     ) -> Result<Arc<Shader>> {
-        let (name, sites) = (&kernel.program().name, &kernel.program().sites);
+        let name = &kernel.program().name;
         let gpu = &*self.gpu;
         hook::installed().inspect(|hook| hook.see(name, &kernel.portable_shader().wgsl));
         let spares_shared_memory = self.lacks_shared_memory(kernel, workgroup);
@@ -59,18 +59,18 @@ impl ShaderCache {
             code = kernel.shader(Dialect { most_private_scalars: u32::MAX, ..dialect })?;
         }
         match kernel.cpu() {
-            Some(_) => self.get(name, sites, &code),
+            Some(_) => self.get(kernel.wording(), &code),
             // Kernels from text come and go, so the device does not keep them.
-            None => Shader::compile(gpu, name, sites, &code, false).map(Arc::new),
+            None => Shader::compile(gpu, kernel.wording(), &code, false).map(Arc::new),
         }
     }
 
     /// Compiles embedded code on its first use with this device.
-    pub fn get(&self, name: &str, sites: &[Site], code: &GpuCode) -> Result<Arc<Shader>> {
+    pub fn get(&self, wording: &Arc<Wording>, code: &GpuCode) -> Result<Arc<Shader>> {
         if let Some(known) = lock(&self.shaders).get(&code.id) {
             return Ok(known.clone());
         }
-        let shader = Arc::new(Shader::compile(&self.gpu, name, sites, code, true)?);
+        let shader = Arc::new(Shader::compile(&self.gpu, wording, code, true)?);
         Ok(lock(&self.shaders).entry(code.id).or_insert(shader).clone())
     }
 }

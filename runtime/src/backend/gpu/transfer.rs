@@ -4,7 +4,7 @@ use super::buffer::{GpuBuffer, Window};
 use super::cost::{Cost, CostModel, Magnitudes};
 use super::recorder::{Dispatch, Recorder};
 use super::{context::GpuContext, job::Job, shader::Shader, staging::Staging};
-use crate::backend::{Allocation, Backend, Download, View};
+use crate::backend::{Allocation, Backend, Download, View, Wording};
 use crate::{Result, backend::code::GpuCode};
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
@@ -199,7 +199,7 @@ impl GpuContext {
     }
 
     fn splicer(&self) -> Result<Splicer> {
-        let shader = self.shaders.get("splice", &[], &SPLICE)?;
+        let shader = self.shaders.get(&Wording::named("splice").into(), &SPLICE)?;
         Ok(Splicer { pipeline: shader.pipeline(&self.gpu, |_| 0)?, shader })
     }
 }

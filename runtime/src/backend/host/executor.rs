@@ -3,8 +3,9 @@
 //! Every slice of bytes here is in device layout and is aligned for its elements. The uniforms are
 //! aligned to 8. An empty slice may have any address.
 
-use crate::backend::{Cancellation, Grid};
+use crate::backend::{Cancellation, Grid, Log};
 use crate::{ComputeDevice, Result, backend::code::KernelCode};
+use std::sync::Mutex;
 
 /// Runs kernels, and returns when they are done.
 ///
@@ -40,6 +41,9 @@ pub(crate) struct MapJob<'a> {
     pub output: &'a mut [u8],
     /// The map is cancelled, or an earlier piece has failed. It is for loops that may never end.
     pub is_unwanted: &'a (dyn Fn() -> bool + Sync),
+    /// For a kernel that prints. Its indices count from `first_item` items before the piece.
+    pub log: Option<&'a Mutex<Log>>,
+    pub first_item: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -58,6 +62,8 @@ pub(crate) struct GridJob<'a> {
     pub grid: Grid,
     /// To be checked between workgroups, and in loops that may never end.
     pub cancellation: &'a Cancellation,
+    /// For a kernel that prints.
+    pub log: Option<&'a Mutex<Log>>,
 }
 
 /// A slice parameter. `len` counts elements, which may be zero-sized.

@@ -2,10 +2,13 @@
 
 use super::memory::{Snapshot, Writer};
 use super::{Executor, GridJob, pieces::HostMap};
-use crate::backend::{Arguments, Cancellation, Grid, Meter, Source, View};
+use crate::backend::{
+    Algorithm, Arguments, Cancellation, FaultSlot, Grid, Log, Meter, Source, View,
+};
 use crate::element::{BytesMut, Counting, Decoder, Encoder};
 use crate::{Result, backend::code::KernelCode, bytes::AlignedBytes, parallel};
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 use twinkernel_ir::MemorySpace;
 
 pub(super) struct Job {
@@ -15,6 +18,7 @@ pub(super) struct Job {
     uniforms: AlignedBytes,
     memories: Vec<View>,
     cancellation: Cancellation,
+    log: Option<Mutex<Log>>,
 }
 
 enum Access<'a> {
@@ -35,12 +39,27 @@ impl Job {
             uniforms: AlignedBytes::copy_of(arguments.uniforms)?,
             memories: arguments.memories.to_vec(),
             cancellation: arguments.cancellation.clone(),
+            log: arguments.code.prints().then(|| Log::new(arguments.code.wording()).into()),
         })
     }
 
-    /// Runs and times `map` or `launch`.
-    pub fn run(&self, work: impl FnOnce(&Self) -> Result<()>) -> Result<()> {
-        self.meter.running(&self.code.program().name, || parallel::catch_panic(|| work(self)))
+    /// Runs and times `map` or `launch`. It also gives what the kernel printed.
+    pub fn run(
+        self,
+        algorithm: Option<Algorithm>,
+        work: impl FnOnce(&Self) -> Result<()>,
+    ) -> (Result<()>, Option<Log>) {
+        let name = &self.code.program().name;
+        let result = self.meter.running(name, algorithm, || parallel::catch_panic(|| work(&self)));
+        (result, self.log.map(|log| log.into_inner().unwrap_or_else(PoisonError::into_inner)))
+    }
+
+    pub fn run_for(self, slot: FaultSlot, work: impl FnOnce(&Self) -> Result<()>) {
+        slot.run(|slot| {
+            let (result, log) = self.run(slot.algorithm, work);
+            log.into_iter().for_each(|log| slot.print(log, &result));
+            result
+        });
     }
 
     pub fn map(&self, sources: &[Source], output: &View) -> Result<()> {
@@ -75,6 +94,7 @@ impl Job {
             tables: &tables.iter().map(Snapshot::table).collect::<Vec<_>>(),
             columns,
             cancellation: &self.cancellation,
+            log: self.log.as_ref(),
         };
         map.run(items, output)
     }
@@ -108,6 +128,7 @@ impl Job {
             memories: &mut memories.collect::<Vec<_>>(),
             grid,
             cancellation: &self.cancellation,
+            log: self.log.as_ref(),
         })
     }
 }

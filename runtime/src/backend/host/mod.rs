@@ -141,13 +141,13 @@ impl Backend for HostBackend {
         let job = self.job(dispatch.arguments)?;
         self.unshare(dispatch.output, 0)?;
         let (sources, output) = (dispatch.sources.to_vec(), dispatch.output.clone());
-        self.queue.push(move || slot.run(|| job.run(|job| job.map(&sources, &output))))
+        self.queue.push(move || job.run_for(slot, |job| job.map(&sources, &output)))
     }
 
     fn launch(&self, dispatch: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
         let (job, grid) = (self.job(dispatch.arguments)?, dispatch.grid);
         job.written().try_for_each(|view| self.unshare(view, 0))?;
-        self.queue.push(move || slot.run(|| job.run(|job| job.launch(grid))))
+        self.queue.push(move || job.run_for(slot, |job| job.launch(grid)))
     }
 
     fn flush(&self) -> Result<Ticket> {
@@ -173,9 +173,12 @@ impl Backend for HostBackend {
     }
 
     fn map_in_place(&self, map: InPlaceMap<'_>) -> Result<()> {
-        let InPlaceMap { arguments, columns, items, outputs } = map;
+        let InPlaceMap { arguments, columns, items, outputs, console } = map;
         let columns: Vec<_> = columns.iter().map(|column| Some(&**column)).collect();
-        self.job(arguments)?.run(|job| job.map_columns(&columns, items, outputs))
+        let (result, log) =
+            self.job(arguments)?.run(None, |job| job.map_columns(&columns, items, outputs));
+        log.into_iter().for_each(|log| console.push(log, 0));
+        result
     }
 
     #[cfg(feature = "algorithms")]
@@ -194,7 +197,9 @@ impl Backend for HostBackend {
             work(&read, &mut written.iter_mut().map(Writer::bytes).collect::<Vec<_>>())
         };
         let meter = Arc::clone(&self.meter);
-        self.queue.push(move || slot.run(|| meter.running(name, || parallel::catch_panic(run))))
+        self.queue.push(move || {
+            slot.run(|slot| meter.running(name, slot.algorithm, || parallel::catch_panic(run)))
+        })
     }
 }
 

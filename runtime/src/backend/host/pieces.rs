@@ -1,10 +1,11 @@
 //! Spreads a map over the cores, in pieces whose converted columns stay in the cache.
 
 use super::{Column, Executor, HostMemory, MapJob};
-use crate::backend::Cancellation;
+use crate::backend::{Cancellation, Log};
 use crate::element::{Decoder, Encoder};
 use crate::{Error, Result, backend::code::KernelCode, bytes::AlignedBytes, parallel};
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Pieces are whole groups of lanes, but for the last.
@@ -27,6 +28,7 @@ pub(crate) struct HostMap<'a> {
     /// `None` is the old value of the output.
     pub columns: &'a [Option<&'a dyn Encoder>],
     pub cancellation: &'a Cancellation,
+    pub log: Option<&'a Mutex<Log>>,
 }
 
 impl HostMap<'_> {
@@ -113,8 +115,18 @@ impl HostMap<'_> {
         output: &mut [u8],
         is_unwanted: &(dyn Fn() -> bool + Sync),
     ) -> Result<()> {
-        let Self { code, uniforms, tables, .. } = *self;
-        let job = MapJob { code, uniforms, tables, len: items.len(), columns, output, is_unwanted };
+        let Self { code, uniforms, tables, log, .. } = *self;
+        let job = MapJob {
+            code,
+            uniforms,
+            tables,
+            len: items.len(),
+            columns,
+            output,
+            is_unwanted,
+            log,
+            first_item: items.start,
+        };
         self.executor.map(job).map_err(|error| error.offset_by(items.start))
     }
 }

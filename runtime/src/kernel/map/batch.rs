@@ -1,13 +1,13 @@
 //! Maps over values on the host.
 
 use super::{bound::Bound, follower::Follower};
-use crate::backend::{Cancellation, FaultSlot, InPlaceMap, Source};
+use crate::backend::{Cancellation, Console, FaultSlot, InPlaceMap, Source};
 use crate::buffer::{Downloads, History, pieces, upload};
 use crate::element::{BytesMut, Decoder, Encoder, misfit};
 use crate::kernel::{CancelOnDrop, Kernel, MapForm};
 use crate::task::{WaitMode, block};
 use crate::{Error, Result, Task, fallible};
-use std::{ops::Range, time::Instant};
+use std::{ops::Range, sync::Arc, time::Instant};
 
 /// The most bytes in one piece's inputs and outputs together. Only a few pieces are in flight.
 const PIECE_BYTES: usize = 16 << 20;
@@ -27,7 +27,7 @@ impl Kernel<'_> {
         Task::driven(move |mode| async move {
             let batch = Batch::new(self, columns, outputs.element_size(), mode).await?;
             let (items, started) = (0..columns[0].count(), Instant::now());
-            batch.run(items.clone(), outputs).await?;
+            batch.run(items.clone(), outputs, true).await?;
             batch.bound.compiled.timings.record(items.len(), started.elapsed());
             Ok(())
         })
@@ -124,9 +124,10 @@ impl<'a> Batch<'a> {
         while next < len {
             let mut items = next..len.min(next.saturating_add(reach));
             let mut failure = self.first_misfit(items.clone());
+            let mut is_first_run = true;
             loop {
                 items.end = failure.as_ref().map_or(items.end, |(item, _)| *item);
-                match self.run(items.clone(), outputs).await {
+                match self.run(items.clone(), outputs, std::mem::take(&mut is_first_run)).await {
                     Err(Error::Fault(fault)) if items.contains(&fault.index()) => {
                         failure = Some((fault.index(), fault.into()));
                     }
@@ -150,23 +151,49 @@ impl<'a> Batch<'a> {
         self.first_misfit(items).map_or(Ok(()), |(_, error)| Err(error))
     }
 
-    async fn run(&self, items: Range<usize>, outputs: &mut dyn Decoder) -> Result<()> {
-        let backend = self.bound.context.backend();
+    /// Items that have run before print nothing.
+    async fn run(
+        &self,
+        items: Range<usize>,
+        outputs: &mut dyn Decoder,
+        is_first_run: bool,
+    ) -> Result<()> {
+        let context = self.bound.context;
         if items.is_empty() {
-            Ok(())
-        } else if backend.shares_memory() && self.mode == WaitMode::Blocking {
+            return Ok(());
+        }
+        let console = Arc::new(Console::for_one_call());
+        let result = if context.backend().shares_memory() && self.mode == WaitMode::Blocking {
             self.check_fits(items.clone())?;
             let cancellation = self.cancellation.clone().unwrap_or_default();
-            let arguments = self.bound.arguments(&cancellation);
-            backend.map_in_place(InPlaceMap { arguments, columns: self.columns, items, outputs })
+            let (arguments, columns) = (self.bound.arguments(&cancellation), self.columns);
+            context.queue().map_in_place(InPlaceMap {
+                arguments,
+                columns,
+                items,
+                outputs,
+                console: &console,
+            })
         } else {
-            self.run_staged(items, outputs).await
+            self.run_staged(items, outputs, &console).await
+        };
+        if let Err(Error::Fault(fault)) = &result {
+            console.end_at_fault(fault.index());
         }
+        if is_first_run {
+            console.flush();
+        }
+        result
     }
 
     /// Converts one piece while the device works on those before it. The queue's order lets them
     /// all use the same device memory.
-    async fn run_staged(&self, items: Range<usize>, outputs: &mut dyn Decoder) -> Result<()> {
+    async fn run_staged(
+        &self,
+        items: Range<usize>,
+        outputs: &mut dyn Decoder,
+        console: &Arc<Console>,
+    ) -> Result<()> {
         let Self { bound, followers, columns, mode, .. } = self;
         let (queue, interface) = (bound.context.queue(), bound.code.interface());
         let sizes = followers.iter().map(|follower| follower.form.item_bytes);
@@ -193,7 +220,7 @@ impl<'a> Batch<'a> {
             }
             let mut output = output.view.slice(0..piece.len());
             let (slot, mut outcome) = FaultSlot::new(Vec::new(), piece.start);
-            bound.dispatch(&sources, &output, slot, cancellation)?;
+            bound.dispatch(&sources, &output, slot.printing_to(console), cancellation)?;
             let mut leases = Vec::new();
             for follower in followers {
                 // After a fault the output holds anything, on which the next kernel might never end.

@@ -98,6 +98,6 @@ impl Bound<'_> {
         cancellation: &Cancellation,
     ) -> Result<()> {
         let arguments = self.arguments(cancellation);
-        self.context.backend().map(&MapDispatch { arguments, sources, output }, slot)
+        self.context.queue().map(&MapDispatch { arguments, sources, output }, slot)
     }
 }

@@ -6,7 +6,7 @@ use super::on_device::Sources;
 use super::partial_sums::FAN_IN;
 use super::sources::RawSource;
 use super::summable::Adder;
-use crate::backend::View;
+use crate::backend::{Algorithm, View};
 use crate::buffer::RawBuffer;
 use crate::buffer::{History, RegionMut, pieces};
 use crate::task::{WaitMode, block};
@@ -70,6 +70,7 @@ impl Tree<'_> {
     }
 
     fn add_level(&self, values: &View, sums: &View, history: &mut History) -> Result<()> {
+        let _algorithm = Algorithm::enter("map_sum");
         let (values, mut sums) = (self.numbers(values, history), self.numbers(sums, history));
         (self.adder.add)(values.region(), sums.region_mut())?;
         *history = sums.history;

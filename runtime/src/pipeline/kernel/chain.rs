@@ -71,9 +71,11 @@ impl Chain {
     }
 
     /// The CPU works on the items where they are, so its kernels gain nothing from being joined.
+    /// After a fault, a chain runs items again, which would print their lines twice.
     pub fn accepts(&self, next: &dyn Link) -> bool {
         let context = self.first.form().kernel.target();
-        context.is(next.form().kernel.target()) && !context.backend().shares_memory()
+        let prints = self.first.form().kernel.prints() || next.form().kernel.prints();
+        context.is(next.form().kernel.target()) && !context.backend().shares_memory() && !prints
     }
 
     pub fn push(&mut self, next: Box<dyn Link>) {

@@ -43,7 +43,7 @@ fn each_bad_item_is_a_finding_with_its_input_and_line() {
         assert_at(overflow, FindingKind::Overflow, "order.count + extra");
         assert_at(overrun, FindingKind::Fault, "prices[order.product]");
         assert_eq!((overflow.index(), overrun.index()), (1, 3));
-        assert_eq!(overrun.input(), "order = (5, 3)");
+        assert_eq!(overrun.input(), "order = Order { product: 5, count: 3 }");
     });
 }
 
@@ -99,7 +99,7 @@ fn a_difference_shows_the_input_and_both_values() {
         let values = [finding.expected(), finding.actual()].map(|it| it.unwrap().parse().unwrap());
         assert_eq!([x.tan(), actual], values as [f32; 2]);
         let shown = format!(
-            "`result[10]` differs from the plain function's\n  input 1:  x = {x}, wanted = (0, 0.0)\n  \
+            "`result[10]` differs from the plain function's\n  input 1:  x = {x}, wanted = None\n  \
              expected: {}\n  actual:   {actual}",
             x.tan()
         );

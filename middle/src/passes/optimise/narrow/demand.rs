@@ -9,8 +9,8 @@ use twinkernel_ir::{Function, Intrinsic, Operand, Operation, Program, Scalar, St
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Demand {
     LowWord,
-    /// All of it is only compared with a word, as an index is with a length. Later passes can do
-    /// without most such comparisons, so the low word must not be taken from the whole.
+    /// All of it is only compared with a word, as an index is with a length, or shown in a message.
+    /// Later passes can do without most such uses, so the low word must not be taken from the whole.
     Bounded,
     Whole,
 }
@@ -85,6 +85,9 @@ impl Graph<'_> {
         (used, scalar): (Cell, Scalar),
         position: usize,
     ) {
+        if let Statement::Check { .. } | Statement::Show { .. } = statement {
+            return self.pending.push((used, Demand::Bounded));
+        }
         let (Statement::Let(user, _) | Statement::For { counter: user, .. }) = *statement else {
             return self.pending.push((used, Demand::Whole));
         };

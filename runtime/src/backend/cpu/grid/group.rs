@@ -3,6 +3,7 @@
 use super::super::failure::{ABANDONED, Failure, seldom};
 use super::super::lanes::{LaneSet, Mask, U32};
 use super::super::memory::{Column, Private};
+use super::super::messages::take_notes;
 use super::super::number::Number;
 use super::plan::Plan;
 use fearless_simd::Simd;
@@ -115,13 +116,14 @@ impl<'a> Group<'a> {
     #[cold]
     #[inline(never)]
     fn fail(&self, first: u32, in_grid_count: u32, lanes: LaneSet, site: u32) {
+        let notes = take_notes(lanes);
         let index = |lane| self.padded_index(first.wrapping_add(lane), lane < in_grid_count);
         let Some(index) = lanes.map(|lane| index(lane as u32)).min() else { return };
         self.has_faulted.set(true);
         let may_be_effect =
             self.follows_fault.get() && self.plan.properties.reliant_sites.contains(&site);
         if site != ABANDONED && !may_be_effect {
-            self.plan.report(Failure { index, site });
+            self.plan.report(Failure { index, site, notes });
         }
     }
 

@@ -4,6 +4,7 @@ use super::super::bindings::Bindings;
 use super::super::failure::Failure;
 use super::super::lanes::LANES;
 use super::super::memory::{Region, SyncRegion};
+use super::super::messages::Printer;
 use super::super::routine::Routine;
 use super::super::stack::with_stack;
 use super::super::watch::Watch;
@@ -11,13 +12,13 @@ use super::group::SUBGROUP_SIZE;
 use super::partial_sums::PartialSums;
 use super::plan::{GridProperties, Plan};
 use super::workgroups::Workgroups;
-use crate::backend::Grid;
 use crate::backend::code::KernelCode;
 use crate::backend::host::{GridJob, HostMemory};
+use crate::backend::{Grid, Log};
 use crate::{Result, parallel};
 use std::cell::Cell;
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 use twinkernel_ir::MemorySpace;
 
@@ -51,10 +52,10 @@ pub(in super::super) fn run(
             return Ok(());
         }
         with_stack(routine.stack_bytes, || {
-            work_through(&plan, job.code, job.uniforms, &buffers, routine);
+            work_through(&plan, job.code, job.uniforms, &buffers, routine, job.log);
         })
     })?;
-    Ok(plan.lowest_failure())
+    Ok(plan.take_failure())
 }
 
 /// Runs workgroups on this thread until none is left.
@@ -64,6 +65,7 @@ fn work_through(
     uniforms: &[u8],
     buffers: &[SyncRegion<'_>],
     routine: &Routine<Workgroups>,
+    log: Option<&Mutex<Log>>,
 ) {
     let (program, workgroup, started) = (code.program(), plan.grid.workgroup, Instant::now());
     let shared_size = |memory: &twinkernel_ir::Memory| {
@@ -98,8 +100,9 @@ fn work_through(
     }
 
     let is_cancelled = |_| plan.is_cancelled();
-    let watch = &Watch::new(&is_cancelled);
-    let bindings = Bindings { uniforms: Region::table(uniforms, 1), memories: &memories, watch };
+    let (watch, printer) = (&Watch::new(&is_cancelled), &Printer::new(log, 0));
+    let bindings =
+        Bindings { uniforms: Region::table(uniforms, 1), memories: &memories, watch, printer };
     let mut workgroups = Workgroups::new(Arc::clone(plan), Rc::clone(&shared));
     routine.run(&bindings, &mut workgroups);
     partial_sums.into_iter().for_each(|(_, sums)| sums.add_up());

@@ -2,7 +2,9 @@
 
 use super::super::failure::Failure;
 use crate::backend::{Cancellation, Grid};
+use crate::lock;
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// How many times a worker comes for more, at least, so that uneven workgroups even out.
@@ -33,8 +35,9 @@ pub(super) struct Plan {
     cancellation: Cancellation,
     groups: u32,
     claimed: AtomicU64,
-    /// The thread in the high half and the site in the low one.
-    failure: AtomicU64,
+    failure: Mutex<Option<Failure>>,
+    /// Its index, which each workgroup asks for.
+    failed_thread: AtomicU64,
 }
 
 impl Plan {
@@ -56,7 +59,8 @@ impl Plan {
             cancellation,
             groups,
             claimed: AtomicU64::new(0),
-            failure: AtomicU64::new(NO_FAILURE),
+            failure: Mutex::default(),
+            failed_thread: AtomicU64::new(NO_FAILURE),
         }
     }
 
@@ -77,12 +81,22 @@ impl Plan {
     }
 
     pub fn report(&self, failure: Failure) {
-        self.failure.fetch_min(u64::from(failure.index) << 32 | u64::from(failure.site), Relaxed);
+        let mut lowest = lock(&self.failure);
+        if lowest
+            .as_ref()
+            .is_none_or(|known| (failure.index, failure.site) < (known.index, known.site))
+        {
+            self.failed_thread.store(failure.index.into(), Relaxed);
+            *lowest = Some(failure);
+        }
     }
 
-    pub fn lowest_failure(&self) -> Option<Failure> {
-        let packed = self.failure.load(Relaxed);
-        (packed != NO_FAILURE)
-            .then_some(Failure { index: (packed >> 32) as u32, site: packed as u32 })
+    /// The lowest that has failed so far.
+    pub fn failed_thread(&self) -> Option<u32> {
+        self.failed_thread.load(Relaxed).try_into().ok()
+    }
+
+    pub fn take_failure(&self) -> Option<Failure> {
+        lock(&self.failure).take()
     }
 }

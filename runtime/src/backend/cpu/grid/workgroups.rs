@@ -93,7 +93,7 @@ impl Workgroups {
                 self.claimed = self.plan.claim();
             }
             let group = Group::new(&self.plan, self.claimed.next()?);
-            if self.plan.lowest_failure().is_none_or(|lowest| group.first_thread < lowest.index) {
+            if self.plan.failed_thread().is_none_or(|lowest| group.first_thread < lowest) {
                 self.shared.iter().for_each(|word| word.set(0));
                 self.started += 1;
                 return Some(group);

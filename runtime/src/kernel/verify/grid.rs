@@ -2,12 +2,11 @@
 //!
 //! A launch that fails a reference check goes no further, since its results mean nothing.
 
-use super::launch::Case;
-use super::plain::PlainFunction;
-use super::values::Values;
-use super::{Finding, Report, Tolerance};
 use crate::element::{Decoder, Encoder};
 use crate::kernel::{CancelOnDrop, GridInput, GridKernel, Kernel, Uniforms};
+use crate::verify::{
+    Finding, Report, Tolerance, launch::Case, plain::PlainFunction, values::Values,
+};
 use crate::{Error, KernelLaunchParameters, Result, Task, task::WaitMode};
 use std::sync::Arc;
 
@@ -57,10 +56,11 @@ impl Kernel<'_> {
         code.interface().check_sizes(uniforms.bytes()?.len(), sizes)?;
         let case = Arc::new(Case {
             index,
-            code,
+            code: code.clone(),
             grid: launch.resolve(code.interface(), self.target().device())?,
             uniforms: uniforms.bytes()?.to_vec(),
             slices: slices.iter().map(|slice| Values::of(&**slice)).collect::<Result<_>>()?,
+            sample: None,
             tolerance,
             cancellation: stop.0.clone(),
         });
