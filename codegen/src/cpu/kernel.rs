@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::syntax::Shape;
 use twinkernel_ir::{FunctionId, KernelForm, Program, Type};
-use twinkernel_middle::analysis::{Divergence, Effects, Scopes, Uniformity, call_counts};
+use twinkernel_middle::analysis::{Divergence, Effects, Scopes, Uniformity, call_counts, record_words};
 
 /// Which of a kernel's two versions is being written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +28,8 @@ pub struct Kernel<'a> {
     pub names: Names,
     /// There is a check, and a loop that may never end.
     pub may_hide_faults: bool,
+    /// Some panic's message has records before its check.
+    pub has_panic_records: bool,
     /// For each function, as are `scopes` and `call_counts`. A loop that is given up counts as a
     /// fault.
     pub effects: Vec<Effects>,
@@ -46,6 +48,7 @@ impl<'a> Kernel<'a> {
         Self {
             program,
             may_hide_faults: entry.faults && entry.may_not_end,
+            has_panic_records: record_words(program) > 0,
             names: Names::of(program),
             effects,
             scopes: program.functions.iter().map(Scopes::of).collect(),

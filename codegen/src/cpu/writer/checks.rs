@@ -8,17 +8,38 @@ use std::fmt::Display;
 use twinkernel_ir::{Operand, SiteId};
 use twinkernel_middle::analysis::PanicBranch;
 
+/// The words that `Thread::fail_later` takes.
+const WAITING_VALUES: usize = 4;
+
 impl Writer<'_> {
     pub(super) fn check(&mut self, condition: Operand, site: SiteId, values: &[Operand]) {
         self.comment_on(site, &self.kernel.program.sites[site.index()].message);
         if condition == false.into() {
-            self.note_values(values);
-            return self.fail(site.0);
+            if !self.can_fail_later(values) {
+                self.note_values(values);
+                return self.fail(site.0);
+            }
+            self.fail_later("mask", site, values);
+            self.lose_lanes();
+            return self.skip();
         }
         self.unless(condition, true, |writer, failing| match failing {
+            Some(failing) if writer.can_fail_later(&[]) => writer.fail_later(failing, site, &[]),
             Some(failing) => writeln!(writer, "thread.fail({failing}.to_set(), {});", site.0),
             None => writer.fail(site.0),
         });
+    }
+
+    fn can_fail_later(&self, values: &[Operand]) -> bool {
+        self.kernel.masks_failed_lanes(self.target)
+            && !self.kernel.has_panic_records
+            && values.len() <= WAITING_VALUES
+    }
+
+    fn fail_later(&mut self, failing: &str, site: SiteId, values: &[Operand]) {
+        let padded = values.iter().copied().chain(std::iter::repeat(0u32.into()));
+        let words = self.words(&Vec::from_iter(padded.take(WAITING_VALUES)), "mask.first()");
+        writeln!(self, "thread.fail_later({failing}.to_set(), {}, {words});", site.0);
     }
 
     /// A check that computes its message first, which is taken to cost nothing.

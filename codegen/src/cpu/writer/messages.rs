@@ -34,7 +34,7 @@ impl Writer<'_> {
         }
     }
 
-    fn words(&self, values: &[Operand], lane: &str) -> String {
+    pub(super) fn words(&self, values: &[Operand], lane: &str) -> String {
         format!("[{}]", list(values.iter().map(|value| self.operand(*value).in_lane(lane).text)))
     }
 }

@@ -3,10 +3,10 @@
 //! Only running lanes have checked their indices. So no other lane stores, and what another lane
 //! loads is some number of the column, or zero.
 
+use super::failure::seldom;
 use super::lanes::{LANES, LaneSet, Lanes, Mask, U32};
 use super::memory::{Access, Column, Sharing};
 use super::number::Number;
-use bytemuck::Zeroable;
 use fearless_simd::Simd;
 
 pub trait LaneAccess: Lanes<Scalar: Number> {
@@ -20,7 +20,9 @@ pub trait LaneAccess: Lanes<Scalar: Number> {
         if column.has_all_lanes(first) {
             Self::from_array(level, column.load_consecutive(first))
         } else {
-            Self::from_array(level, load_edge(column.for_slow_path(), first))
+            // Around a call, the fast path would keep its vectors on the stack too.
+            seldom();
+            Self::from_array(level, column.load_each(U32::ramp(level, first)))
         }
     }
 
@@ -110,22 +112,6 @@ fn first_if_consecutive<L: Simd>(indices: U32<L>, running: Mask<L>) -> Option<u3
     let first = indices.at(0);
     let strays = running.without(indices.equal(U32::ramp(indices.level(), first)));
     if strays.any() { None } else { Some(first) }
-}
-
-#[cold]
-#[inline(never)]
-fn load_edge<A: Access, T: Number, const STRIDE: usize>(
-    column: Column<'_, A, T, STRIDE>,
-    first: u32,
-) -> [T; LANES] {
-    let mut values = [Zeroable::zeroed(); LANES];
-    for (lane, value) in (0..).zip(&mut values) {
-        let index = first.wrapping_add(lane);
-        if index < column.len() {
-            *value = column.load(index);
-        }
-    }
-    values
 }
 
 #[inline(never)]

@@ -5,16 +5,19 @@ use super::super::lanes::{LaneSet, Mask, U32};
 use super::super::memory::{Column, Private};
 use super::super::messages::take_notes;
 use super::super::number::Number;
+use super::failed_lanes::{FailedLanes, FailureLog, MOST_VALUES};
 use super::plan::Plan;
 use fearless_simd::Simd;
 use std::cell::Cell;
 use std::ops::Range;
+use twinkernel_ir::format::Notes;
 
 /// Threads in a subgroup, which are consecutive in their workgroup.
 pub const SUBGROUP_SIZE: u32 = 32;
 
 pub struct Group<'a> {
     plan: &'a Plan,
+    failures: &'a FailureLog,
     pub id: [u32; 3],
     pub index: u32,
     pub size: [u32; 3],
@@ -30,7 +33,7 @@ pub struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    pub(super) fn new(plan: &'a Plan, index: u32) -> Self {
+    pub(super) fn new(plan: &'a Plan, failures: &'a FailureLog, index: u32) -> Self {
         let (count, size) = (plan.group_count, plan.grid.workgroup.size);
         let row = index / count[0];
         let id = [index % count[0], row % count[1], row / count[1]];
@@ -39,6 +42,7 @@ impl<'a> Group<'a> {
         let is_whole = (0..3).all(|axis| grid_size[axis] - origin[axis] >= size[axis]);
         Self {
             plan,
+            failures,
             id,
             index,
             size,
@@ -115,13 +119,36 @@ impl<'a> Group<'a> {
 
     #[cold]
     #[inline(never)]
-    fn fail(&self, first: u32, in_grid_count: u32, lanes: LaneSet, site: u32) {
-        let notes = take_notes(lanes);
-        let index = |lane| self.padded_index(first.wrapping_add(lane), lane < in_grid_count);
-        let Some(index) = lanes.map(|lane| index(lane as u32)).min() else { return };
-        self.has_faulted.set(true);
-        let may_be_effect =
-            self.follows_fault.get() && self.plan.properties.reliant_sites.contains(&site);
+    fn fail(&self, local_index: u32, lanes: LaneSet, site: u32) {
+        self.report(self.mark_failed(local_index, lanes, site), take_notes(lanes));
+    }
+
+    #[inline(always)]
+    fn mark_failed(&self, local_index: u32, lanes: LaneSet, site: u32) -> FailedLanes {
+        self.has_faulted.set(self.has_faulted() | !lanes.is_empty());
+        let follows_fault = self.follows_fault.get();
+        FailedLanes { local_index, lanes, site, follows_fault, values: [0; MOST_VALUES] }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report_waiting(&self) {
+        for failed in self.failures.drain() {
+            self.report(failed, Notes { values: failed.values.into(), records: Vec::new() });
+        }
+    }
+
+    fn report(&self, failed: FailedLanes, notes: Notes) {
+        let FailedLanes { local_index, lanes, site, follows_fault, .. } = failed;
+        let [width, height, _] = self.size;
+        let row = local_index / width;
+        let local_id = [local_index % width, row % height, row / height];
+        let offset = flat_index(local_id, self.grid_size);
+        let first = Thread { group: self, local_id, local_index, offset };
+        let Some(index) = lanes.map(|lane| first.of_lane(lane).padded_index()).min() else {
+            return;
+        };
+        let may_be_effect = follows_fault && self.plan.properties.reliant_sites.contains(&site);
         if site != ABANDONED && !may_be_effect {
             self.plan.report(Failure { index, site, notes });
         }
@@ -135,6 +162,15 @@ impl<'a> Group<'a> {
     #[inline]
     fn grid_threads(&self) -> u32 {
         self.grid_size[0] * self.grid_size[1] * self.grid_size[2]
+    }
+}
+
+impl Drop for Group<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        if self.has_faulted() {
+            self.report_waiting();
+        }
     }
 }
 
@@ -201,8 +237,16 @@ impl Thread<'_> {
     /// Reports that these lanes have failed a check.
     #[inline]
     pub fn fail(self, lanes: LaneSet, site: u32) {
-        // As an argument, the whole thread would be stored to the stack on the hot path too.
-        self.group.fail(self.index(), self.in_grid_count(), lanes, site);
+        // Whatever else it took of the thread, the hot path would have to load and keep.
+        self.group.fail(self.local_index, lanes, site);
+    }
+
+    /// The same with no call, for a check whose whole message is in its `values`.
+    #[inline(always)]
+    pub fn fail_later(self, lanes: LaneSet, site: u32, values: [u32; MOST_VALUES]) {
+        seldom();
+        let failed = self.group.mark_failed(self.local_index, lanes, site);
+        self.group.failures.push(FailedLanes { values, ..failed });
     }
 }
 

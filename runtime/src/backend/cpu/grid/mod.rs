@@ -1,5 +1,6 @@
 //! Runs a grid: workgroups over cores, and the rows of a workgroup over lanes.
 
+mod failed_lanes;
 mod group;
 mod launch;
 mod partial_sums;

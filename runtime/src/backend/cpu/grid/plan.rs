@@ -91,9 +91,9 @@ impl Plan {
         }
     }
 
-    /// The lowest that has failed so far.
-    pub fn failed_thread(&self) -> Option<u32> {
-        self.failed_thread.load(Relaxed).try_into().ok()
+    /// Whether a thread is lower than all that have failed so far.
+    pub fn precedes_failure(&self, thread: u32) -> bool {
+        u64::from(thread) < self.failed_thread.load(Relaxed)
     }
 
     pub fn take_failure(&self) -> Option<Failure> {

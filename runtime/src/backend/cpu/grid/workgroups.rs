@@ -4,6 +4,7 @@
 //! the workgroup, where a gang is the threads that run at once: the part of a row that fits the lanes.
 
 use super::super::lanes::LaneSet;
+use super::failed_lanes::FailureLog;
 use super::group::{Group, Thread, flat_index};
 use super::plan::Plan;
 use std::cell::Cell;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 pub struct Workgroups {
     plan: Arc<Plan>,
     shared: Rc<[Cell<u64>]>,
+    failures: FailureLog,
     claimed: Range<u32>,
     started: usize,
 }
@@ -41,7 +43,8 @@ impl<K, const PHASES: usize> Gang<K, PHASES> {
 
 impl Workgroups {
     pub(super) fn new(plan: Arc<Plan>, shared: Rc<[Cell<u64>]>) -> Self {
-        Self { plan, shared, claimed: 0..0, started: 0 }
+        let failures = FailureLog::new(plan.grid.workgroup.size.iter().product::<u32>() as usize);
+        Self { plan, shared, failures, claimed: 0..0, started: 0 }
     }
 
     pub(super) fn threads_run(&self) -> usize {
@@ -92,8 +95,8 @@ impl Workgroups {
             if self.claimed.is_empty() {
                 self.claimed = self.plan.claim();
             }
-            let group = Group::new(&self.plan, self.claimed.next()?);
-            if self.plan.failed_thread().is_none_or(|lowest| group.first_thread < lowest) {
+            let group = Group::new(&self.plan, &self.failures, self.claimed.next()?);
+            if self.plan.precedes_failure(group.first_thread) {
                 self.shared.iter().for_each(|word| word.set(0));
                 self.started += 1;
                 return Some(group);
