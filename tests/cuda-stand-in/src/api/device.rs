@@ -84,7 +84,7 @@ pub extern "C" fn cuDeviceGetAttribute(value: Out<i32>, attribute: u32, device: 
             1 => MAX_THREADS as i32,
             2..=4 => MAX_BLOCK[attribute as usize - 2] as i32,
             5..=7 => MAX_GRID[attribute as usize - 5] as i32,
-            8 | 97 => MAX_SHARED as i32,
+            8 | 97 => MAX_SHARED as i32, // MAX_SHARED_MEMORY_PER_BLOCK and its OPTIN
             9 => MAX_CONSTANT as i32,
             10 => 32,                       // WARP_SIZE
             16 => 1,                        // MULTIPROCESSOR_COUNT

@@ -214,7 +214,7 @@ pub struct Function {
     pub results: Vec<Range<usize>>,
     pub frame_size: usize,
     pub registers: Range<Reg>,
-    /// The functions that it names, or all if it calls through a pointer.
+    /// The functions that it names.
     pub callees: Vec<usize>,
     pub calls_pointers: bool,
     /// The rows of the shared variables that it names.

@@ -40,13 +40,8 @@ impl<T, const N: usize, F: Fn([T; N]) -> T + Send + Sync + 'static> Native<T, N>
 
 /// Decodes an IEEE operation, from an expression for the host's floats and one for any rounding.
 macro_rules! ieee {
-    ($decoder:ident, $format:ident, |$operands:pat_param| $native:expr, |$rounding:ident| $exact:expr) => {
-        $decoder.ieee(
-            $format,
-            |$operands| $native,
-            |$operands| $native,
-            move |$operands, $rounding| $exact,
-        )
+    ($this:ident, $format:ident, |$inputs:pat_param| $native:expr, |$mode:ident| $exact:expr) => {
+        $this.ieee($format, |$inputs| $native, |$inputs| $native, move |$inputs, $mode| $exact)
     };
 }
 

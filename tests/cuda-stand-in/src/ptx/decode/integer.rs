@@ -102,17 +102,19 @@ impl Decoder<'_, '_> {
             }
             _ => return unknown(),
         };
-        let sign = if name.starts_with("sub") { -1 } else { 1 };
-        let total = move |operands: [u64; 3]| {
-            let [a, b, carry] = operands.map(|bits| i128::from(bits & ty.mask()));
-            a + sign * (b + carry)
+        // As on hardware, a subtraction adds the complement, so the flag is set if it does not
+        // borrow. PTX's manual says the opposite, but NVRTC's 128-bit division relies on this.
+        let flip = if name.starts_with("sub") { u64::MAX } else { 0 };
+        let total = move |[a, b, carry]: [u64; 3]| {
+            [a, b ^ flip, carry].into_iter().map(|bits| u128::from(bits & ty.mask())).sum::<u128>()
         };
-        let sources = [a, b, if name.ends_with('c') { CARRY } else { ZERO }];
+        let carry = if name.ends_with('c') { CARRY } else { self.builder.constant(flip & 1) };
+        let sources = [a, b, carry];
         // The target may be a source, which the new carry still needs.
         let sum = self.builder.new_row();
         self.compute(sum, sources, move |operands| total(operands) as u64);
         if self.flag("cc") {
-            self.compute(CARRY, sources, move |operands| (total(operands) >> ty.bits) as u64 & 1);
+            self.compute(CARRY, sources, move |operands| (total(operands) >> ty.bits) as u64);
         }
         self.copy(target, sum);
         Ok(())

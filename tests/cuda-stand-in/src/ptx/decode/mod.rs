@@ -8,11 +8,13 @@ mod control;
 mod convert;
 mod float;
 mod integer;
+mod lanewise;
 mod memory;
 
 use super::builder::{Builder, Symbol};
 use super::tokens::Literal;
 use super::*;
+use lanewise::{Lanewise, over_lanes};
 
 pub enum Operand<'a> {
     /// With what is added to it.
@@ -182,27 +184,13 @@ impl<'a, 'b> Decoder<'a, 'b> {
         self.builder.program.code.push(Instruction { op, guard: self.guard, line: self.line });
     }
 
-    /// Each `function` gets a loop of its own over the lanes, which the compiler can vectorise.
     fn compute<const N: usize>(
         &mut self,
         target: Reg,
         sources: [Reg; N],
         function: impl Lanewise<N>,
     ) {
-        self.emit(Op::Compute(Box::new(move |rows, mask| {
-            if mask == Mask::MAX {
-                let inputs = sources.map(|source| &rows[source]);
-                let mut output = [0; LANES];
-                for (lane, value) in output.iter_mut().enumerate() {
-                    *value = function(std::array::from_fn(|index| inputs[index][lane]));
-                }
-                rows[target] = output;
-            } else {
-                for lane in lanes(mask) {
-                    rows[target][lane] = function(std::array::from_fn(|i| rows[sources[i]][lane]));
-                }
-            }
-        })));
+        self.emit(Op::Compute(over_lanes(target, sources, function)));
     }
 
     fn copy(&mut self, target: Reg, source: Reg) {
@@ -216,6 +204,3 @@ impl<'a, 'b> Decoder<'a, 'b> {
         Ok(())
     }
 }
-
-trait Lanewise<const N: usize>: Fn([u64; N]) -> u64 + Send + Sync + 'static {}
-impl<const N: usize, F: Fn([u64; N]) -> u64 + Send + Sync + 'static> Lanewise<N> for F {}
