@@ -5,6 +5,8 @@
 
 pub mod analysis;
 pub mod builder;
+#[cfg(feature = "c")]
+pub mod c;
 pub mod edit;
 mod error;
 pub mod passes;

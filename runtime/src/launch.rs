@@ -184,7 +184,7 @@ pub(crate) fn check_slice(device: &ComputeDevice, slice: &Parameter, len: usize)
     Ok(())
 }
 
-fn check_shared_bytes(bytes: usize, device: &ComputeDevice) -> Result<()> {
+pub(crate) fn check_shared_bytes(bytes: usize, device: &ComputeDevice) -> Result<()> {
     let limit = device.limits().shared_bytes;
     if bytes <= limit {
         return Ok(());

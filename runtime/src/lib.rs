@@ -36,7 +36,7 @@ mod options;
 mod pages;
 mod parallel;
 mod pipeline;
-#[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), allow(dead_code, unused))]
+#[cfg_attr(not(any(feature = "__scheduling", feature = "rust-source")), allow(dead_code, unused))]
 mod signature;
 mod source;
 mod task;

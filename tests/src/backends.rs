@@ -16,16 +16,36 @@ pub enum Backend {
     Optimised,
     Scalar,
     Lanes,
+    /// Through wgpu.
     Gpu,
+    Cuda,
+    OpenCl,
 }
 
 impl Backend {
-    pub const ALL: &[Self] = &[Self::Reference, Self::Scalar, Self::Lanes, Self::Gpu];
+    pub const ALL: &[Self] =
+        &[Self::Reference, Self::Scalar, Self::Lanes, Self::Gpu, Self::Cuda, Self::OpenCl];
     /// For comparing results with the plain function's.
-    pub const WITH_OPTIMISED: &[Self] =
-        &[Self::Reference, Self::Optimised, Self::Scalar, Self::Lanes, Self::Gpu];
+    pub const WITH_OPTIMISED: &[Self] = &[
+        Self::Reference,
+        Self::Optimised,
+        Self::Scalar,
+        Self::Lanes,
+        Self::Gpu,
+        Self::Cuda,
+        Self::OpenCl,
+    ];
     /// For large inputs, and for kernels that overflow or race on purpose.
-    pub const COMPILED: &[Self] = &[Self::Scalar, Self::Lanes, Self::Gpu];
+    pub const COMPILED: &[Self] = &[Self::Scalar, Self::Lanes, Self::Gpu, Self::Cuda, Self::OpenCl];
+    /// Those with memory of their own.
+    pub const DEVICES: &[Self] = &[Self::Gpu, Self::Cuda, Self::OpenCl];
+    pub const NATIVE: &[Self] = &[Self::Cuda, Self::OpenCl];
+    /// The same with one path of the CPU.
+    pub const DEVICES_AND_CPU: &[Self] = &[Self::Scalar, Self::Gpu, Self::Cuda, Self::OpenCl];
+
+    pub fn is_device(self) -> bool {
+        Self::DEVICES.contains(&self)
+    }
 
     /// A new context, so that no other test's faults show in it.
     pub fn context(self) -> ComputeContext {
@@ -40,6 +60,8 @@ impl Backend {
                 FIRST.get_or_init(gpu);
                 gpu()
             }
+            Self::Cuda => ComputeContext::cuda().unwrap(),
+            Self::OpenCl => ComputeContext::opencl().unwrap(),
         }
     }
 
@@ -58,13 +80,26 @@ impl Backend {
         if self == Self::Optimised {
             return Self::Reference.is_selected();
         }
-        let Ok(names) = std::env::var(FILTER) else { return self != Self::Gpu || has_gpu() };
+        let Ok(names) = std::env::var(FILTER) else { return self.is_usual() };
         let find = |name: &str| {
             let is_named = |backend: &&Self| format!("{backend:?}").eq_ignore_ascii_case(name);
             let found = Self::ALL.iter().find(is_named);
             *found.unwrap_or_else(|| panic!("{FILTER} has `{name}`, not one of {:?}", Self::ALL))
         };
         names.split(',').map(find).filter(|&backend| backend == self).count() > 0
+    }
+
+    /// Software drivers for CUDA and OpenCL compile slowly, so they have to be asked for.
+    fn is_usual(self) -> bool {
+        let is_hardware = |opened: twinkernel::Result<ComputeContext>| {
+            opened.is_ok_and(|context| context.device().is_gpu_accelerated())
+        };
+        match self {
+            Self::Gpu => has_gpu(),
+            Self::Cuda => is_hardware(ComputeContext::cuda()),
+            Self::OpenCl => is_hardware(ComputeContext::opencl()),
+            _ => true,
+        }
     }
 }
 

@@ -100,7 +100,7 @@ fn a_batch_is_not_copied_whole(context: &ComputeContext) {
 #[test]
 fn memory_stays_flat() {
     let _heap = HEAP.lock().unwrap_or_else(PoisonError::into_inner);
-    on_backends(&[Backend::Scalar, Backend::Gpu], |context| {
+    on_backends(Backend::DEVICES_AND_CPU, |context| {
         swapping_launches(context);
         kernels_and_buffers_come_and_go(context);
         a_batch_is_not_copied_whole(context);

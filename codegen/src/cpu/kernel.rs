@@ -3,7 +3,9 @@
 use super::names::Names;
 use super::syntax::Shape;
 use twinkernel_ir::{FunctionId, KernelForm, Program, Type};
-use twinkernel_middle::analysis::{Divergence, Effects, Scopes, Uniformity, call_counts, record_words};
+use twinkernel_middle::analysis::{
+    Divergence, Effects, Scopes, Uniformity, call_counts, record_words,
+};
 
 /// Which of a kernel's two versions is being written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

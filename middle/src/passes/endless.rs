@@ -30,6 +30,10 @@ pub struct Patience {
 
 impl Patience {
     pub const LIMIT: u32 = 1 << 31;
+    /// The rounds of a first attempt. Few items need more, and so are computed twice.
+    pub const FIRST_ROUNDS: u32 = 1 << 20;
+    /// Each attempt has 16 times the rounds of the last.
+    pub const GROWTH_BITS: u32 = 4;
 
     fn add_to(program: &mut Program) -> Self {
         let [spent, round_cost] = ["spent", "round_cost"].map(|name| {

@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::{any::Any, borrow::Cow};
 use twinkernel_ir::{Program, shader};
+#[cfg(feature = "__native")]
+use twinkernel_middle::c;
 use twinkernel_middle::passes::{Pipeline, trap_nans, wrap_overflow};
 #[cfg(feature = "gpu")]
 use twinkernel_middle::wgsl::{self, Dialect};
@@ -47,6 +49,8 @@ struct Artefacts {
     with_nan_check: OnceLock<Result<Option<KernelCode>>>,
     #[cfg(feature = "gpu")]
     other_shaders: std::sync::Mutex<std::collections::HashMap<Dialect, Arc<GpuCode>>>,
+    #[cfg(feature = "__native")]
+    c_sources: std::sync::Mutex<std::collections::HashMap<c::Dialect, Arc<CCode>>>,
 }
 
 impl KernelCode {
@@ -64,6 +68,8 @@ impl KernelCode {
             with_nan_check: OnceLock::new(),
             #[cfg(feature = "gpu")]
             other_shaders: Default::default(),
+            #[cfg(feature = "__native")]
+            c_sources: Default::default(),
         }))
     }
 
@@ -166,6 +172,18 @@ impl KernelCode {
         Ok(shader)
     }
 
+    #[cfg(feature = "__native")]
+    pub(crate) fn c_source(&self, dialect: c::Dialect) -> Result<Arc<CCode>> {
+        let mut sources = crate::lock(&self.0.c_sources);
+        if let Some(known) = sources.get(&dialect) {
+            return Ok(known.clone());
+        }
+        let (text, interface) =
+            self.make(|optimised| c::compile(&optimised, dialect).map_err(Error::internal))?;
+        let source = Arc::new(CCode { id: CodeId::next(), text, interface });
+        Ok(sources.entry(dialect).or_insert(source).clone())
+    }
+
     /// Optimises the program, and has `finish` make an artefact of it.
     fn make<T: Send>(&self, finish: impl FnOnce(Program) -> Result<T> + Send) -> Result<T> {
         let program = self.program().clone();
@@ -187,6 +205,14 @@ pub(crate) fn with_compiler_stack<T: Send>(
         let thread = builder.spawn_scoped(scope, compile).map_err(|_| Error::OutOfMemory)?;
         thread.join().unwrap_or_else(|_| Err(Error::internal("the compiler panicked")))
     })
+}
+
+/// A kernel in CUDA or OpenCL C, and what it asks of the code that runs it.
+#[cfg(feature = "__native")]
+pub(crate) struct CCode {
+    pub id: CodeId,
+    pub text: String,
+    pub interface: c::Interface,
 }
 
 /// A shader, and what it asks of the code that runs it.

@@ -112,6 +112,29 @@ pub(crate) enum Resource {
     },
 }
 
+/// A launch of a user's CUDA, PTX or OpenCL.
+#[cfg(feature = "__native")]
+pub(crate) struct NativeDispatch<'a> {
+    pub name: &'a str,
+    /// What `prepare_native` gave.
+    pub pipeline: &'a Pipeline,
+    /// Its dynamic shared memory counts bytes.
+    pub grid: Grid,
+    /// If not, the grid's workgroup is only a proposal.
+    pub has_local_size: bool,
+    /// One for each parameter.
+    pub arguments: Vec<Given>,
+}
+
+#[cfg(feature = "__native")]
+pub(crate) enum Given {
+    Value(Vec<u8>),
+    /// With the parameter's name.
+    Buffer(String, View),
+    /// The dynamic shared memory.
+    Shared,
+}
+
 pub(crate) struct GridDispatch<'a> {
     pub arguments: Arguments<'a>,
     pub grid: Grid,

@@ -94,7 +94,11 @@ impl Meter {
         Busy(self.counters.clone())
     }
 
-    pub fn compiling<T>(&self, kernel: &str, compile: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn compiling<T, E>(
+        &self,
+        kernel: &str,
+        compile: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
         let _span =
             tracing::debug_span!("compile", context = self.options.label(), kernel).entered();
         compile().inspect(|_| self.count(|totals| totals.kernels_compiled += 1))

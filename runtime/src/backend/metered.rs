@@ -19,7 +19,7 @@ impl Metered {
         self.meter.debugging.as_ref().map_err(Error::clone)?;
         match self.inner.device().status() {
             DeviceStatus::Available => Ok(&*self.inner),
-            _ => Err(Error::DeviceLost),
+            _ => Err(self.inner.cause_of_loss()),
         }
     }
 }
@@ -145,6 +145,20 @@ impl Backend for Metered {
     fn launch_shader(&self, launch: super::ShaderDispatch<'_>, slot: FaultSlot) -> Result<()> {
         let (name, threads) = (launch.name, launch.grid.threads());
         self.meter.launching(name, threads, || self.live()?.launch_shader(launch, slot))
+    }
+
+    #[cfg(feature = "__native")]
+    fn prepare_native(
+        &self,
+        text: &super::foreign::Text<'_>,
+    ) -> Result<super::foreign::Compiled, super::foreign::Refusal> {
+        self.meter.compiling(text.name, || self.live()?.prepare_native(text))
+    }
+
+    #[cfg(feature = "__native")]
+    fn launch_native(&self, launch: super::NativeDispatch<'_>, slot: FaultSlot) -> Result<()> {
+        let (name, threads) = (launch.name, launch.grid.threads());
+        self.meter.launching(name, threads, || self.live()?.launch_native(launch, slot))
     }
 
     #[cfg(feature = "wgpu-31")]

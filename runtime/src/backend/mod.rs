@@ -22,8 +22,12 @@
 
 pub(crate) mod code;
 pub(crate) mod cpu;
+#[cfg(feature = "cuda")]
+pub(crate) mod cuda;
 mod dispatch;
 pub(crate) mod embedded;
+#[cfg(feature = "__native")]
+pub(crate) mod foreign;
 #[cfg(feature = "gpu")]
 pub(crate) mod gpu;
 pub(crate) mod host;
@@ -31,10 +35,16 @@ mod memory;
 mod messages;
 mod meter;
 mod metered;
+#[cfg(feature = "__native")]
+pub(crate) mod native;
+#[cfg(feature = "opencl")]
+pub(crate) mod opencl;
 mod outcome;
 mod pace;
 mod profile;
 pub(crate) mod reference;
+#[cfg(feature = "__scheduling")]
+mod scheduling;
 
 #[cfg(feature = "algorithms")]
 pub(crate) use dispatch::Routine;
@@ -42,6 +52,8 @@ pub(crate) use dispatch::{
     Arguments, Cancellation, Grid, GridDispatch, InPlaceMap, MOST_MAP_ITEMS, MapDispatch, Pipeline,
     Source, Workgroup,
 };
+#[cfg(feature = "__native")]
+pub(crate) use dispatch::{Given, NativeDispatch};
 #[cfg(feature = "gpu")]
 pub(crate) use dispatch::{Resource, ShaderDispatch};
 pub(crate) use memory::{Allocation, Download, View};
@@ -59,6 +71,9 @@ use std::task::{Poll, Waker};
 /// A point in a backend's queue. Later points are greater or equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Ticket(pub u64);
+
+/// The devices of one API, of which there is at least one, or else what is missing.
+pub(crate) type Discovery = Result<Vec<Box<dyn Provider>>, String>;
 
 /// A device that contexts can be opened on.
 pub(crate) trait Provider: Send + Sync {
@@ -134,6 +149,11 @@ pub(crate) trait Backend: Send + Sync {
     /// Marks the device as lost, ends all waits, and drops the work that has not started.
     fn lose(&self);
 
+    /// What all work ends in once the device is lost.
+    fn cause_of_loss(&self) -> Error {
+        Error::DeviceLost
+    }
+
     /// Whether it computes on the host's own memory, so that data gains nothing by staying in it.
     fn shares_memory(&self) -> bool {
         false
@@ -176,6 +196,21 @@ pub(crate) trait Backend: Send + Sync {
     #[cfg(feature = "gpu")]
     fn launch_shader(&self, _dispatch: ShaderDispatch<'_>, _slot: FaultSlot) -> Result<()> {
         Err(lacking(self.device(), "launch shaders"))
+    }
+
+    /// Compiles a user's CUDA, PTX or OpenCL, and may block meanwhile.
+    #[cfg(feature = "__native")]
+    fn prepare_native(
+        &self,
+        text: &foreign::Text<'_>,
+    ) -> Result<foreign::Compiled, foreign::Refusal> {
+        Err(text.misplaced(self.device()).into())
+    }
+
+    /// Queues such a kernel, as [`map`](Self::map) does. Nothing checks its accesses.
+    #[cfg(feature = "__native")]
+    fn launch_native(&self, _dispatch: NativeDispatch<'_>, _slot: FaultSlot) -> Result<()> {
+        Err(lacking(self.device(), "launch native kernels"))
     }
 
     /// The handles that an application shares.

@@ -2,7 +2,7 @@
 
 use super::{Algorithm, Console, Log};
 use crate::{Error, Result, lock};
-#[cfg(feature = "gpu")]
+#[cfg(feature = "__scheduling")]
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -14,7 +14,7 @@ pub(crate) struct Outcome(Arc<Shared>);
 struct Shared {
     error: OnceLock<Option<Box<Error>>>,
     /// Neither this work nor any that it waits for has a check.
-    #[cfg(feature = "gpu")]
+    #[cfg(feature = "__scheduling")]
     cannot_fault: AtomicBool,
 }
 
@@ -137,7 +137,7 @@ impl FaultSlot {
 }
 
 /// For a device that is given work before it has finished the work in front.
-#[cfg(feature = "gpu")]
+#[cfg(feature = "__scheduling")]
 impl FaultSlot {
     /// Whether the work must be held back, since it might never end on what a fault would leave.
     pub fn awaits_cause(&self) -> bool {
@@ -152,7 +152,7 @@ impl FaultSlot {
     }
 }
 
-#[cfg(feature = "gpu")]
+#[cfg(feature = "__scheduling")]
 impl Outcome {
     fn may_yet_fault(&self) -> bool {
         self.get().is_none() && !self.0.cannot_fault.load(Relaxed)

@@ -19,6 +19,8 @@ pub(crate) enum LoadedCode {
     Rust { code: crate::backend::code::KernelCode, compiled: super::compiled::Compiled },
     #[cfg(feature = "gpu")]
     Shader { interface: crate::interface::Interface, pipeline: crate::backend::Pipeline },
+    #[cfg(feature = "__native")]
+    Native { interface: crate::interface::Interface, compiled: crate::backend::foreign::Compiled },
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 mod compiled;
 mod ending;
-#[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), allow(dead_code, unused))]
+#[cfg_attr(not(any(feature = "__scheduling", feature = "rust-source")), allow(dead_code, unused))]
 mod loaded;
 mod queue;
 mod scratch;

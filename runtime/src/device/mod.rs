@@ -89,7 +89,8 @@ impl ComputeDevice {
         self.kind
     }
 
-    /// How it is reached: `"Vulkan"`, `"Metal"`, `"DirectX 12"`, `"CPU"` or `"Reference"`.
+    /// How it is reached: `"Vulkan"`, `"Metal"`, `"DirectX 12"`, `"CUDA"`, `"OpenCL"`, `"CPU"`
+    /// or `"Reference"`.
     pub fn backend(&self) -> &str {
         self.backend
     }

@@ -101,7 +101,7 @@ fn read_cpu() -> Readings {
 fn read_nvidia(device: &ComputeDevice) -> Option<Readings> {
     use nvml_wrapper::{Nvml, enum_wrappers::device::TemperatureSensor};
     static NVML: LazyLock<Option<Nvml>> = LazyLock::new(|| Nvml::init().ok());
-    let card = NVML.as_ref()?.device_by_pci_bus_id(device.id.strip_prefix("pci-")?).ok()?;
+    let card = NVML.as_ref()?.device_by_pci_bus_id(device.id.split_once("pci-")?.1).ok()?;
     let (total_memory, used_memory) = card.memory_info().ok().map(|m| (m.total, m.used)).unzip();
     Some(Readings {
         utilization: card.utilization_rates().ok().map(|percent| percent.gpu as f32 / 100.0),

@@ -2,7 +2,7 @@
 
 use super::{KernelId, Table, Uniforms};
 use crate::backend::{Algorithm, Workgroup, code::KernelCode};
-use crate::{ComputeContext, Element, Error, KernelLanguage, KernelSource, Result};
+use crate::{ComputeContext, Element, Error, KernelSource, Result};
 use crate::{DeviceStatus, launch::check_slice, task::WaitMode};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -44,8 +44,7 @@ pub fn program<K: KernelInstance>() -> Option<&'static twinkernel_ir::Program> {
 
 #[doc(hidden)]
 pub fn source<K: KernelInstance>() -> KernelSource {
-    let wgsl = K::code().map_or("", |code| &code.portable_shader().wgsl);
-    KernelSource::new(K::NAME, wgsl, KernelLanguage::Wgsl).with_entry_point("main")
+    KernelSource::of_kernel(K::NAME, K::code())
 }
 
 #[doc(hidden)]

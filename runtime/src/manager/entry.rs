@@ -18,13 +18,6 @@ pub(crate) struct DeviceEntry {
     started: Mutex<Instant>,
 }
 
-static GPUS: LazyLock<Vec<Arc<DeviceEntry>>> = LazyLock::new(|| {
-    #[cfg(feature = "gpu")]
-    return crate::backend::gpu::providers().map(DeviceEntry::new).collect();
-    #[cfg(not(feature = "gpu"))]
-    Vec::new()
-});
-
 static CPU: LazyLock<Arc<DeviceEntry>> =
     LazyLock::new(|| DeviceEntry::host(|| cpu::executor(CpuMode::Auto)));
 
@@ -46,17 +39,7 @@ impl DeviceEntry {
         Self::new(Box::new(HostProvider { executor, validating: reference::executor }))
     }
 
-    /// The listed devices that the whole process shares.
-    pub fn shared() -> impl Iterator<Item = &'static Arc<Self>> {
-        GPUS.iter().chain([&*CPU])
-    }
-
-    /// Best first. The first call loads the drivers.
-    pub fn gpus() -> &'static [Arc<Self>] {
-        &GPUS
-    }
-
-    pub fn cpu() -> &'static Self {
+    pub fn cpu() -> &'static Arc<Self> {
         &CPU
     }
 

@@ -1,5 +1,6 @@
 //! Lists the devices, and opens, measures and resets them.
 
+mod api;
 mod entry;
 mod metrics;
 mod request;
@@ -11,7 +12,7 @@ pub use select::{cpu_context, gpu_context_with_fallback};
 use crate::device::{ComputeDevice, DeviceSelectionCriteria, sensors};
 use crate::{ComputeContext, ContextOptions, Error, Result, Task};
 use std::{fmt, sync::Arc};
-use {entry::DeviceEntry, request::Request};
+use {api::Api, entry::DeviceEntry, request::Request};
 
 /// The devices of this machine. The CPU is always one of them.
 ///
@@ -49,7 +50,7 @@ impl DeviceManager {
     fn discover(take: fn(&Arc<DeviceEntry>) -> Arc<DeviceEntry>) -> Task<'static, Self> {
         Task::offloaded(move || {
             sensors::start_sampling();
-            let entries: Vec<_> = DeviceEntry::shared().map(take).collect();
+            let entries: Vec<_> = Api::listed().map(take).collect();
             Ok(Self {
                 devices: entries.iter().map(|entry| entry.device.clone()).collect(),
                 entries,
@@ -57,8 +58,8 @@ impl DeviceManager {
         })
     }
 
-    /// Discrete GPUs, integrated ones, software ones, and last the CPU. A card that several
-    /// graphics APIs reach is listed once.
+    /// Discrete GPUs, integrated ones and software ones, then those of CUDA and of OpenCL, and last
+    /// the CPU. A card that several graphics APIs reach is listed once for them all.
     pub fn devices(&self) -> &[ComputeDevice] {
         &self.devices
     }
@@ -74,7 +75,10 @@ impl DeviceManager {
         let (cpu, gpus) = self.devices.split_last().expect("the CPU is always listed");
         let requested = match Request::from_environment() {
             Request::Cpu => Some(cpu),
-            Request::Gpu => gpus.first(),
+            Request::Api(api) => {
+                let best = api.devices().ok().and_then(<[_]>::first);
+                best.and_then(|best| gpus.iter().find(|gpu| gpu.id == best.device.id))
+            }
             Request::Listed(text) => {
                 Request::find(&text, &self.devices).ok().map(|i| &self.devices[i])
             }
@@ -140,6 +144,6 @@ impl ComputeDevice {
     /// Its position in [`DeviceManager::devices`]. The reference interpreter is not listed there,
     /// and has the first index past the end.
     pub fn index(&self) -> usize {
-        DeviceEntry::shared().take_while(|entry| entry.device.id != self.id).count()
+        Api::listed().take_while(|entry| entry.device.id != self.id).count()
     }
 }

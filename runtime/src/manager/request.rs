@@ -1,5 +1,6 @@
 //! The device that the environment asks for.
 
+use super::api::Api;
 use crate::{ComputeDevice, Error, Result};
 
 const OVERRIDE: &str = "TWINKERNEL_DEVICE";
@@ -7,7 +8,8 @@ const OVERRIDE: &str = "TWINKERNEL_DEVICE";
 pub(crate) enum Request {
     Best,
     Cpu,
-    Gpu,
+    /// Its best device.
+    Api(Api),
     Reference,
     /// An index or a part of a name, in lower case.
     Listed(String),
@@ -19,7 +21,9 @@ impl Request {
         match request.to_string_lossy().trim().to_lowercase().as_str() {
             "" => Self::Best,
             "cpu" => Self::Cpu,
-            "gpu" => Self::Gpu,
+            "gpu" => Self::Api(Api::Wgpu),
+            "cuda" => Self::Api(Api::Cuda),
+            "opencl" => Self::Api(Api::OpenCl),
             "reference" => Self::Reference,
             text => Self::Listed(text.into()),
         }
@@ -33,8 +37,8 @@ impl Request {
         by_index.or_else(by_name).ok_or_else(|| {
         let list: Vec<_> = devices.iter().enumerate().map(|(i, d)| format!("{i}: {d}")).collect();
         Error::NoDevice(format!(
-            "{OVERRIDE} is `{request}`, which names no device: use `cpu`, `gpu`, `reference`, or \
-             the index or a part of the name of one of these: {}",
+            "{OVERRIDE} is `{request}`, which names no device: use `cpu`, `gpu`, `cuda`, `opencl`, \
+             `reference`, or the index or a part of the name of one of these: {}",
             list.join(", ")
         ))
     })

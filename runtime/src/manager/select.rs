@@ -1,24 +1,17 @@
 //! Chooses a device.
 
-use super::{entry::DeviceEntry, request::Request};
+use super::{api::Api, entry::DeviceEntry, request::Request};
 use crate::backend::cpu::{self, CpuMode};
 use crate::backend::{host::HostBackend, reference};
 use crate::debugging::Debugging;
-use crate::{ComputeContext, ComputeDevice, ContextOptions, Error, Result};
+use crate::{ComputeContext, ContextOptions, Error, Result};
 use std::sync::Arc;
 
-const NO_GPU: &str = if cfg!(feature = "gpu") {
-    "no GPU was found: install its driver, or use `ComputeContext::new()`, which runs on the CPU \
-     when there is none"
-} else {
-    "twinkernel was built without its feature `gpu`"
-};
-
 impl ComputeContext {
-    /// The best hardware GPU, or else the CPU.
+    /// The best hardware GPU, or else the CPU. CUDA and OpenCL serve only where wgpu finds none.
     ///
     /// The environment variable `TWINKERNEL_DEVICE` overrides the choice. It is `cpu`, `gpu`,
-    /// `reference`, a device's index or a part of its name, in any letter case.
+    /// `cuda`, `opencl`, `reference`, a device's index or a part of its name, in any letter case.
     ///
     /// A kernel that the GPU cannot run executes on the CPU, and gives its `fallback_reason`.
     ///
@@ -30,15 +23,15 @@ impl ComputeContext {
         match Request::from_environment() {
             Request::Best => {
                 let cpu = Self::cpu();
-                Self::best_gpu(ComputeDevice::is_gpu_accelerated, Some(&cpu)).or(Ok(cpu))
+                let hardware = Api::all_devices().filter(|gpu| gpu.device.is_gpu_accelerated());
+                Self::first_of(hardware, Some(&cpu)).or(Ok(cpu))
             }
             Request::Cpu => Ok(Self::cpu()),
-            Request::Gpu => gpu_context_with_fallback(),
+            Request::Api(api) => Self::best_of(api, Some(&Self::cpu())),
             Request::Reference => Ok(Self::reference()),
             Request::Listed(text) => {
-                let devices: Vec<_> =
-                    DeviceEntry::shared().map(|entry| entry.device.clone()).collect();
-                match DeviceEntry::gpus().get(Request::find(&text, &devices)?) {
+                let devices: Vec<_> = Api::listed().map(|entry| entry.device.clone()).collect();
+                match Api::all_devices().nth(Request::find(&text, &devices)?) {
                     Some(gpu) => gpu.open(ContextOptions::new(), Some(Self::cpu())),
                     None => Ok(Self::cpu()),
                 }
@@ -52,7 +45,25 @@ impl ComputeContext {
     ///
     /// [`Error::NoDevice`] if there is no adapter.
     pub fn gpu() -> Result<Self> {
-        Self::best_gpu(|_| true, None)
+        Self::best_of(Api::Wgpu, None)
+    }
+
+    /// The best device of NVIDIA's driver. It needs the feature `cuda`, and at run time NVRTC 12 or 13.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoDevice`], which says what is missing.
+    pub fn cuda() -> Result<Self> {
+        Self::best_of(Api::Cuda, None)
+    }
+
+    /// The best OpenCL device, which may be a driver for the CPU. It needs the feature `opencl`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoDevice`], which says what is missing.
+    pub fn opencl() -> Result<Self> {
+        Self::best_of(Api::OpenCl, None)
     }
 
     /// All of the CPU's cores, with vector instructions.
@@ -66,15 +77,23 @@ impl ComputeContext {
             .open_with(|meter| Arc::new(HostBackend::new(reference::executor(), meter)))
     }
 
-    fn best_gpu(accept: fn(&ComputeDevice) -> bool, fallback: Option<&Self>) -> Result<Self> {
+    fn best_of(api: Api, fallback: Option<&Self>) -> Result<Self> {
+        Self::first_of(api.devices().map_err(|missing| Error::NoDevice(missing.into()))?, fallback)
+    }
+
+    /// On the first device that opens.
+    fn first_of(
+        gpus: impl IntoIterator<Item = &'static Arc<DeviceEntry>>,
+        fallback: Option<&Self>,
+    ) -> Result<Self> {
         let mut first_error = None;
-        for gpu in DeviceEntry::gpus().iter().filter(|gpu| accept(&gpu.device)) {
+        for gpu in gpus {
             match gpu.open(ContextOptions::new(), fallback.cloned()) {
                 Ok(context) => return Ok(context),
                 Err(error) => first_error.get_or_insert(error),
             };
         }
-        Err(first_error.unwrap_or_else(|| Error::NoDevice(NO_GPU.into())))
+        Err(first_error.unwrap_or_else(|| Error::NoDevice("no GPU was found".into())))
     }
 }
 
@@ -85,5 +104,5 @@ pub fn cpu_context(mode: CpuMode) -> ComputeContext {
 
 /// What `TWINKERNEL_DEVICE=gpu` gives.
 pub fn gpu_context_with_fallback() -> Result<ComputeContext> {
-    ComputeContext::best_gpu(|_| true, Some(&ComputeContext::cpu()))
+    ComputeContext::best_of(Api::Wgpu, Some(&ComputeContext::cpu()))
 }

@@ -10,10 +10,49 @@ pub(crate) struct Signature {
     pub parameters: Vec<Parameter>,
     /// The sizes of the blocks that values are gathered in.
     pub blocks: Vec<usize>,
-    /// Shaders have no 8-bit types, and may take numbers in other groups than the host has them.
-    pub is_shader: bool,
+    pub origin: Origin,
     /// It replaces all of the buffer that it writes, and any fault in that.
     pub is_map: bool,
+}
+
+/// It decides how closely a type must match. Only Rust takes numbers in just the groups that the
+/// host has them in.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    #[default]
+    Rust,
+    /// It has no 8-bit types.
+    #[cfg(feature = "gpu")]
+    Shader,
+    #[cfg(feature = "__native")]
+    Native,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    #[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), allow(dead_code))]
+    Write,
+    /// The source does not tell, so the caller does.
+    #[cfg(feature = "__native")]
+    AsGiven,
+}
+
+impl Access {
+    #[cfg(any(feature = "gpu", feature = "rust-source"))]
+    pub fn of(is_written: bool) -> Self {
+        if is_written { Self::Write } else { Self::Read }
+    }
+}
+
+impl Signature {
+    /// Whether narrower integers may stand in a `u32`.
+    pub fn packs(&self) -> bool {
+        #[cfg(feature = "gpu")]
+        return self.origin == Origin::Shader;
+        #[cfg(not(feature = "gpu"))]
+        false
+    }
 }
 
 pub(crate) struct Parameter {
@@ -36,7 +75,7 @@ pub(crate) enum Kind {
         member_of: Option<usize>,
     },
     Buffer {
-        is_written: bool,
+        access: Access,
         least_bytes: usize,
     },
 }

@@ -6,6 +6,12 @@ use twinkernel_ir::{Scalar, Type};
 #[derive(Clone)]
 pub(crate) enum Shape {
     Number(Scalar),
+    /// Of so many bytes, signed or not.
+    #[cfg(feature = "__native")]
+    Integer(usize),
+    /// So many bytes, of which nothing more is known.
+    #[cfg(feature = "__native")]
+    Any(usize),
     Array {
         element: Box<Shape>,
         stride: usize,
@@ -35,6 +41,8 @@ impl Shape {
     pub fn filled_bytes(&self) -> usize {
         match self {
             Self::Number(scalar) => scalar.size() as usize,
+            #[cfg(feature = "__native")]
+            Self::Integer(size) | Self::Any(size) => *size,
             Self::Array { element, len, .. } => element.filled_bytes().saturating_mul(*len),
             Self::Struct(fields) => {
                 fields.iter().fold(0, |sum, (_, field)| sum.saturating_add(field.filled_bytes()))
@@ -46,9 +54,13 @@ impl Shape {
     pub fn end(&self) -> usize {
         match self {
             Self::Number(scalar) => scalar.size() as usize,
+            #[cfg(feature = "__native")]
+            Self::Integer(size) | Self::Any(size) => *size,
             Self::Array { len: 0, .. } => 0,
             Self::Array { element, stride, len } => stride * (len - 1) + element.end(),
-            Self::Struct(fields) => fields.last().map_or(0, |(at, field)| at + field.end()),
+            Self::Struct(fields) => {
+                fields.iter().map(|(at, field)| at + field.end()).max().unwrap_or(0)
+            }
         }
     }
 
@@ -56,11 +68,17 @@ impl Shape {
     /// With `packs`, narrower integers may stand in a `u32`.
     pub fn is_in(&self, given: &Type, offset: usize, packs: bool) -> bool {
         let size = given.size() as usize;
+        let found = || offset.checked_rem(size).and_then(|at| number_at(given, at as u32));
         match self {
+            #[cfg(feature = "__native")]
+            Self::Integer(size) => {
+                found().is_some_and(|it| !it.is_float() && it.size() as usize == *size)
+            }
+            #[cfg(feature = "__native")]
+            Self::Any(_) => true,
             Self::Number(wanted) => {
-                let found = offset.checked_rem(size).and_then(|at| number_at(given, at as u32));
                 let is_packed = packs && *wanted == Scalar::U32;
-                found.is_some_and(|found| found == *wanted || is_packed && found.size() < 4)
+                found().is_some_and(|found| found == *wanted || is_packed && found.size() < 4)
             }
             // Once an element starts where a given value does, the rest is the same again.
             Self::Array { element, stride, len } => (0..*len)

@@ -12,7 +12,7 @@ use twinkernel_ir::Type;
 #[must_use]
 pub struct Arguments<'a>(pub(super) Vec<Given<'a>>);
 
-#[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), expect(dead_code))]
+#[cfg_attr(not(any(feature = "__scheduling", feature = "rust-source")), expect(dead_code))]
 pub(super) struct Given<'a> {
     pub name: &'a str,
     /// Of the value, or of an element.
@@ -21,7 +21,7 @@ pub(super) struct Given<'a> {
     pub content: Content<'a>,
 }
 
-#[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), expect(dead_code))]
+#[cfg_attr(not(any(feature = "__scheduling", feature = "rust-source")), expect(dead_code))]
 pub(super) enum Content<'a> {
     /// `None` if it does not fit the device's type.
     Value(Option<Vec<u8>>),

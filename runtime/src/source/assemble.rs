@@ -16,7 +16,7 @@ pub(super) struct Assembled {
     /// Its code is the whole text.
     pub source: KernelSource,
     parts: Vec<Part>,
-    headers: Vec<Header>,
+    pub headers: Vec<Header>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -54,7 +54,7 @@ impl Assembled {
             }
         }
         let texts = || files.iter().map(|(_, text)| text).chain([&source.code]);
-        for text in texts().filter(|_| source.language == KernelLanguage::Glsl) {
+        for text in texts().filter(|_| source.language.has_preprocessor()) {
             let text = text.trim_start_matches('\u{feff}');
             whole.headers.extend(headers::reachable(text, &source.include_paths, MOST_TEXT_BYTES)?);
         }
@@ -84,7 +84,7 @@ impl Assembled {
     }
 
     /// The whole text, and that of each header.
-    #[cfg(any(feature = "gpu", feature = "translate"))]
+    #[cfg(any(feature = "__scheduling", feature = "translate"))]
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         [&self.source.code]
             .into_iter()
@@ -108,12 +108,28 @@ impl Assembled {
         }
     }
 
+    pub fn placed(&self, line: Option<u32>, message: String) -> SourceError {
+        let (file, line) = line.map(|line| self.locate(line)).unzip();
+        SourceError::new(file.unwrap_or(&self.source.file), line, message)
+    }
+
+    /// A compiler that takes C strings would stop at one.
+    #[cfg(any(
+        feature = "__native",
+        all(feature = "glsl", any(feature = "gpu", feature = "translate"))
+    ))]
+    pub fn refuse_nul(&self) -> Result<()> {
+        match self.texts().any(|text| text.contains('\0')) {
+            true => {
+                Err(self.error([(None, "the text has a NUL character; save it as UTF-8".into())]))
+            }
+            false => Ok(()),
+        }
+    }
+
     /// One error for some messages, each with its line in the whole.
     pub fn error(&self, mistakes: impl IntoIterator<Item = (Option<u32>, String)>) -> Error {
-        let place = |(line, message): (Option<u32>, String)| {
-            let (file, line) = line.map(|line| self.locate(line)).unzip();
-            SourceError::new(file.unwrap_or(&self.source.file), line, message)
-        };
+        let place = |(line, message)| self.placed(line, message);
         let fallback = || Error::Source(place((None, "it does not compile".into())));
         Self::joined(mistakes.into_iter().map(place)).unwrap_or_else(fallback)
     }
@@ -128,15 +144,22 @@ impl Assembled {
 }
 
 fn misused_option(source: &KernelSource) -> Option<String> {
+    use KernelLanguage::{Cuda, OpenCl, Ptx, Rust};
     let language = source.language;
-    if language == KernelLanguage::Rust && !source.constants.is_empty() {
-        return Some("Rust has no constants for `with_constant` to set; use a parameter".into());
+    if matches!(language, Rust | Cuda | Ptx | OpenCl) && !source.constants.is_empty() {
+        let instead = if language.has_preprocessor() { "`with_define`" } else { "a parameter" };
+        return Some(format!(
+            "{language} has no constants for `with_constant` to set; use {instead}"
+        ));
+    }
+    if language == Ptx && !source.dependencies.is_empty() {
+        return Some("a PTX module has no dependencies: link it first".into());
     }
     source.defines.iter().find_map(|(name, value)| {
         let is_word = name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
         let runs_on = value.contains(['\n', '\r', '\0', '\\']) || value.contains("/*");
         Some(match language {
-            KernelLanguage::Wgsl | KernelLanguage::SpirV | KernelLanguage::Rust => {
+            _ if !language.has_preprocessor() => {
                 format!("{language} has no preprocessor, so `{name}` cannot be defined")
             }
             _ if !is_word || !name.starts_with(|first: char| !first.is_ascii_digit()) => {
@@ -154,7 +177,8 @@ fn split_head(text: &str, language: KernelLanguage) -> (&str, &str) {
     let directives: &[&str] = match language {
         KernelLanguage::Glsl => &["#"],
         KernelLanguage::Wgsl => &["enable ", "requires ", "diagnostic("],
-        _ => &["//!", "#!["],
+        KernelLanguage::Rust => &["//!", "#!["],
+        _ => &[],
     };
     let (mut end, mut head, mut open_conditions, mut is_in_comment) = (0, 0, 0, false);
     for line in text.split_inclusive('\n') {

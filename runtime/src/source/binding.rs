@@ -3,10 +3,12 @@
 use super::arguments::{Arguments, Content, Given};
 use crate::backend::{FaultSlot, View};
 use crate::buffer::History;
-use crate::signature::{Kind, Parameter, Shape, Signature};
+use crate::signature::{Access, Kind, Origin, Parameter, Shape, Signature};
 use crate::task::{WaitMode, block};
 use crate::{ComputeContext, Error, Result, element::misfit};
 use twinkernel_ir::Scalar;
+
+const WIDEST_LOAD: usize = 16;
 
 /// Arguments that have been checked.
 pub(super) struct Bound {
@@ -40,11 +42,13 @@ impl Signature {
                     bound.blocks[block][offset..][..bytes.len()].copy_from_slice(bytes);
                     continue;
                 }
-                (&Kind::Buffer { is_written: false, least_bytes }, Content::Read(region)) => {
+                (&Kind::Buffer { access, least_bytes }, Content::Read(region))
+                    if access != Access::Write =>
+                {
                     (*region, least_bytes)
                 }
-                (&Kind::Buffer { is_written, least_bytes }, Content::Write(region)) => {
-                    written.extend(is_written.then_some(index));
+                (&Kind::Buffer { access, least_bytes }, Content::Write(region)) => {
+                    written.extend((access != Access::Read).then_some(index));
                     (region.as_region(), least_bytes)
                 }
                 _ => return Err(self.wrong_method(parameter)),
@@ -132,7 +136,7 @@ impl Signature {
 
     fn check_value(&self, parameter: &Parameter, given: &Given<'_>) -> Result<()> {
         let has_size = (parameter.shape.end()..=parameter.size).contains(&(given.ty.size() as _));
-        if has_size && parameter.shape.is_in(&given.ty, 0, self.is_shader) {
+        if has_size && parameter.shape.is_in(&given.ty, 0, self.packs()) {
             return Ok(());
         }
         Err(self.wrong_type(parameter, given, "value"))
@@ -150,8 +154,8 @@ impl Signature {
         let regroups =
             given_size.is_multiple_of(size) || is_dense && size.is_multiple_of(given_size);
         let elements = parameter.shape.clone().times(size as u32, u32::MAX);
-        let is_typed = (size == given_size || self.is_shader && regroups)
-            && elements.is_in(&given.ty, 0, self.is_shader);
+        let is_typed = (size == given_size || self.origin != Origin::Rust && regroups)
+            && elements.is_in(&given.ty, 0, self.packs());
         // No Rust type is a struct that ends in an array of any length, so that takes plain words.
         let is_raw = matches!(&parameter.shape, Shape::Struct(fields) if fields.is_empty());
         if !is_typed || is_raw && given.ty != Scalar::U32.into() {
@@ -166,6 +170,14 @@ impl Signature {
         if !bytes.is_multiple_of(size) {
             return Err(self.mistake(format!(
                 "is given {bytes} bytes for `{name}` ({declared}), whose elements have {size} each"
+            )));
+        }
+        // A GPU loads a vector whole, and only from a multiple of its size.
+        let alignment = 1 << (size | WIDEST_LOAD).trailing_zeros();
+        if !self.packs() && !view.byte_offset().is_multiple_of(alignment) {
+            return Err(self.mistake(format!(
+                "is given `{name}` ({declared}) from byte {}, which is no multiple of {alignment}",
+                view.byte_offset()
             )));
         }
         Ok(())
@@ -185,8 +197,8 @@ impl Signature {
     fn wrong_method(&self, parameter: &Parameter) -> Error {
         let (does, method) = match parameter.kind {
             Kind::Value { .. } => ("takes a value for", "value"),
-            Kind::Buffer { is_written: false, .. } => ("takes a buffer for", "buffer"),
-            Kind::Buffer { is_written: true, .. } => ("writes the buffer", "buffer_mut"),
+            Kind::Buffer { access: Access::Write, .. } => ("writes the buffer", "buffer_mut"),
+            Kind::Buffer { .. } => ("takes a buffer for", "buffer"),
         };
         self.mistake(format!("{does} `{}`: give it with `{method}`", parameter.names[0]))
     }

@@ -43,12 +43,17 @@ fn compiler(language: KernelLanguage) -> Result<Compiler> {
         KernelLanguage::Wgsl | KernelLanguage::Glsl | KernelLanguage::SpirV => {
             Ok(super::foreign::load)
         }
+        #[cfg(feature = "cuda")]
+        KernelLanguage::Cuda | KernelLanguage::Ptx => Ok(super::native::load),
+        #[cfg(feature = "opencl")]
+        KernelLanguage::OpenCl => Ok(super::native::load),
         other => Err(other.refusal()),
     }
 }
 
 impl ComputeContext {
-    /// Compiles source text for this context's device. Shaders need a GPU, and Rust runs anywhere.
+    /// Compiles source text for this context's device. Shaders need a GPU through wgpu, CUDA and
+    /// OpenCL a context of their kind, and Rust runs anywhere.
     ///
     /// Dependencies are read anew each time. If nothing has changed, the result comes from a cache.
     pub fn compile(&self, source: &KernelSource) -> Task<'static, CompiledKernel> {
@@ -84,13 +89,46 @@ impl CompiledKernel {
     /// # Errors
     ///
     /// If the grid is invalid, or an argument is missing, extra or of another type. Nothing runs
-    /// then.
+    /// then. CUDA, PTX and OpenCL take [`launch_unchecked`](Self::launch_unchecked).
     pub fn launch(
         &self,
         grid: impl Into<KernelLaunchParameters>,
         arguments: Arguments<'_>,
     ) -> Result<()> {
-        let (context, signature, grid) = (&self.context, &self.kernel.signature, grid.into());
+        #[cfg(feature = "__native")]
+        if let LoadedCode::Native { .. } = self.kernel.code {
+            return Err(Error::InvalidArgument(format!(
+                "`{}` has no bounds checks, so `launch` cannot run it safely: use `launch_unchecked`",
+                self.name
+            )));
+        }
+        self.queue(grid.into(), arguments)
+    }
+
+    /// Like [`launch`](Self::launch), but it also takes CUDA, PTX and OpenCL, which have no bounds
+    /// checks. The names and types of the arguments are still checked.
+    ///
+    /// # Safety
+    ///
+    /// Over this grid, the kernel stays within its buffers and its shared memory, writes no buffer
+    /// that was given with [`Arguments::buffer`], and has no other undefined behaviour. On some
+    /// devices its memory is this process's own.
+    ///
+    /// # Errors
+    ///
+    /// As for `launch`. An illegal access that the driver notices loses the device, and is the error
+    /// of all later work.
+    #[expect(unsafe_code)]
+    pub unsafe fn launch_unchecked(
+        &self,
+        grid: impl Into<KernelLaunchParameters>,
+        arguments: Arguments<'_>,
+    ) -> Result<()> {
+        self.queue(grid.into(), arguments)
+    }
+
+    fn queue(&self, grid: KernelLaunchParameters, arguments: Arguments<'_>) -> Result<()> {
+        let (context, signature) = (&self.context, &self.kernel.signature);
         match self.kernel.code {
             #[cfg(feature = "rust-source")]
             LoadedCode::Rust { ref code, ref compiled } => {
@@ -101,6 +139,11 @@ impl CompiledKernel {
             LoadedCode::Shader { ref interface, ref pipeline } => {
                 let grid = grid.resolve(interface, context.device())?;
                 super::foreign::launch(context, signature, pipeline, grid, arguments)
+            }
+            #[cfg(feature = "__native")]
+            LoadedCode::Native { ref interface, ref compiled } => {
+                super::native::NativeKernel { context, signature, interface, compiled }
+                    .launch(grid, arguments)
             }
         }
     }

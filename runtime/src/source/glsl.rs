@@ -36,9 +36,7 @@ impl IncludeHandler for Headers<'_> {
 }
 
 pub(super) fn compile(text: &Assembled) -> Result<Vec<u32>> {
-    if text.texts().any(|text| text.contains('\0')) {
-        return Err(text.error([(None, "the text has a NUL character; save it as UTF-8".into())]));
-    }
+    text.refuse_nul()?;
     let options = CompilerOptions {
         // The first with subgroups.
         target: Target::Vulkan {

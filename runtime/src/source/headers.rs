@@ -14,10 +14,25 @@ pub(super) struct Header {
 }
 
 fn included(text: &str) -> impl Iterator<Item = String> {
-    text.lines().filter_map(|line| {
-        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-        Some(rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()?.to_owned())
-    })
+    text.lines().filter_map(|line| Some(directive(line)?.0.to_owned()))
+}
+
+/// The name in an `#include`, and the rest of its line.
+fn directive(line: &str) -> Option<(&str, &str)> {
+    let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
+    rest.trim_start().strip_prefix(['"', '<'])?.split_once(['"', '>'])
+}
+
+/// The text of `includer`, or of the source, with each of `headers` included by its file's name.
+#[cfg(feature = "__native")]
+pub(super) fn with_full_names(text: &str, includer: Option<&str>, headers: &[Header]) -> String {
+    let rewritten = |line: &str| {
+        let (name, rest) = directive(line)?;
+        let wanted = (includer.map(str::to_owned), name.to_owned());
+        let file = &headers.iter().find(|header| header.uses.contains(&wanted))?.file;
+        (!file.contains(['"', '\n'])).then(|| format!("#include \"{file}\"{rest}"))
+    };
+    text.lines().map(|line| rewritten(line).unwrap_or(line.into()) + "\n").collect()
 }
 
 /// A file that is missing is left to the preprocessor, which may never get to its line. Reading

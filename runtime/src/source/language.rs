@@ -19,11 +19,11 @@ pub enum KernelLanguage {
     Msl,
     /// Direct3D's HLSL, which can only be translated to.
     Hlsl,
-    /// CUDA C++, which no provider compiles yet.
+    /// CUDA C++. Compiling it needs the feature `cuda`.
     Cuda,
-    /// OpenCL C, which no provider compiles yet.
+    /// OpenCL C. Compiling it needs the feature `opencl`.
     OpenCl,
-    /// NVIDIA's PTX, which no provider compiles yet.
+    /// NVIDIA's PTX. Compiling it needs the feature `cuda`.
     Ptx,
 }
 
@@ -53,6 +53,10 @@ impl KernelLanguage {
         })
     }
 
+    pub(super) fn has_preprocessor(self) -> bool {
+        !matches!(self, Self::Wgsl | Self::SpirV | Self::Rust | Self::Ptx)
+    }
+
     /// Why this build has no compiler for the language.
     pub(super) fn refusal(self) -> Error {
         let feature = match self {
@@ -60,7 +64,9 @@ impl KernelLanguage {
             Self::SpirV if !cfg!(feature = "spirv") => "spirv",
             Self::Wgsl | Self::Glsl | Self::SpirV => "gpu",
             Self::Rust => "rust-source",
-            Self::Msl | Self::Hlsl | Self::Cuda | Self::OpenCl | Self::Ptx => {
+            Self::Cuda | Self::Ptx => "cuda",
+            Self::OpenCl => "opencl",
+            Self::Msl | Self::Hlsl => {
                 return Error::Unsupported(format!(
                     "no provider compiles {self} yet: give the kernel in WGSL, GLSL, SPIR-V or Rust"
                 ));

@@ -1,16 +1,17 @@
 //! Kernels from source text.
 //!
-//! `assemble` joins a source with its dependencies. `rust` or `shader` compiles the whole, and
+//! `assemble` joins a source with its dependencies. `rust`, `shader` or `native` compiles the whole, and
 //! gives the signature that `binding` checks a launch's `arguments` against.
 
 mod arguments;
 mod assemble;
-#[cfg(any(feature = "gpu", feature = "rust-source"))]
+#[cfg(any(feature = "__scheduling", feature = "rust-source"))]
 mod binding;
-#[cfg_attr(not(any(feature = "gpu", feature = "rust-source")), allow(dead_code, unused))]
+#[cfg_attr(not(any(feature = "__scheduling", feature = "rust-source")), allow(dead_code, unused))]
 mod compiled;
 mod headers;
 mod language;
+mod provenance;
 
 #[cfg(any(feature = "gpu", feature = "translate"))]
 mod constants;
@@ -18,6 +19,8 @@ mod constants;
 mod foreign;
 #[cfg(all(feature = "glsl", any(feature = "gpu", feature = "translate")))]
 mod glsl;
+#[cfg(feature = "__native")]
+mod native;
 #[cfg(any(feature = "gpu", feature = "translate"))]
 mod nesting;
 #[cfg(feature = "gpu")]
@@ -35,7 +38,8 @@ pub use arguments::Arguments;
 pub use compiled::CompiledKernel;
 pub use language::KernelLanguage;
 
-use crate::{Error, Result};
+use crate::{Error, Result, backend::code::KernelCode};
+use provenance::Provenance;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -56,6 +60,8 @@ pub struct KernelSource {
     dependencies: Vec<String>,
     defines: BTreeMap<String, String>,
     constants: BTreeMap<String, String>,
+    /// The Rust kernel whose WGSL the code is.
+    kernel: Provenance,
 }
 
 impl KernelSource {
@@ -73,7 +79,14 @@ impl KernelSource {
             dependencies: Vec::new(),
             defines: BTreeMap::new(),
             constants: BTreeMap::new(),
+            kernel: Provenance(None),
         }
+    }
+
+    pub(crate) fn of_kernel(name: &str, code: Option<&'static KernelCode>) -> Self {
+        let wgsl = code.map_or("", |code| &code.portable_shader().wgsl);
+        let source = Self::new(name, wgsl, KernelLanguage::Wgsl).with_entry_point("main");
+        Self { kernel: Provenance(code), ..source }
     }
 
     /// Names a SPIR-V module, as it is in a `.spv` file.
@@ -119,7 +132,7 @@ impl KernelSource {
         self
     }
 
-    /// Sets a macro of GLSL's preprocessor, as `#define name value` does.
+    /// Sets a macro of the preprocessor in GLSL, CUDA or OpenCL, as `#define name value` does.
     #[must_use]
     pub fn with_define(mut self, name: impl Into<String>, value: impl Display) -> Self {
         self.defines.insert(name.into(), value.to_string());
@@ -176,7 +189,8 @@ impl KernelSource {
         &self.dependencies
     }
 
-    /// The entry point and all that it uses, in WGSL, SPIR-V, MSL, HLSL or GLSL.
+    /// The entry point and all that it uses, in WGSL, SPIR-V, MSL, HLSL or GLSL. A Rust kernel
+    /// can also be had in CUDA or OpenCL.
     ///
     /// It needs the feature `translate`.
     ///

@@ -2,7 +2,7 @@
 
 use super::{assemble::Assembled, shader::Shader};
 use crate::backend::Resource;
-use crate::signature::{Kind, Parameter, Shape, Signature};
+use crate::signature::{Access, Kind, Origin, Parameter, Shape, Signature};
 use crate::{Error, Result};
 use naga::common::wgsl::TypeContext;
 use naga::valid::GlobalUse;
@@ -24,7 +24,7 @@ pub(super) struct Reflection {
 
 pub(super) fn reflect(text: &Assembled, declared: &Shader) -> Result<Reflection> {
     let kernel = text.source.name.clone();
-    let mut signature = Signature { kernel, is_shader: true, ..Signature::default() };
+    let mut signature = Signature { kernel, origin: Origin::Shader, ..Signature::default() };
     let Shader { mut module, info } = declared.specialised(text)?;
     let (mut resources, mut shared_bytes, mut changes) = (Vec::new(), 0, Vec::new());
     for (handle, global) in module.global_variables.iter() {
@@ -92,7 +92,11 @@ impl Signature {
                 let is_written =
                     matches!(resource, Some(Resource::Buffer { is_written: true, .. }));
                 let least_bytes = if resource.is_some() { size(global.ty) } else { 0 };
-                let whole = parameter(names, ty, Kind::Buffer { is_written, least_bytes });
+                let whole = parameter(
+                    names,
+                    ty,
+                    Kind::Buffer { access: Access::of(is_written), least_bytes },
+                );
                 let inner = &module.types[ty].inner;
                 self.parameters.push(match *inner {
                     TypeInner::Array { base, stride, .. } => {

@@ -4,7 +4,7 @@ use super::{Arguments, assemble::Assembled, binding::Bound};
 use crate::backend::code::{GpuCode, KernelCode};
 use crate::backend::{self, Cancellation, FaultSlot, GridDispatch, MapDispatch, Pipeline, Source};
 use crate::context::{Compiled, Loaded, LoadedCode};
-use crate::signature::{Kind, Parameter, Shape, Signature};
+use crate::signature::{Access, Kind, Origin, Parameter, Shape, Signature};
 use crate::task::{WaitMode, block};
 use crate::{ComputeContext, Error, KernelLaunchParameters, Result};
 use twinkernel_codegen::__private::{CompiledText, compile_text};
@@ -112,7 +112,12 @@ fn signature(kernel: &str, program: &Program) -> Signature {
         kind,
     };
     let buffer = |name: &str, ty: &Type, is_written| {
-        parameter(name, ty, format!("[{ty}]"), Kind::Buffer { is_written, least_bytes: 0 })
+        parameter(
+            name,
+            ty,
+            format!("[{ty}]"),
+            Kind::Buffer { access: Access::of(is_written), least_bytes: 0 },
+        )
     };
     let mut parameters = Vec::new();
     if let KernelForm::Map { items, output } = &program.form {
@@ -129,5 +134,5 @@ fn signature(kernel: &str, program: &Program) -> Signature {
     }
     let is_map = matches!(program.form, KernelForm::Map { .. });
     let blocks = vec![uniforms.size() as usize];
-    Signature { kernel: kernel.into(), parameters, blocks, is_shader: false, is_map }
+    Signature { kernel: kernel.into(), parameters, blocks, origin: Origin::Rust, is_map }
 }

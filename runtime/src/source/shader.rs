@@ -100,6 +100,9 @@ fn parse(text: &Assembled) -> Result<Module> {
         #[cfg(feature = "rust-source")]
         KernelLanguage::Rust => naga::front::wgsl::parse_str(&super::rust::compile(text)?.wgsl)
             .map_err(|error| text.error([(None, error.to_string())])),
+        from @ (KernelLanguage::Cuda | KernelLanguage::OpenCl | KernelLanguage::Ptx) => {
+            Err(Error::Unsupported(format!("nothing translates from {from}")))
+        }
         other => Err(other.refusal()),
     }
 }

@@ -3,10 +3,11 @@
 use super::assemble::{Assembled, with_causes};
 use super::shader::{Shader, apart};
 use super::{KernelLanguage, KernelSource};
-use crate::{Error, Result};
+use crate::{Error, Result, backend::code::with_compiler_stack};
 use naga::back::{glsl, hlsl, msl, spv, wgsl};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy::Restrict};
 use naga::{AddressSpace, GlobalVariable, ResourceBinding, ShaderStage, StorageAccess};
+use twinkernel_middle::{c, passes::Pipeline};
 
 const CHECKED: BoundsCheckPolicies = BoundsCheckPolicies {
     index: Restrict,
@@ -25,9 +26,11 @@ pub(super) fn translate(source: &KernelSource, language: KernelLanguage) -> Resu
         KernelLanguage::Msl => to_msl,
         KernelLanguage::Hlsl => to_hlsl,
         KernelLanguage::Glsl => to_glsl,
+        KernelLanguage::Cuda => return to_c(source, language, c::Language::Cuda),
+        KernelLanguage::OpenCl => return to_c(source, language, c::Language::OpenCl),
         _ => {
             return Err(Error::Unsupported(format!(
-                "nothing translates to {language}: choose WGSL, SPIR-V, MSL, HLSL or GLSL"
+                "nothing translates to {language}: choose WGSL, SPIR-V, MSL, HLSL, GLSL, CUDA or OpenCL"
             )));
         }
     };
@@ -45,6 +48,30 @@ pub(super) fn translate(source: &KernelSource, language: KernelLanguage) -> Resu
         };
         Ok(translated.with_entry_point(entry))
     })
+}
+
+fn to_c(
+    source: &KernelSource,
+    language: KernelLanguage,
+    dialect: c::Language,
+) -> Result<KernelSource> {
+    let program = match (source.kernel.0, source.language) {
+        (Some(kernel), _) => kernel.program().clone(),
+        #[cfg(feature = "rust-source")]
+        (None, KernelLanguage::Rust) => super::rust::compile(&Assembled::of(source)?)?.program,
+        #[cfg(not(feature = "rust-source"))]
+        (None, from @ KernelLanguage::Rust) => return Err(from.refusal()),
+        (None, from) => {
+            let reason =
+                format!("nothing translates to {language} from {from}, only from a Rust kernel");
+            return Err(Error::Unsupported(reason));
+        }
+    };
+    let (code, interface) = with_compiler_stack(|| {
+        let optimised = Pipeline::new(program).optimise().map_err(Error::internal)?;
+        c::compile(&optimised, c::Dialect::of(dialect)).map_err(Error::internal)
+    })?;
+    Ok(KernelSource::new(&source.name, code, language).with_entry_point(interface.entry_point))
 }
 
 fn to_wgsl(Shader { module, info }: &Shader) -> Written {

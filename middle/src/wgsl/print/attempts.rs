@@ -10,11 +10,8 @@ use naga::{BinaryOperator as Op, MathFunction};
 use twinkernel_ir::Scalar;
 use twinkernel_ir::shader::{LaunchWord, Setting, Stop};
 
-/// The rounds of a first attempt. Few items need more, and so are computed twice.
-const FIRST_ROUNDS: u32 = 1 << 20;
-/// An attempt before that one, for a driver that would cut it short.
+/// An attempt before the first, for a driver that would cut it short.
 const TRIAL_ROUNDS: u32 = 1 << 9;
-const GROWTH_BITS: u32 = 4;
 
 /// `index` counts in the whole map. `load` gives the arguments, anew for each attempt.
 pub fn run_item(
@@ -29,7 +26,8 @@ pub fn run_item(
     let result = kernel.program.entry().result.as_ref().map(|ty| b.local("result", ty));
     let any_check = b.shader.stop_code(Stop::AnyCheck);
     let [zero, any_check, limit] = [0, any_check, Patience::LIMIT].map(|word| b.word(word));
-    let [first, trial] = [FIRST_ROUNDS, TRIAL_ROUNDS].map(|it| b.word(Patience::LIMIT / it));
+    let [first, trial] =
+        [Patience::FIRST_ROUNDS, TRIAL_ROUNDS].map(|it| b.word(Patience::LIMIT / it));
 
     let (cuts_loops, hidden_zero) =
         (b.setting(Setting::CutsLoops), b.launch_word(LaunchWord::Zero));
@@ -70,7 +68,7 @@ pub fn run_item(
     b.set(fault, zero);
 
     let cost = b.get(round_cost);
-    let cost = b.apply_word(Op::ShiftRight, cost, GROWTH_BITS);
+    let cost = b.apply_word(Op::ShiftRight, cost, Patience::GROWTH_BITS);
     let cost = b.math(MathFunction::Min, [cost, first]);
     b.set(round_cost, cost);
     b.close_loop(outer, |_| None);

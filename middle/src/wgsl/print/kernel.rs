@@ -21,6 +21,7 @@ pub struct Kernel<'p> {
     fault_values: Vec<PrivateId>,
     pub messages: Messages,
     pub patience: Option<Patience>,
+    pub is_light_map: bool,
     has_pinned_values: bool,
     cut_detector: Option<Callee>,
 }
@@ -40,6 +41,7 @@ impl<'p> Kernel<'p> {
             fault_values: faults.iter().flat_map(|faults| faults.values.clone()).collect(),
             messages: Messages::new(shader, *messages, patience.is_some()),
             patience: *patience,
+            is_light_map: lowered.is_light_map(),
             has_pinned_values: *has_pinned_values,
             cut_detector: None,
         }

@@ -1,14 +1,12 @@
 //! The entry point of a map kernel.
 
 use super::{attempts, kernel::Kernel};
-use crate::edit::contains;
-use crate::wgsl::build::{Address, Array, Builder, Location, Shader, Value, Variable, Words};
+use crate::wgsl::build::{Address, Array, Builder, Location, Shader, Value, Words};
 use naga::{BinaryOperator as Op, BuiltIn};
 use twinkernel_ir::shader::{LaunchWord, MAP_GROUP_SIZE, Setting};
-use twinkernel_ir::{Block, Item, Operand, Place, Root, Scalar, Statement, Type, walk};
+use twinkernel_ir::{Item, Operand, Scalar, Type, walk};
 
-const LIGHT_ITEMS: usize = 4;
-const MOST_LIGHT_STATEMENTS: usize = 32;
+const LIGHT_ITEMS: usize = crate::passes::LIGHT_ITEMS as usize;
 
 /// The entry point, and its workgroup size.
 pub fn entry_point(
@@ -66,7 +64,7 @@ pub fn entry_point(
         fill_words(&mut b, kernel, thread, |b, kernel, index| {
             compute(b, kernel, index).expect("a small output is returned")
         });
-    } else if is_light(kernel, items, output) {
+    } else if kernel.is_light_map {
         b.shader.interface.items_per_thread = LIGHT_ITEMS as u32;
         let indices = striped_indices(&mut b, thread);
         let count = b.len(Array::Output);
@@ -84,37 +82,6 @@ pub fn entry_point(
         map_one(&mut b, kernel, thread);
     }
     (b.take_function(), [MAP_GROUP_SIZE, 1, 1])
-}
-
-/// Whether memory bounds the kernel's speed, which then takes several loads in flight to reach.
-fn is_light(kernel: &Kernel, items: &[Item], output: &Type) -> bool {
-    let (program, is_loop) = (kernel.program, |it: &Statement| {
-        matches!(it, Statement::Loop { .. } | Statement::For { .. })
-    });
-    let bodies = || program.functions.iter().map(|function| &function.body[..]);
-    let loops = bodies().any(|body| contains(body, &is_loop));
-    let statements: usize = bodies().map(|body| weight(body, kernel.fault)).sum();
-    let is_small = |ty: &Type| ty.size() <= 8 && ty.scalar_count() <= 2;
-    !loops
-        && statements <= MOST_LIGHT_STATEMENTS
-        // Anything larger is copied by a loop.
-        && program.constants.is_empty()
-        && program.privates.iter().all(|private| private.ty.as_scalar().is_some())
-        && program.memories.iter().all(|table| table.element.scalar_count() <= 4)
-        && program.uniforms.iter().all(|uniform| uniform.ty.scalar_count() <= 4)
-        && items.iter().map(|item| &item.ty).chain([output]).all(is_small)
-}
-
-/// Counts statements. A branch that stops the thread is its store and its `return`, whatever its message.
-fn weight(block: &[Statement], fault: Option<Variable>) -> usize {
-    let stops = |statement: &Statement| match statement {
-        Statement::Store(Place { root: Root::Private(id), .. }, _) => {
-            fault == Some(Variable::Private(*id))
-        }
-        _ => false,
-    };
-    let inner = |block: &Block| if block.iter().any(stops) { 2 } else { weight(block, fault) };
-    block.len() + block.iter().flat_map(Statement::blocks).map(inner).sum::<usize>()
 }
 
 /// A workgroup takes consecutive items, in rows of one for each thread.

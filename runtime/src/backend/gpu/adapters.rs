@@ -2,7 +2,7 @@
 
 use super::describe::{describe, identify};
 use super::{context::GpuContext, device::Gpu, shader_cache::ShaderCache, unchecked};
-use crate::backend::{Backend, Meter, Provider};
+use crate::backend::{Backend, Discovery, Meter, Provider};
 use crate::device::SharedStatus;
 use crate::{ComputeDevice, DeviceStatus, Error, Result, lock};
 use std::sync::{Arc, LazyLock, Mutex};
@@ -35,9 +35,14 @@ fn discover(flags: InstanceFlags) -> Vec<Found> {
     adapters.into_iter().zip(ids).filter_map(found).collect()
 }
 
-/// The GPUs, best first and software ones last. With no driver there are none.
-pub(crate) fn providers() -> impl Iterator<Item = Box<dyn Provider>> {
-    ADAPTERS.iter().map(Adapter::provider)
+/// The GPUs, best first and software ones last.
+pub(crate) fn providers() -> Discovery {
+    if ADAPTERS.is_empty() {
+        return Err("no GPU was found: install its driver, or use `ComputeContext::new()`, which \
+                    runs on the CPU when there is none"
+            .into());
+    }
+    Ok(ADAPTERS.iter().map(Adapter::provider).collect())
 }
 
 struct Adapter {

@@ -2,12 +2,11 @@
 
 use super::buffer::{BindGroups, GpuBuffer};
 use super::foreign::ForeignShader;
-use super::job::{Job, Report};
 use super::launch::{Variant, grid_job, map_job};
-use super::schedule::Schedule;
-use super::{device::Gpu, failure::PollType, progress::Progress, recorder::Recorder};
+use super::{device::Gpu, failure::PollType, recorder::Job, recorder::Recorder};
 use super::{shader::Shader, shader_cache::ShaderCache};
 use crate::backend::code::KernelCode;
+use crate::backend::scheduling::{Progress, Schedule};
 use crate::backend::{
     Allocation, Arguments, Backend, Download, FaultSlot, GridDispatch, MapDispatch, Meter,
     Pipeline, Resource, ShaderDispatch, Ticket, View, Workgroup,
@@ -27,7 +26,7 @@ const PATIENCE: Duration = Duration::from_millis(50);
 pub struct GpuContext {
     pub(super) shaders: Arc<ShaderCache>,
     pub(super) gpu: Arc<Gpu>,
-    schedule: Arc<Schedule>,
+    schedule: Arc<Schedule<Recorder>>,
     progress: Arc<Progress>,
     pub(super) bind_groups: Arc<BindGroups>,
 }
@@ -73,18 +72,13 @@ impl GpuContext {
         &self,
         arguments: &Arguments,
         slot: FaultSlot,
-        is_ordered: bool,
         job: impl FnOnce(&Arc<Shader>) -> Result<Job>,
     ) -> Result<()> {
         let shader = arguments.pipeline.get::<Arc<Shader>>()?;
         if arguments.cancellation.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        if !shader.can_fault {
-            slot.note_no_checks();
-        }
-        let (reporter, cancellation) = (shader.reporter.clone(), arguments.cancellation.clone());
-        self.enqueue(job(shader)?.reporting(Report { slot, reporter, cancellation, is_ordered }))
+        self.enqueue(job(shader)?.reporting(slot, &shader.reporter, arguments.cancellation))
     }
 }
 
@@ -132,11 +126,11 @@ impl Backend for GpuContext {
     }
 
     fn map(&self, map: &MapDispatch<'_>, slot: FaultSlot) -> Result<()> {
-        self.run(&map.arguments, slot, true, |shader| map_job(&self.gpu, shader, map))
+        self.run(&map.arguments, slot, |shader| map_job(&self.gpu, shader, map))
     }
 
     fn launch(&self, grid: &GridDispatch<'_>, slot: FaultSlot) -> Result<()> {
-        self.run(&grid.arguments, slot, false, |shader| grid_job(&self.gpu, shader, grid))
+        self.run(&grid.arguments, slot, |shader| grid_job(&self.gpu, shader, grid))
     }
 
     fn flush(&self) -> Result<Ticket> {

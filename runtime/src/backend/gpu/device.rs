@@ -1,7 +1,8 @@
 //! A wgpu device, with its errors turned into ours.
 
-use super::failure::{Failure, PollType};
-use super::{cost::CostModel, exit, poller::Poller, staging::StagingPool};
+use super::failure::PollType;
+use super::{poller::Poller, staging::StagingPool};
+use crate::backend::scheduling::{CostModel, Failure, exit};
 use crate::device::SharedStatus;
 use crate::{ComputeDevice, Error, Result, lock};
 use std::sync::{Arc, Mutex};
@@ -90,7 +91,7 @@ impl Gpu {
         let takes_turns = !description.is_gpu_accelerated();
         let serial = failure.capture(&device, compile_serial)?;
         if takes_turns {
-            failure.capture(&device, |device| exit::start_compiler(device, &queue))?;
+            failure.capture(&device, |device| start_compiler(device, &queue))?;
             let timeout = Some(exit::PATIENCE);
             failure.poll(&device, PollType::Wait { submission_index: None, timeout });
         }
@@ -165,4 +166,23 @@ fn compile_serial(device: &wgpu::Device) -> wgpu::ComputePipeline {
         compilation_options: Default::default(),
         cache: None,
     })
+}
+
+/// lavapipe compiles a shader at its first dispatch, and only then does LLVM make most of its statics.
+fn start_compiler(device: &wgpu::Device, queue: &wgpu::Queue) {
+    let source = wgpu::ShaderSource::Wgsl("@compute @workgroup_size(1) fn main() {}".into());
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some("nothing"),
+        layout: None,
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    });
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pass.set_pipeline(&pipeline);
+    pass.dispatch_workgroups(1, 1, 1);
+    drop(pass);
+    queue.submit([encoder.finish()]);
 }

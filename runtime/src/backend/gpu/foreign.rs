@@ -1,10 +1,9 @@
 //! Shaders that this crate did not generate. They keep wgpu's guards.
 
 use super::buffer::{GpuBuffer, Window};
-use super::cost::{Cost, CostModel, Magnitudes};
-use super::job::{Job, Report};
-use super::recorder::{Bound, Call};
-use super::{device::Gpu, tally::Reporter};
+use super::device::Gpu;
+use super::recorder::{Bound, Call, Job};
+use crate::backend::scheduling::{Cost, CostModel, Magnitudes, Reporter};
 use crate::backend::{Cancellation, FaultSlot, Resource, ShaderDispatch, View, Wording};
 use crate::{Error, Result};
 use naga::Statement;
@@ -82,18 +81,13 @@ impl ForeignShader {
             bound: bound.collect(),
             groups,
         };
-        let mut arguments = Magnitudes::default();
-        let words = blocks.iter().flat_map(|block| block.as_chunks().0);
-        words.for_each(|&word| arguments.add_integer(u32::from_le_bytes(word).into()));
-        views.iter().for_each(|view| arguments.add_integer(view.len as u64));
+        let arguments = Magnitudes::of_foreign(blocks, &views);
         let cost = Cost { model: self.costs.clone(), arguments, size: grid.threads() };
         // The shader takes its position from the driver, so it cannot run in slices.
         let job = Job::whole(Some(cost), move |recorder| recorder.launch_foreign(&call));
         let job = job.keeping(views);
-        let (reporter, cancellation) = (self.reporter.clone(), Cancellation::default());
-        slot.note_no_checks();
         let slot = if self.has_loops { slot } else { slot.steered_by(Vec::new()) };
-        Ok(job.reporting(Report { slot, reporter, cancellation, is_ordered: false }))
+        Ok(job.reporting(slot, &self.reporter, &Cancellation::default()))
     }
 }
 

@@ -1,10 +1,9 @@
 //! Gives a finished batch to the driver, and learns whether it ran and for how long.
 
-use super::failure::{Dependent, Failure, scoped};
-use super::{progress::Progress, staging::Staging};
-use crate::{Error, lock};
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use super::{failure::scoped, staging::Staging};
+use crate::Error;
+use crate::backend::scheduling::{Dependent, Failure, Progress, Timer};
+use std::sync::Arc;
 
 pub struct Handover {
     pub commands: wgpu::CommandBuffer,
@@ -52,13 +51,13 @@ impl Handover {
             for buffer in staging {
                 let (progress, failure) = (progress.clone(), failure.clone());
                 buffer.map(move |succeeded| match succeeded {
-                    true => progress.note_mapping(number, None),
+                    true => progress.note_ending(number, None),
                     false => failure.set(Error::DeviceLost),
                 });
             }
             let failure = failure.clone();
             receipt.staging.clone().map(move |_| match receipt.confirms() {
-                true => progress.note_mapping(number, Some(timer.end())),
+                true => progress.note_ending(number, Some(timer.end())),
                 // The batch may have held writes for any context of the device.
                 false => failure.set(Error::DeviceLost),
             });
@@ -74,34 +73,5 @@ impl Receipt {
             tracing::error!("giving up a device that did not run all of a submission");
         }
         is_right.unwrap_or(false)
-    }
-}
-
-/// Times a device's submissions by when they are seen to end.
-#[derive(Default)]
-pub struct Clock {
-    last_end: Mutex<Option<Instant>>,
-}
-
-pub struct Timer {
-    clock: Arc<Clock>,
-    submitted: Instant,
-    place: u32,
-}
-
-impl Clock {
-    /// `place` is 1 for a submission with none ahead of it.
-    pub fn start(self: &Arc<Self>, place: u32) -> Timer {
-        Timer { clock: self.clone(), submitted: Instant::now(), place }
-    }
-}
-
-impl Timer {
-    fn end(self) -> Duration {
-        let now = Instant::now();
-        let last_end = lock(&self.clock.last_end).replace(now);
-        let started = last_end.map_or(self.submitted, |end| end.max(self.submitted));
-        // The end of the one before may have been seen late, even together with this one's.
-        (now - started).max((now - self.submitted) / self.place)
     }
 }

@@ -1,16 +1,14 @@
 //! Turns any part of a map or a grid into dispatches within the device's limits.
 
 use super::buffer::{Window, elements_per_step};
-use super::recorder::{Dispatch, Recorder};
+use super::recorder::{Dispatch, Job, Recorder};
 use super::scratch;
-use super::{cost::Cost, device::Gpu, job::Job, quirks::Quirks, shader::Shader};
+use super::{device::Gpu, quirks::Quirks, shader::Shader};
 use crate::Result;
+use crate::backend::scheduling::{LEAST_THREADS, dispatch_size, first_box, pieces};
 use crate::backend::{Arguments, Grid, GridDispatch, MapDispatch, Source, View, Workgroup};
 use std::{ops::Range, sync::Arc};
 use twinkernel_ir::shader::{LaunchWord, MAP_GROUP_SIZE, Setting};
-
-/// The smallest slice, which any GPU runs all at once. A binding can start at every so many items.
-const LEAST_THREADS: usize = 1024;
 
 /// A view as a shader gets it.
 #[derive(Clone, Default)]
@@ -83,17 +81,6 @@ impl Call {
     }
 }
 
-/// `others` are the numbers that the kernel can see, besides its uniforms and lengths.
-fn cost(
-    shader: &Shader,
-    arguments: &Arguments,
-    others: impl Iterator<Item = u64>,
-    size: (usize, u32),
-) -> Cost {
-    let lens = arguments.memories.iter().map(|view| view.len as u64);
-    shader.costs.of((arguments.code.program(), arguments.uniforms), lens.chain(others), size)
-}
-
 /// What a pipeline is made for. The default is a map over whole buffers.
 #[derive(Default)]
 pub struct Variant<'a> {
@@ -136,11 +123,7 @@ pub fn map_job(gpu: &Gpu, shader: &Arc<Shader>, map: &MapDispatch) -> Result<Job
     let has_offsets = item_views(map).any(has_offset);
     let variant = Variant { workgroup: None, sources: map.sources, has_offsets };
     let call = Call::new(gpu, shader, &map.arguments, variant)?;
-    let range_ends = map.sources.iter().map(|source| match source {
-        Source::Range { start } => (*start as i64).unsigned_abs().saturating_add(output.len as u64),
-        _ => 0,
-    });
-    let cost = cost(shader, &map.arguments, range_ends, (output.len, 1));
+    let cost = shader.costs.of_map(map);
     let record = move |recorder: &mut Recorder, items: Range<usize>| {
         let dispatch = |first: usize| {
             let items = first..items.end.min(first + step);
@@ -216,42 +199,17 @@ pub fn grid_job(gpu: &Gpu, shader: &Arc<Shader>, launch: &GridDispatch) -> Resul
     let variant = Variant { workgroup: Some(grid.workgroup), ..Variant::default() };
     let call = Call::new(gpu, shader, arguments, variant)?;
     let threads = grid.workgroup.size.iter().product();
-    let groups = grid.group_count().iter().product::<u32>() as usize;
-    let seen = grid.size.into_iter().chain([grid.workgroup.dynamic_shared_len]).map(u64::from);
-    let cost = cost(shader, arguments, seen, (groups, threads));
+    let cost = shader.costs.of_grid(launch);
     let record = move |recorder: &mut Recorder, groups: Range<usize>| {
         let (first, size) = first_box(grid.group_count(), groups.clone());
         let most = recorder.gpu().limits.max_compute_workgroups_per_dimension;
-        let step = dispatch_size(size, most, scratch::most_groups(&call.shader.interface, threads));
+        let step =
+            dispatch_size(size, [most; 3], scratch::most_groups(&call.shader.interface, threads));
         recorder.launch(&call.shader, box_dispatches(&call, grid, first, size, step))?;
         Ok(groups.start + size.iter().product::<u32>() as usize)
     };
     let least = LEAST_THREADS.div_ceil(threads as usize);
     Ok(Job::divisible(cost, least, record).keeping(arguments.memories.into()))
-}
-
-/// The corner and the size of the largest box that `groups` begins with. Dispatches run one after
-/// another, so a slice of several boxes would leave the device half empty several times.
-fn first_box([width, height, depth]: [u32; 3], groups: Range<usize>) -> ([u32; 3], [u32; 3]) {
-    let (start, len, plane) = (groups.start as u32, groups.len() as u32, width * height);
-    let first @ [x, y, z] = [start % width, start % plane / width, start / plane];
-    let size = if x > 0 || len < width {
-        [len.min(width - x), 1, 1]
-    } else if y > 0 || len < plane {
-        [width, (len / width).min(height - y), 1]
-    } else {
-        [width, height, (len / plane).min(depth - z)]
-    };
-    (first, size)
-}
-
-/// As much of a box as has at most `most` workgroups along an axis, and `room` in all.
-fn dispatch_size(size: [u32; 3], most: u32, mut room: usize) -> [u32; 3] {
-    size.map(|len| {
-        let step = room.min(len.min(most) as usize).max(1);
-        room /= step;
-        step as u32
-    })
 }
 
 fn box_dispatches(
@@ -261,17 +219,13 @@ fn box_dispatches(
     size: [u32; 3],
     step: [u32; 3],
 ) -> Vec<Dispatch> {
-    let starts = |axis: usize| (0..size[axis]).step_by(step[axis] as usize);
-    let corners =
-        starts(2).flat_map(|z| starts(1).flat_map(move |y| starts(0).map(move |x| [x, y, z])));
-    let dispatch = |corner: [u32; 3]| {
-        let groups = std::array::from_fn(|axis| (size[axis] - corner[axis]).min(step[axis]));
+    let dispatch = |[corner, groups]: [[u32; 3]; 2]| {
         call.dispatch(Vec::new(), groups, |word| match word {
             LaunchWord::GlobalSize(axis) => grid.size[axis as usize],
             LaunchWord::GroupCount(axis) => grid.group_count()[axis as usize],
-            LaunchWord::FirstGroup(axis) => first[axis as usize] + corner[axis as usize],
+            LaunchWord::FirstGroup(axis) => corner[axis as usize],
             _ => 0,
         })
     };
-    corners.map(dispatch).collect()
+    pieces(first, size, step).map(dispatch).collect()
 }

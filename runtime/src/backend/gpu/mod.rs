@@ -8,37 +8,28 @@ mod buffer;
 #[cfg(feature = "wgpu-31")]
 mod claim;
 mod context;
-mod cost;
 mod describe;
 mod device;
-mod exit;
 mod failure;
 mod foreign;
 mod handover;
 pub(crate) mod hook;
 #[cfg(feature = "wgpu-31")]
 mod interop;
-mod job;
-mod laps;
 mod launch;
-mod messages;
 mod poller;
-mod progress;
 mod quirks;
+mod readings;
 mod recorder;
-mod schedule;
 mod scratch;
 mod serial;
 mod shader;
 mod shader_cache;
-mod slicer;
 mod staging;
 mod stopwatch;
 mod support;
-mod tally;
 mod transfer;
 mod unchecked;
-mod wake;
 
 pub(crate) use adapters::providers;
 #[cfg(feature = "wgpu-31")]

@@ -4,25 +4,13 @@
 //! the work that nobody has asked for yet. Where a driver would block a submission behind the one
 //! that runs, it holds batches back until their turn.
 
-use super::exit;
-use super::failure::{Failure, PollType};
-use super::handover::{Clock, Handover};
+use super::{failure::PollType, handover::Handover};
+use crate::backend::scheduling::{Backlog, Clock, Failure, LINGER_TICKS, TICK, exit};
 use crate::{Error, Result, lock};
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
-
-/// For a while after any work, the thread looks for more by itself. So a loop of small round trips
-/// does not pay for waking it.
-pub const TICK: Duration = Duration::from_millis(1);
-const LINGER_TICKS: u32 = 50;
-
-/// A context's work that the driver does not have yet.
-pub trait Backlog: Send + Sync {
-    /// Submits what can go, and gives whether any is left.
-    fn tick(&self) -> bool;
-}
 
 pub struct Poller {
     shared: Arc<Shared>,

@@ -2,15 +2,14 @@
 
 use super::buffer::{BindGroups, STORAGE, Window};
 use super::handover::{Handover, Receipt};
-use super::laps::Laps;
-use super::progress::{Launch, Progress, Submission};
+use super::readings::{Laps, Readings};
 use super::stopwatch::{LAPS, Stopwatch};
-use super::tally::Reporter;
-use super::{cost::Cost, device::Gpu, serial::Serial, shader::Shader, staging::Staging};
+use super::{device::Gpu, serial::Serial, shader::Shader, staging::Staging};
 use crate::Result;
-use crate::backend::{FaultSlot, Ticket};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use crate::backend::scheduling::{
+    self, Backlog, Launch, Ledger, Progress, Record, Reporter, Submission,
+};
+use std::sync::{Arc, Weak};
 use twinkernel_ir::shader::{Binding, LaunchWord};
 
 /// Bytes of fault slots, and of launch blocks, that a batch has room for at first.
@@ -19,6 +18,8 @@ const ARENA_BYTES: u64 = 256 << 10;
 const SERIAL_WORDS: usize = 2;
 
 const ARENA: wgpu::BufferUsages = STORAGE.union(wgpu::BufferUsages::UNIFORM);
+
+pub type Job = scheduling::Job<Recorder>;
 
 pub struct Recorder {
     gpu: Arc<Gpu>,
@@ -31,21 +32,15 @@ pub struct Recorder {
     stopwatch: Option<Stopwatch>,
     serial: Serial,
     batch: Option<Batch>,
-    /// That of the last job which is recorded to its end.
-    recorded: Ticket,
 }
 
 struct Batch {
-    opened: Instant,
+    ledger: Ledger,
     pass: Option<wgpu::ComputePass<'static>>,
     has_pass: bool,
     /// Since the last pass.
     has_copies: bool,
     encoder: wgpu::CommandEncoder,
-    launches: Vec<Launch>,
-    /// Each with how often it occurs.
-    costs: Vec<(Cost, u32)>,
-    estimate: Duration,
     fault_words: usize,
     laps: u32,
     launch_blocks: Vec<u8>,
@@ -56,14 +51,11 @@ impl Batch {
     fn new(gpu: &Gpu, progress: &Progress) -> Self {
         let descriptor = wgpu::CommandEncoderDescriptor { label: progress.meter.options.label() };
         Self {
-            opened: Instant::now(),
+            ledger: Ledger::open(),
             pass: None,
             has_pass: false,
             has_copies: false,
             encoder: gpu.device.create_command_encoder(&descriptor),
-            launches: Vec::new(),
-            costs: Vec::new(),
-            estimate: Duration::ZERO,
             fault_words: 0,
             laps: 0,
             launch_blocks: Vec::new(),
@@ -136,21 +128,11 @@ impl Recorder {
             launch_blocks,
             stopwatch,
             batch: None,
-            recorded: Ticket(0),
         })
     }
 
     pub fn gpu(&self) -> &Arc<Gpu> {
         &self.gpu
-    }
-
-    pub fn progress(&self) -> &Arc<Progress> {
-        &self.progress
-    }
-
-    /// How long the open batch may run, and when it was opened.
-    pub fn open_batch(&self) -> Option<(Duration, Instant)> {
-        self.batch.as_ref().map(|batch| (batch.estimate, batch.opened))
     }
 
     fn batch(&mut self) -> (&mut Batch, &mut Serial) {
@@ -169,24 +151,6 @@ impl Recorder {
     /// Has a buffer mapped once the batch has run.
     pub fn map_afterwards(&mut self, staging: Arc<Staging>) {
         self.batch().0.staging.push(staging);
-    }
-
-    /// Has the batch's time recorded for some work in it.
-    pub fn charge(&mut self, cost: Cost, estimate: Duration) {
-        let (batch, _) = self.batch();
-        batch.estimate += estimate;
-        match batch.costs.iter_mut().rev().find(|(known, _)| known.is_same(&cost)) {
-            Some((_, count)) => *count += 1,
-            None => batch.costs.push((cost, 1)),
-        }
-    }
-
-    /// Ends a job that was recorded whole. If it has a slot, it was the last launch.
-    pub fn end_job(&mut self, ticket: Ticket, slot: Option<FaultSlot>) {
-        self.recorded = ticket;
-        if let (Some(launch), Some(_)) = (self.batch().0.launches.last_mut(), &slot) {
-            launch.slot = slot;
-        }
     }
 
     /// Records all the dispatches of a kernel, or none.
@@ -284,7 +248,12 @@ impl Recorder {
             let first = SERIAL_WORDS + batch.fault_words;
             let words = first..first + reporter.words();
             batch.fault_words += words.len();
-            batch.launches.push(Launch { slot: None, reporter: reporter.clone(), words, lap });
+            batch.ledger.launches.push(Launch {
+                slot: None,
+                reporter: reporter.clone(),
+                words,
+                lap,
+            });
         }
     }
 
@@ -326,14 +295,6 @@ impl Recorder {
         self.bind_groups.get(&self.gpu, &shader.layout, numbers, windows.collect())
     }
 
-    /// If it fails, the context is lost.
-    pub fn submit(&mut self) -> Result<()> {
-        let Some(batch) = self.batch.take() else { return Ok(()) };
-        let handover = self.finish(batch).map_err(|error| self.progress.give_up(error))?;
-        self.gpu.poller.submit(handover);
-        Ok(())
-    }
-
     fn finish(&mut self, mut batch: Batch) -> Result<Handover> {
         // Only a pass gives a batch a number of its own.
         if !batch.has_pass {
@@ -342,21 +303,13 @@ impl Recorder {
         batch.end_pass(&mut self.serial);
         let laps = self.read_laps(&mut batch)?;
         let receipt = self.read_receipt(&mut batch)?;
-        let Batch { encoder, launches, costs, launch_blocks, staging, .. } = batch;
+        let Batch { encoder, ledger, launch_blocks, staging, .. } = batch;
         let commands = self.gpu.capture(|_| encoder.finish())?;
 
         let blocks = Some(launch_blocks).filter(|blocks| !blocks.is_empty());
         let blocks = blocks.map(|blocks| (self.launch_blocks.clone(), blocks));
-        let number = self.progress.add(Submission {
-            ticket: self.recorded,
-            started: None,
-            launches,
-            costs,
-            time: Duration::ZERO,
-            receipt: receipt.staging.clone(),
-            laps,
-            unmapped: staging.len() + 1,
-        });
+        let readings = Readings { receipt: receipt.staging.clone(), laps };
+        let number = self.progress.add(Submission::new(ledger, readings, staging.len() + 1));
         let writes = self.serial.take_start().into_iter().chain(blocks).collect();
         Ok(Handover { commands, writes, staging, receipt, progress: self.progress.clone(), number })
     }
@@ -389,6 +342,39 @@ impl Recorder {
         }
         self.serial.end_submission(encoder, &staging.buffer);
         Ok(Receipt { staging, expected: self.serial.expected().repeat(1 + has_blocks as usize) })
+    }
+}
+
+impl Record for Recorder {
+    fn progress(&self) -> &Arc<Progress> {
+        &self.progress
+    }
+
+    fn health(&self) -> Result<()> {
+        self.gpu.health()
+    }
+
+    fn ledger(&self) -> Option<&Ledger> {
+        self.batch.as_ref().map(|batch| &batch.ledger)
+    }
+
+    fn open_ledger(&mut self) -> &mut Ledger {
+        &mut self.batch().0.ledger
+    }
+
+    fn submit(&mut self) -> Result<()> {
+        let Some(batch) = self.batch.take() else { return Ok(()) };
+        let handover = self.finish(batch).map_err(|error| self.progress.give_up(error))?;
+        self.gpu.poller.submit(handover);
+        Ok(())
+    }
+
+    fn watch(&self, backlog: Weak<dyn Backlog>) {
+        self.gpu.poller.watch(backlog);
+    }
+
+    fn hurry(&self) {
+        self.gpu.poller.hurry();
     }
 }
 

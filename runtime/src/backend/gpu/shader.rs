@@ -2,9 +2,9 @@
 
 use super::buffer::STORAGE;
 use super::support::{bound, check_shared_memory, fits_immediates};
-use super::{cost::KernelCosts, tally::Reporter};
 use super::{device::Gpu, quirks::Quirks, unchecked};
 use super::{hook, scratch};
+use crate::backend::scheduling::{KernelCosts, Reporter};
 use crate::backend::{Wording, code::GpuCode};
 use crate::{Error, Result, lock};
 use std::borrow::Cow;
@@ -16,7 +16,6 @@ pub struct Shader {
     pub reporter: Arc<Reporter>,
     pub interface: Interface,
     pub costs: KernelCosts,
-    pub can_fault: bool,
     /// The launch block travels as immediates, and is not among `bindings`.
     pub has_immediates: bool,
     /// Each with what to bind unless a dispatch has something better.
@@ -63,13 +62,13 @@ impl Shader {
             });
             Self {
                 reporter: Arc::new(Reporter {
+                    can_fault,
                     wording: wording.clone(),
                     stops: interface.stops.clone(),
                     messages: interface.messages,
                 }),
                 interface: interface.clone(),
                 costs: KernelCosts::default(),
-                can_fault,
                 has_immediates,
                 bindings,
                 layout,

@@ -1,6 +1,7 @@
 //! Buffers that the host can map, kept for reuse: a fresh one costs far more than its copy.
 
-use super::failure::{Failure, scoped};
+use super::failure::scoped;
+use crate::backend::scheduling::Failure;
 use crate::{Error, Result, lock};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, Mutex, Weak};

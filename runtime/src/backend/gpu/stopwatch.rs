@@ -1,6 +1,6 @@
 //! Times launches with timestamp queries.
 
-use super::{device::Gpu, laps::Laps, staging::Staging};
+use super::{device::Gpu, readings::Laps, staging::Staging};
 use crate::Result;
 use wgpu::BufferUsages;
 

@@ -1,9 +1,9 @@
 //! Uploads, downloads, fills and copies. wgpu copies whole words, so a shader moves the rest.
 
 use super::buffer::{GpuBuffer, Window};
-use super::cost::{Cost, CostModel, Magnitudes};
-use super::recorder::{Dispatch, Recorder};
-use super::{context::GpuContext, job::Job, shader::Shader, staging::Staging};
+use super::recorder::{Dispatch, Job, Recorder};
+use super::{context::GpuContext, shader::Shader, staging::Staging};
+use crate::backend::scheduling::{Cost, CostModel, Magnitudes};
 use crate::backend::{Allocation, Backend, Download, View, Wording};
 use crate::{Result, backend::code::GpuCode};
 use std::ops::Range;

@@ -63,7 +63,7 @@ impl Log {
     }
 
     /// Counts messages that a device had no room for.
-    #[cfg(feature = "gpu")]
+    #[cfg(feature = "__scheduling")]
     pub fn lose(&mut self, count: u64) {
         self.lost += count;
     }

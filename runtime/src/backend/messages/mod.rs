@@ -33,7 +33,7 @@ impl Wording {
     }
 
     /// For code that says nothing.
-    #[cfg(feature = "gpu")]
+    #[cfg(feature = "__scheduling")]
     pub fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }

@@ -128,3 +128,11 @@ pub extern "C" fn cuCtxPushCurrent_v2(context: Handle) -> Status {
 pub extern "C" fn cuCtxPopCurrent_v2(context: Out<Handle>) -> Status {
     answer("cuCtxPopCurrent", context.or(Some(&mut 0)), Context::pop)
 }
+
+/// NVRTC looks for the driver's cache through this, and crashes if `cuInit` works but there is no table.
+#[unsafe(no_mangle)]
+pub extern "C" fn cuGetExportTable(table: Out<*const usize>, _id: *const u8) -> Status {
+    // A table starts with its size, so this one has no functions.
+    static EMPTY: [usize; 1] = [0];
+    answer("cuGetExportTable", table, || Ok(EMPTY.as_ptr()))
+}

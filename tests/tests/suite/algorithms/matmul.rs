@@ -25,6 +25,6 @@ fn any_shape_is_multiplied() {
             assert_multiplies(context, shape);
         }
     };
-    on_backends(&[Backend::Gpu], test);
+    on_backends(Backend::DEVICES, test);
     test(&ComputeContext::cpu());
 }

@@ -18,7 +18,7 @@ const LONG: [usize; 2] = [70_001, (1 << 22) + 1];
 /// `Scalar` and `Lanes` run the kernels, and the CPU as users get it runs library routines.
 fn at_each_size(mut test: impl FnMut(&ComputeContext, usize)) {
     on_every_backend(|context| SHORT.into_iter().for_each(|len| test(context, len)));
-    on_backends(&[Backend::Gpu], |context| LONG.into_iter().for_each(|len| test(context, len)));
+    on_backends(Backend::DEVICES, |context| LONG.into_iter().for_each(|len| test(context, len)));
     println!("on the CPU's libraries");
     SHORT.into_iter().chain(LONG).for_each(|len| test(&ComputeContext::cpu(), len));
 }

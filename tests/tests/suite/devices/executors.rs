@@ -41,7 +41,7 @@ async fn neighbour(context: &ComputeContext) {
 #[test]
 fn a_long_kernel_does_not_stall_its_executor_s_thread() {
     let runtime = Builder::new_current_thread().enable_time().build().unwrap();
-    on_backends(&[Backend::Scalar, Backend::Gpu], |context| {
+    on_backends(Backend::DEVICES_AND_CPU, |context| {
         let kernel = Churn::new(context);
         kernel.initialize().wait().unwrap();
         // What is long depends on the device, so the kernel grows until the neighbour ends first.

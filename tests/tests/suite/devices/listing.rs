@@ -56,7 +56,7 @@ fn a_device_that_is_not_listed_is_refused() {
 
 #[test]
 fn contexts_share_a_device_and_keep_their_options() {
-    for own in Own::both() {
+    for own in Own::all() {
         let options = ContextOptions::new().with_label("physics").with_memory_budget(1 << 20);
         let (first, second) = (own.context_with(options.clone()), own.context());
         assert_eq!((first.options(), second.options().label()), (&options, None));

@@ -19,7 +19,7 @@ fn assert_works(context: &ComputeContext) {
 
 #[test]
 fn after_a_reset_all_that_is_old_is_lost_and_a_new_context_works() {
-    for own in Own::both() {
+    for own in Own::all() {
         let (context, sibling) = (own.context(), own.context());
         let (from, mut to) = (context.upload(&[1, 2]).unwrap(), context.zeros(2).unwrap());
         let (add, reverse) = (Add::new(&context), Reverse::new(&context));
@@ -60,7 +60,7 @@ fn a_reset_leaves_other_devices_and_other_managers_alone() {
 
 #[test]
 fn a_reset_wakes_a_task_whose_kernel_is_running() {
-    for own in Own::both() {
+    for own in Own::all() {
         let kernel = Churn::new(&own.context());
         kernel.initialize().wait().unwrap();
         let mut task = kernel.execute(churning(1 << 12));

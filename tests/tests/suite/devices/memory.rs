@@ -3,13 +3,13 @@
 use super::Own;
 use super::kernels::{Add, LookUp, Reverse, ReverseInput};
 use twinkernel::{ContextOptions, Error, algorithms, prelude::*};
-use twinkernel_tests::{needs_gpu, prelude::fault};
+use twinkernel_tests::prelude::fault;
 
 const MIB: usize = 1 << 20;
 
 #[test]
 fn bytes_are_counted_as_they_move_and_while_they_are_held() {
-    for own in Own::both() {
+    for own in Own::all() {
         let context = own.context();
         let (from, mut to) = (context.upload(&[7u16; 500]).unwrap(), context.zeros(500).unwrap());
         to.copy_from(&from).unwrap();
@@ -23,7 +23,7 @@ fn bytes_are_counted_as_they_move_and_while_they_are_held() {
 
 #[test]
 fn past_the_budget_or_the_device_the_context_stays_usable() {
-    for own in Own::both() {
+    for own in Own::all() {
         let context = own.context_with(ContextOptions::new().with_memory_budget(MIB));
         let mut kept = context.filled(MIB / 2, 1u8).unwrap();
         assert!(matches!(context.zeros::<u8>(MIB / 2 + 1), Err(Error::OutOfMemory)));
@@ -50,22 +50,24 @@ fn share(parts: u32) -> u32 {
 
 #[test]
 fn a_result_keeps_its_fault_if_there_is_no_memory_to_replace_it() {
-    needs_gpu!();
-    let context = Own::gpu().context_with(ContextOptions::new().with_memory_budget(2 * MIB));
-    let [parts, mut sums] = [(); 2].map(|()| context.zeros(MIB / 4).unwrap());
-    Share::new(&context).map(&parts, &mut sums).unwrap();
-    assert!(matches!(algorithms::inclusive_scan(&parts, &mut sums), Err(Error::OutOfMemory)));
-    fault("divide by zero", "120 / parts", 0).assert(sums.read().wait());
+    for own in Own::devices() {
+        let context = own.context_with(ContextOptions::new().with_memory_budget(2 * MIB));
+        let [parts, mut sums] = [(); 2].map(|()| context.zeros(MIB / 4).unwrap());
+        Share::new(&context).map(&parts, &mut sums).unwrap();
+        assert!(matches!(algorithms::inclusive_scan(&parts, &mut sums), Err(Error::OutOfMemory)));
+        fault("divide by zero", "120 / parts", 0).assert(sums.read().wait());
+    }
 }
 
 #[test]
 fn a_buffer_that_fills_the_budget_can_be_read() {
-    needs_gpu!();
-    let context = Own::gpu().context_with(ContextOptions::new().with_memory_budget(17 * MIB));
-    let mut buffer = context.filled(17 * MIB / 4, 3u32).unwrap();
-    let before = buffer.read();
-    buffer.fill(0).unwrap();
-    assert!(before.wait().unwrap() == vec![3; 17 * MIB / 4]);
+    for own in Own::devices() {
+        let context = own.context_with(ContextOptions::new().with_memory_budget(17 * MIB));
+        let mut buffer = context.filled(17 * MIB / 4, 3u32).unwrap();
+        let before = buffer.read();
+        buffer.fill(0).unwrap();
+        assert!(before.wait().unwrap() == vec![3; 17 * MIB / 4]);
+    }
 }
 
 #[test]
@@ -106,7 +108,7 @@ fn one_snapshot_at_a_time_needs_room_for_one_copy() {
 #[test]
 fn a_batch_larger_than_the_budget_runs_in_pieces_and_gives_its_memory_back() {
     let inputs: Vec<_> = (0..300_000).map(|i| (i, 1)).collect();
-    for own in Own::both() {
+    for own in Own::all() {
         let context = own.context_with(ContextOptions::new().with_memory_budget(MIB));
         let sums = pollster::block_on(Add::new(&context).execute_batch(&inputs)).unwrap();
         assert!(sums.into_iter().eq(1..=300_000));
@@ -117,7 +119,7 @@ fn a_batch_larger_than_the_budget_runs_in_pieces_and_gives_its_memory_back() {
 #[test]
 fn memory_requirements_agree_with_the_counters() {
     const ITEMS: usize = 1001;
-    for own in Own::both() {
+    for own in Own::all() {
         let context = own.context();
         let kernel = LookUp::new(&context, vec![9; 50]);
         let needs = kernel.memory_requirements(ITEMS);
@@ -131,7 +133,7 @@ fn memory_requirements_agree_with_the_counters() {
         assert_eq!(after.bytes_uploaded() - before.bytes_uploaded(), needs.input_bytes() as u64);
         assert_eq!(after.bytes_downloaded(), needs.output_bytes() as u64);
     }
-    for own in Own::both() {
+    for own in Own::all() {
         let kernel = Reverse::new(&own.context());
         let input = ReverseInput { launch: ITEMS.into(), from: vec![1; ITEMS], to: vec![0; ITEMS] };
         kernel.execute(input).wait().unwrap();

@@ -9,6 +9,7 @@ mod kernels;
 mod listing;
 mod loss;
 mod memory;
+mod native;
 mod profiling;
 mod threads;
 
@@ -40,11 +41,17 @@ impl Own {
         Self::pick(<[_]>::last)
     }
 
-    pub fn both() -> Vec<Self> {
-        [Self::cpu()].into_iter().chain(Backend::Gpu.is_selected().then(Self::gpu)).collect()
+    /// One for each selected backend with memory of its own.
+    pub fn devices() -> impl Iterator<Item = Self> {
+        let selected = Backend::selected().filter(|backend| backend.is_device());
+        selected.map(|backend| Self::pick(|all| all.get(backend.context().device().index())))
     }
 
-    fn pick(choose: fn(&[ComputeDevice]) -> Option<&ComputeDevice>) -> Self {
+    pub fn all() -> Vec<Self> {
+        [Self::cpu()].into_iter().chain(Self::devices()).collect()
+    }
+
+    fn pick(choose: impl Fn(&[ComputeDevice]) -> Option<&ComputeDevice>) -> Self {
         let manager = DeviceManager::isolated().wait().unwrap();
         Self { device: choose(manager.devices()).unwrap().clone(), manager }
     }

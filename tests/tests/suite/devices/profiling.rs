@@ -10,7 +10,7 @@ use twinkernel_tests::needs_gpu;
 
 #[test]
 fn a_profile_has_each_kernel_s_runs_and_time() {
-    for own in Own::both() {
+    for own in Own::all() {
         let (context, started) =
             (own.context_with(ContextOptions::new().with_profiling(true)), Instant::now());
         let (add, mut sums) = (Add::new(&context), context.filled(3, 1).unwrap());

@@ -45,7 +45,7 @@ fn operate(context: &ComputeContext, number: u32, random: &mut SmallRng) -> Resu
 
 /// Gives how many operations ended in `DeviceLost`.
 fn crowd(resets_at: &[u32]) -> u32 {
-    let devices = Own::both();
+    let devices = Own::all();
     let open = |own: &Own| own.manager.create_context(&own.device, Default::default()).wait();
     let shared: Vec<_> = devices.iter().map(|own| Mutex::new(open(own).unwrap())).collect();
     let (next, lost) = (AtomicU32::new(0), AtomicU32::new(0));

@@ -4,13 +4,15 @@ use glam::Vec3;
 use twinkernel::{AtomicF32, ContextOptions, DeviceManager};
 use twinkernel_tests::prelude::*;
 
-/// The CPU, the reference backend and the GPU, with the check.
+/// The CPU, the reference backend and the devices, with the check.
 fn on_checked_contexts(test: impl Fn(&ComputeContext)) {
     let (manager, options) =
         (DeviceManager::new().wait().unwrap(), ContextOptions::new().with_nan_check(true));
     let cpu = manager.devices().last().unwrap();
     let mut all = vec![(cpu, options.clone()), (cpu, options.clone().with_debug_validation(true))];
-    all.extend(Backend::Gpu.is_selected().then(|| (&manager.devices()[0], options)));
+    for backend in Backend::selected().filter(|backend| backend.is_device()) {
+        all.push((&manager.devices()[backend.context().device().index()], options.clone()));
+    }
     for (device, options) in all {
         println!("on {device}");
         test(&manager.create_context(device, options).wait().unwrap());

@@ -70,7 +70,7 @@ macro_rules! sweep {
                 for (&(x, y), actual) in inputs.iter().zip(outputs.unwrap()) {
                     let expected = functions(x, y);
                     let mut errors: [u64; 27] = std::array::from_fn(|i| distance(actual[i], expected[i]));
-                    if backend == Backend::Gpu {
+                    if backend.is_device() {
                         // It may take a subnormal argument or result for zero.
                         for (x, y) in [(x, y), (flush(x), y), (x, flush(y)), (flush(x), flush(y))] {
                             for (i, allowed) in functions(x, y).into_iter().enumerate() {

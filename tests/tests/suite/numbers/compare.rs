@@ -46,7 +46,7 @@ macro_rules! compare {
                         let results = (actual.$group, expected.$group);
                         differences.note(backend, input, labels, results, |actual, expected| {
                             let agrees = $agree(actual, expected);
-                            $(let is_gpu = backend == twinkernel_tests::Backend::Gpu;
+                            $(let is_gpu = backend.is_device();
                             let agrees = agrees || is_gpu && $lenient(actual, expected);)?
                             agrees
                         });

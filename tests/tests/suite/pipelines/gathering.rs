@@ -23,7 +23,7 @@ fn call_at_once(pipeline: &Pipeline<u32, u32>) -> Vec<Result<Option<u32>>> {
 
 #[test]
 fn a_thousand_calls_share_a_few_dispatches() {
-    for own in Own::both() {
+    for own in Own::all() {
         let pipeline = GpuPipeline::new().add_kernel(Scramble::new(&own.context(), BAD)).build();
         assert_own_results(call_at_once(&pipeline));
         let dispatches = own.metrics().kernels_run();

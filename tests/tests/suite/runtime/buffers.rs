@@ -39,7 +39,7 @@ fn a_read_has_the_contents_as_of_the_call() {
 #[test]
 fn large_transfers_keep_their_order() {
     let values: Vec<u64> = (0..5_000_003).collect();
-    on_backends(&[Backend::Scalar, Backend::Gpu], |context| {
+    on_backends(Backend::DEVICES_AND_CPU, |context| {
         let buffer = context.upload(&values).unwrap();
         assert!(buffer.read().wait().unwrap() == values);
         let mut back = vec![0; values.len() - 1];

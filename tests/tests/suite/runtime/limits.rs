@@ -31,7 +31,7 @@ fn a_grid_with_more_private_memory_than_one_dispatch_has_runs_whole() {
     }
 
     // The first launch is sliced, and the later ones are not.
-    on_backends(&[Backend::Gpu], |context| {
+    on_backends(Backend::DEVICES, |context| {
         let mut counts = context.zeros(8192).unwrap();
         (0..4).for_each(|_| Recall::new(context).launch([128, 64], &mut counts).unwrap());
         assert!(counts.read().wait().unwrap() == [4; 8192]);
@@ -42,7 +42,7 @@ fn a_grid_with_more_private_memory_than_one_dispatch_has_runs_whole() {
 fn a_map_past_the_binding_limit_gives_all_results() {
     let len = (1 << 25) + 1;
     let numbers: Vec<u32> = (0..len + 2).collect();
-    on_backends(&[Backend::Gpu], |context| {
+    on_backends(Backend::DEVICES, |context| {
         let (kernel, len) = (Increment::new(context), len as usize);
         let (input, mut output) = (context.upload(&numbers).unwrap(), context.zeros(len).unwrap());
         kernel.map(&input.slice(1..=len), &mut output).unwrap();

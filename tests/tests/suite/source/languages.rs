@@ -64,7 +64,7 @@ fn files_that_cannot_be_read_say_why() {
 fn what_cannot_be_compiled_says_why() {
     let context = ComputeContext::cpu();
     let refusal = |source: KernelSource| context.compile(&source).wait().unwrap_err().to_string();
-    for language in [Cuda, OpenCl, Ptx, Msl, Hlsl] {
+    for language in [Msl, Hlsl] {
         let error = refusal(KernelSource::new("k", "", language));
         assert!(error.starts_with(&format!("no provider compiles {language} yet")), "{error}");
     }

@@ -1,11 +1,14 @@
 //! Kernels from source text, translation, and sharing a device with wgpu.
 
 mod arguments;
+mod cuda;
 mod dependencies;
 mod glsl;
 mod interop;
 mod languages;
 mod limits;
+mod native;
+mod opencl;
 mod rust_text;
 mod translation;
 

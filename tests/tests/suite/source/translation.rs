@@ -38,7 +38,17 @@ fn each_language_names_its_entry_point() {
             assert!(code.contains(mark) && code.contains(&format!(" {entry}(")), "{code}");
         }
     }
-    assert_refused(Wave::source().translate(Cuda), &["nothing translates to CUDA"]);
+    for (language, mark) in [(Cuda, "__global__ void"), (OpenCl, "__kernel void")] {
+        let translated = Wave::source().translate(language).unwrap();
+        let (code, entry) = (translated.source_code(), translated.effective_entry_point());
+        assert!(code.contains(mark) && code.contains(&format!(" {entry}(")), "{code}");
+        assert_refused(
+            file("add.wgsl").translate(language),
+            &["nothing translates to", "from WGSL"],
+        );
+        assert_refused(translated.translate(Wgsl), &["nothing translates from"]);
+    }
+    assert_refused(Wave::source().translate(Ptx), &["nothing translates to PTX"]);
 }
 
 #[test]

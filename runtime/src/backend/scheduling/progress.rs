@@ -1,14 +1,14 @@
 //! Follows a context's submissions, and resolves their fault slots in order.
 
 use super::tally::{Reporter, Tally};
-use super::{cost::Cost, failure::Dependent, laps::Laps, staging::Staging, wake};
+use super::{cost::Cost, failure::Dependent, wake};
 use crate::backend::{FaultSlot, Meter, Ticket, meter::Busy};
 use crate::{Error, Result, lock};
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::task::{Poll, Waker};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A map or a grid, or a slice of one, whose end is not yet known.
 pub struct Launch {
@@ -21,20 +21,66 @@ pub struct Launch {
     pub lap: Option<u32>,
 }
 
-pub struct Submission {
-    /// What is reached when it has run.
-    pub ticket: Ticket,
-    /// wgpu's index of it. Absent until it is with the driver.
-    pub started: Option<(u64, Busy)>,
+/// What a batch holds, whatever its commands are.
+pub struct Ledger {
+    pub opened: Instant,
+    /// How long it may run.
+    pub estimate: Duration,
     pub launches: Vec<Launch>,
+    /// What is reached when it has run, unless an earlier batch has reached more.
+    ticket: Ticket,
     /// The work in it, each with how often it occurs.
-    pub costs: Vec<(Cost, u32)>,
+    costs: Vec<(Cost, u32)>,
+}
+
+impl Ledger {
+    pub fn open() -> Self {
+        let (estimate, launches, ticket, costs) = Default::default();
+        Self { opened: Instant::now(), estimate, launches, ticket, costs }
+    }
+
+    /// Has the batch's time recorded for some work in it.
+    pub(super) fn charge(&mut self, cost: Cost, estimate: Duration) {
+        self.estimate += estimate;
+        match self.costs.iter_mut().rev().find(|(known, _)| known.is_same(&cost)) {
+            Some((_, count)) => *count += 1,
+            None => self.costs.push((cost, 1)),
+        }
+    }
+
+    /// Ends a job that was recorded whole. If it has a slot, it was the last launch.
+    pub(super) fn end_job(&mut self, ticket: Ticket, slot: Option<FaultSlot>) {
+        self.ticket = ticket;
+        if let (Some(launch), Some(_)) = (self.launches.last_mut(), &slot) {
+            launch.slot = slot;
+        }
+    }
+}
+
+/// What a batch has left for the host, once it has run.
+pub trait Receipt: Send {
+    /// Calls `read` with the words of its launches.
+    fn read(&self, read: &mut dyn FnMut(&[u8])) -> Result<()>;
+
+    /// `None` if the device's clock wrapped or was reset meanwhile.
+    fn lap_time(&self, lap: u32) -> Option<Duration>;
+}
+
+pub struct Submission {
+    ledger: Ledger,
+    receipt: Box<dyn Receipt>,
+    /// How many calls of `note_ending` it still waits for.
+    endings: usize,
+    /// The driver's index of it. Absent until it is with the driver.
+    started: Option<(u64, Busy)>,
     /// How long it ran, once it has.
-    pub time: Duration,
-    pub receipt: Arc<Staging>,
-    pub laps: Option<Laps>,
-    /// Its staging buffers that are not mapped yet, the receipt included.
-    pub unmapped: usize,
+    time: Duration,
+}
+
+impl Submission {
+    pub fn new(ledger: Ledger, receipt: impl Receipt + 'static, endings: usize) -> Self {
+        Self { ledger, receipt: Box::new(receipt), endings, started: None, time: Duration::ZERO }
+    }
 }
 
 /// What is known while the device has nothing of a context's.
@@ -78,22 +124,21 @@ impl State {
     }
 
     fn retire(&mut self, meter: &Meter) {
-        while self
-            .running
-            .front()
-            .is_some_and(|first| first.unmapped == 0 || self.failure.is_some())
-            && let Some(Submission {
-                ticket, launches, costs, time, receipt, laps, started, ..
-            }) = self.running.pop_front()
+        while self.running.front().is_some_and(|first| first.endings == 0 || self.failure.is_some())
+            && let Some(Submission { ledger, time, receipt, started, .. }) =
+                self.running.pop_front()
         {
+            let Ledger { ticket, mut launches, costs, .. } = ledger;
             self.finished += 1;
             (self.reached, self.last_time) = (self.reached.max(ticket), time);
             drop(started);
             if self.failure.is_none() {
                 // Nothing tells whose time it was, so it may have been anyone's.
                 costs.into_iter().for_each(|(cost, count)| cost.record(time / count, None));
-                let resolve = |bytes: &[u8]| self.resolve(launches, bytes, laps.as_ref(), meter);
-                self.failure = receipt.read(resolve).err();
+                let mut resolve = |bytes: &[u8]| {
+                    self.resolve(std::mem::take(&mut launches), bytes, &*receipt, meter);
+                };
+                self.failure = receipt.read(&mut resolve).err();
             }
         }
     }
@@ -101,13 +146,13 @@ impl State {
     fn resolve(
         &mut self,
         launches: Vec<Launch>,
-        receipt: &[u8],
-        laps: Option<&Laps>,
+        bytes: &[u8],
+        receipt: &dyn Receipt,
         meter: &Meter,
     ) {
         for Launch { slot, reporter, words, lap } in launches {
-            self.tally.add(&reporter, &receipt.as_chunks().0[words]);
-            if let Some(time) = laps.and_then(|laps| laps.time(lap?)) {
+            self.tally.add(&reporter, &bytes.as_chunks().0[words]);
+            if let Some(time) = lap.and_then(|lap| receipt.lap_time(lap)) {
                 *self.tally.time.get_or_insert_default() += time;
             }
             if let Some(slot) = slot {
@@ -138,11 +183,11 @@ impl Progress {
         }
     }
 
-    /// One of a submission's staging buffers has been mapped. The receipt comes with the `time`.
-    pub fn note_mapping(&self, number: u64, time: Option<Duration>) {
+    /// A part of a submission has ended. One of them comes with the `time`.
+    pub fn note_ending(&self, number: u64, time: Option<Duration>) {
         self.update(|state| {
             if let Some(submission) = state.submission(number) {
-                submission.unmapped -= 1;
+                submission.endings -= 1;
                 submission.time = time.unwrap_or(submission.time);
             }
         });
@@ -194,7 +239,7 @@ impl Progress {
     #[cfg(feature = "wgpu-31")]
     pub fn check_handed_over(&self, ticket: Ticket) -> Poll<Result<()>> {
         let state = lock(&self.state);
-        let has_it = |next: &Submission| next.started.is_some() && next.ticket >= ticket;
+        let has_it = |next: &Submission| next.started.is_some() && next.ledger.ticket >= ticket;
         state.check(if state.running.iter().any(has_it) { Ticket::default() } else { ticket })
     }
 
@@ -212,7 +257,8 @@ impl Progress {
         running.is_empty().then_some(idle)
     }
 
-    /// wgpu's index of the next submission to finish, if it is with the driver.
+    /// The driver's index of the next submission to finish, if it has that.
+    #[cfg(feature = "gpu")]
     pub fn oldest_running(&self) -> Option<u64> {
         Some(lock(&self.state).running.front()?.started.as_ref()?.0)
     }

@@ -18,6 +18,8 @@ pub struct Reporter {
     pub wording: Arc<Wording>,
     pub stops: Vec<Stop>,
     pub messages: MessageArea,
+    /// It has a stop that this device can come to.
+    pub can_fault: bool,
 }
 
 impl Reporter {
@@ -50,7 +52,7 @@ impl Tally {
 
     /// `words` are a slice's part of a receipt.
     pub fn add(&mut self, reporter: &Reporter, words: &[[u8; 4]]) {
-        let Reporter { wording, stops, messages } = reporter;
+        let Reporter { wording, stops, messages, .. } = reporter;
         let (area, words) = words.split_at(messages.words() as usize);
         if messages.has_log {
             let log = self.log.get_or_insert_with(|| Log::new(wording));

@@ -46,25 +46,6 @@ impl Drop for Delay {
     }
 }
 
-/// lavapipe compiles a shader at its first dispatch, and only then does LLVM make most of its statics.
-pub fn start_compiler(device: &wgpu::Device, queue: &wgpu::Queue) {
-    let source = wgpu::ShaderSource::Wgsl("@compute @workgroup_size(1) fn main() {}".into());
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: Some("nothing"),
-        layout: None,
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    });
-    let mut encoder = device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    pass.set_pipeline(&pipeline);
-    pass.dispatch_workgroups(1, 1, 1);
-    drop(pass);
-    queue.submit([encoder.finish()]);
-}
-
 /// Handlers run from the last to the first, so this must be called after the driver made its
 /// statics. Windows ends all other threads before it unloads a driver.
 pub fn install_handler() {

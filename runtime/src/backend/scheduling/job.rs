@@ -1,16 +1,16 @@
 //! One call's work on a GPU, which is recorded when its turn comes.
 
-use super::{cost::Cost, recorder::Recorder, tally::Reporter};
+use super::{cost::Cost, tally::Reporter};
 use crate::Result;
 use crate::backend::{Cancellation, FaultSlot, View};
 use std::{ops::Range, sync::Arc};
 
-type Record = dyn Fn(&mut Recorder, Range<usize>) -> Result<usize> + Send;
+type Work<R> = dyn Fn(&mut R, Range<usize>) -> Result<usize> + Send;
 
-pub struct Job {
+pub struct Job<R> {
     /// Records all of the work, or as much of the start of a part as suits it, and gives where
     /// that ends. After an error it has recorded nothing.
-    pub record: Box<Record>,
+    pub record: Box<Work<R>>,
     /// Absent for work that is too small to matter.
     pub cost: Option<Cost>,
     /// The smallest slice. Its parts start at multiples of this, unless `record` chose otherwise.
@@ -25,22 +25,20 @@ pub struct Report {
     pub slot: FaultSlot,
     pub reporter: Arc<Reporter>,
     pub cancellation: Cancellation,
-    /// Later slices have only higher indices, so a fault ends it.
-    pub is_ordered: bool,
 }
 
-impl Job {
+impl<R: 'static> Job<R> {
     pub fn divisible(
         cost: Cost,
         least: usize,
-        record: impl Fn(&mut Recorder, Range<usize>) -> Result<usize> + Send + 'static,
+        record: impl Fn(&mut R, Range<usize>) -> Result<usize> + Send + 'static,
     ) -> Self {
         Self { record: Box::new(record), cost: Some(cost), least, report: None, bound: Vec::new() }
     }
 
     pub fn whole(
         cost: Option<Cost>,
-        record: impl Fn(&mut Recorder) -> Result<()> + Send + 'static,
+        record: impl Fn(&mut R) -> Result<()> + Send + 'static,
     ) -> Self {
         let record =
             Box::new(move |recorder: &mut _, all: Range<_>| record(recorder).and(Ok(all.end)));
@@ -53,8 +51,17 @@ impl Job {
         self
     }
 
-    pub fn reporting(self, report: Report) -> Self {
-        Self { report: Some(report), ..self }
+    pub fn reporting(
+        self,
+        slot: FaultSlot,
+        reporter: &Arc<Reporter>,
+        cancellation: &Cancellation,
+    ) -> Self {
+        if !reporter.can_fault {
+            slot.note_no_checks();
+        }
+        let (reporter, cancellation) = (reporter.clone(), cancellation.clone());
+        Self { report: Some(Report { slot, reporter, cancellation }), ..self }
     }
 
     pub fn size(&self) -> usize {

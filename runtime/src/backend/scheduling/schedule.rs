@@ -7,24 +7,58 @@
 //! known of the work that can steer its loops.
 
 use super::job::{Job, Report};
-use super::poller::{Backlog, TICK};
+use super::progress::{Ledger, Progress};
 use super::slicer::{AIM, LIMIT, Slicer};
-use super::{cost::Estimate, recorder::Recorder, wake};
+use super::{cost::Estimate, wake};
 use crate::{Error, Result, backend::Ticket, lock};
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 /// Enough to keep a device busy. What waits longer is planned with more of their times.
 const MOST_RUNNING: usize = 4;
 
-pub struct Schedule(Mutex<State>);
+/// For a while after any work, a backend's thread looks for more by itself. So a loop of small round
+/// trips does not pay for waking it.
+pub const TICK: Duration = Duration::from_millis(1);
+pub const LINGER_TICKS: u32 = 50;
 
-struct State {
-    recorder: Recorder,
+/// A context's work that the driver does not have yet.
+pub trait Backlog: Send + Sync {
+    /// Submits what can go, and gives whether any is left.
+    fn tick(&self) -> bool;
+}
+
+/// Gathers a context's commands into batches, and submits those.
+pub trait Record: Send + 'static {
+    fn progress(&self) -> &Arc<Progress>;
+
+    /// That of the device.
+    fn health(&self) -> Result<()>;
+
+    /// That of the open batch, if there is one.
+    fn ledger(&self) -> Option<&Ledger>;
+
+    /// It opens a batch if need be.
+    fn open_ledger(&mut self) -> &mut Ledger;
+
+    /// If it fails, the context is lost.
+    fn submit(&mut self) -> Result<()>;
+
+    /// Has the backend's thread call `tick` until it says that nothing is left.
+    fn watch(&self, backlog: Weak<dyn Backlog>);
+
+    /// Wakes that thread, for someone who waits.
+    fn hurry(&self);
+}
+
+pub struct Schedule<R>(Mutex<State<R>>);
+
+struct State<R> {
+    recorder: R,
     /// The job that goes in slices, which comes before those that wait.
-    sliced: Option<Sliced>,
-    waiting: VecDeque<Job>,
+    sliced: Option<Sliced<R>>,
+    waiting: VecDeque<Job<R>>,
     /// Tickets count jobs. That of the last one which is not waiting.
     started: Ticket,
     /// Someone has asked for all up to this.
@@ -33,8 +67,8 @@ struct State {
     is_watched: bool,
 }
 
-struct Sliced {
-    job: Job,
+struct Sliced<R> {
+    job: Job<R>,
     slicer: Slicer,
     /// How much has been submitted, and how much of that was the last slice.
     done: usize,
@@ -50,15 +84,15 @@ enum Plan {
     Skip,
 }
 
-impl Schedule {
-    pub fn new(recorder: Recorder) -> Arc<Self> {
+impl<R: Record> Schedule<R> {
+    pub fn new(recorder: R) -> Arc<Self> {
         let (sliced, waiting, started, wanted, submitted, is_watched) = Default::default();
         let state = State { recorder, sliced, waiting, started, wanted, submitted, is_watched };
         Arc::new(Self(Mutex::new(state)))
     }
 
     /// After an error nothing was queued.
-    pub fn push(self: &Arc<Self>, job: Job) -> Result<()> {
+    pub fn push(self: &Arc<Self>, job: Job<R>) -> Result<()> {
         self.with(|state| {
             let is_first = state.sliced.is_none() && state.waiting.is_empty();
             match if is_first { state.plan(&job)? } else { Plan::Wait } {
@@ -66,7 +100,7 @@ impl Schedule {
                 Plan::Slices(_) | Plan::Wait | Plan::Skip => state.waiting.push_back(job),
             }
             if !std::mem::replace(&mut state.is_watched, true) {
-                state.recorder.gpu().poller.watch(Arc::downgrade(self) as _);
+                state.recorder.watch(Arc::downgrade(self) as _);
             }
             state.advance()
         })
@@ -84,10 +118,10 @@ impl Schedule {
         drop(self.with(State::advance));
     }
 
-    fn with<T>(&self, change: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+    fn with<T>(&self, change: impl FnOnce(&mut State<R>) -> Result<T>) -> Result<T> {
         wake::deferring(|| {
             let mut state = lock(&self.0);
-            let health = state.recorder.gpu().health().and(state.recorder.progress().health());
+            let health = state.recorder.health().and(state.recorder.progress().health());
             if health.is_err() {
                 (state.sliced, state.waiting) = Default::default();
             }
@@ -96,24 +130,24 @@ impl Schedule {
     }
 }
 
-impl Backlog for Schedule {
+impl<R: Record> Backlog for Schedule<R> {
     fn tick(&self) -> bool {
         let is_left = self.with(|state| {
             // A younger batch is probably still being filled.
-            if state.recorder.open_batch().is_some_and(|(_, opened)| opened.elapsed() >= TICK) {
+            if state.recorder.ledger().is_some_and(|open| open.opened.elapsed() >= TICK) {
                 state.wanted = state.wanted.max(state.started);
             }
             state.advance()?;
             state.is_watched = state.sliced.is_some()
                 || !state.waiting.is_empty()
-                || state.recorder.open_batch().is_some();
+                || state.recorder.ledger().is_some();
             Ok(state.is_watched)
         });
         is_left.unwrap_or(false)
     }
 }
 
-impl State {
+impl<R: Record> State<R> {
     fn advance(&mut self) -> Result<()> {
         while self.advance_slices()?
             && let Some(job) = self.waiting.pop_front()
@@ -134,7 +168,7 @@ impl State {
                 }
             }
         }
-        let is_full = self.recorder.open_batch().is_some_and(|(estimate, _)| estimate >= AIM);
+        let is_full = self.recorder.ledger().is_some_and(|open| open.estimate >= AIM);
         if is_full || self.wanted > self.submitted {
             self.try_submit()?;
         }
@@ -142,12 +176,12 @@ impl State {
     }
 
     /// It makes room for a job that goes whole.
-    fn plan(&mut self, job: &Job) -> Result<Plan> {
+    fn plan(&mut self, job: &Job<R>) -> Result<Plan> {
         if let Some(Report { slot, .. }) = &job.report {
             // In this order, since a cause may end between the two.
             if slot.awaits_cause() {
                 self.try_submit()?;
-                self.recorder.gpu().poller.hurry();
+                self.recorder.hurry();
                 return Ok(Plan::Wait);
             }
             if slot.has_failed_cause() {
@@ -160,12 +194,12 @@ impl State {
             return Ok(Plan::Slices(estimate));
         }
         let time = estimate.time.min(AIM);
-        let fits = |(open, _): (Duration, _)| open.is_zero() || open + time <= AIM;
-        let has_room = self.recorder.open_batch().is_none_or(fits) || self.try_submit()?;
+        let fits = |open: &Ledger| open.estimate.is_zero() || open.estimate + time <= AIM;
+        let has_room = self.recorder.ledger().is_none_or(fits) || self.try_submit()?;
         Ok(if has_room { Plan::Whole(time) } else { Plan::Wait })
     }
 
-    fn record(&mut self, job: Job, estimate: Duration) -> Result<(), Box<(Job, Error)>> {
+    fn record(&mut self, job: Job<R>, estimate: Duration) -> Result<(), Box<(Job<R>, Error)>> {
         let error = match (job.record)(&mut self.recorder, 0..job.size()) {
             Ok(end) if end == job.size() => None,
             Ok(_) => Some(Error::internal("only a part of some work was recorded")),
@@ -175,16 +209,17 @@ impl State {
             return Err(Box::new((job, error)));
         }
         self.started.0 += 1;
+        let ledger = self.recorder.open_ledger();
         if let Some(cost) = job.cost {
-            self.recorder.charge(cost, estimate);
+            ledger.charge(cost, estimate);
         }
-        self.recorder.end_job(self.started, job.report.map(|report| report.slot));
+        ledger.end_job(self.started, job.report.map(|report| report.slot));
         Ok(())
     }
 
     /// Gives whether no batch is open any more.
     fn try_submit(&mut self) -> Result<bool> {
-        if self.recorder.open_batch().is_some() {
+        if self.recorder.ledger().is_some() {
             if self.recorder.progress().running() >= MOST_RUNNING {
                 return Ok(false);
             }
@@ -194,7 +229,7 @@ impl State {
         Ok(true)
     }
 
-    fn start_slices(&mut self, job: Job, estimate: Estimate, result: Result<()>) {
+    fn start_slices(&mut self, job: Job<R>, estimate: Estimate, result: Result<()>) {
         self.started.0 += 1;
         let slicer = Slicer::new(job.size(), job.least, estimate);
         self.sliced = Some(Sliced { job, slicer, done: 0, last: 0, result });
@@ -215,14 +250,15 @@ impl State {
         if report.is_some_and(|report| report.cancellation.is_cancelled()) {
             *result = Err(Error::Cancelled);
         }
-        let has_ended = idle.has_stopped && report.is_some_and(|report| report.is_ordered);
+        // A map's later slices have only higher indices.
+        let has_ended = idle.has_stopped && report.is_some_and(|it| it.reporter.wording.is_map);
         if *done < job.size() && result.is_ok() && !has_ended {
             let end = job.size().min(done.saturating_add(slicer.next_size()));
             match (job.record)(&mut self.recorder, *done..end) {
                 Ok(end) => {
                     (*done, *last) = (end, end - *done);
                     self.recorder.submit()?;
-                    self.recorder.gpu().poller.hurry();
+                    self.recorder.hurry();
                     return Ok(false);
                 }
                 Err(error) => *result = Err(error),
@@ -231,7 +267,10 @@ impl State {
         self.sliced.take().map_or(Ok(()), |sliced| self.end_slices(sliced)).and(Ok(true))
     }
 
-    fn end_slices(&mut self, Sliced { mut job, slicer, done, result, .. }: Sliced) -> Result<()> {
+    fn end_slices(
+        &mut self,
+        Sliced { mut job, slicer, done, result, .. }: Sliced<R>,
+    ) -> Result<()> {
         let (progress, report) = (self.recorder.progress(), job.report.take());
         if let Some(cost) = job.cost.take().filter(|cost| cost.size == done) {
             cost.record(slicer.spent, Some(slicer.latency));

@@ -3,6 +3,7 @@
 //! Every estimate errs on the long side. One that is too long costs a few more submissions, after
 //! which there is a better one. One that is too short may cost the device.
 
+use crate::backend::{Arguments, GridDispatch, MapDispatch, Source, View};
 use crate::lock;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -18,9 +19,19 @@ const ZERO_DISTANCE: u8 = 32;
 pub struct Magnitudes(Vec<u8>);
 
 impl Magnitudes {
-    pub fn add_integer(&mut self, value: u64) {
+    fn add_integer(&mut self, value: u64) {
         let bits = value.checked_ilog2();
         self.0.push(bits.map_or(0, |bits| ZERO_DISTANCE + bits as u8));
+    }
+
+    /// For code whose types are not known: each word of its values, and each length.
+    pub fn of_foreign(values: &[Vec<u8>], views: &[View]) -> Self {
+        let mut all = Self::default();
+        for word in values.iter().flat_map(|value| value.as_chunks().0) {
+            all.add_integer(u32::from_le_bytes(*word).into());
+        }
+        views.iter().for_each(|view| all.add_integer(view.len as u64));
+        all
     }
 
     fn add(&mut self, value: Literal) {
@@ -49,14 +60,33 @@ pub struct KernelCosts {
 }
 
 impl KernelCosts {
-    /// `integers` are the arguments besides the uniforms, such as lengths. `size` counts groups of
-    /// `threads`.
-    pub fn of(
+    /// Its size counts items.
+    pub fn of_map(&self, map: &MapDispatch) -> Cost {
+        let len = map.output.len;
+        let range_ends = map.sources.iter().map(|source| match source {
+            Source::Range { start } => (*start as i64).unsigned_abs().saturating_add(len as u64),
+            _ => 0,
+        });
+        self.of(&map.arguments, range_ends, (len, 1))
+    }
+
+    /// Its size counts workgroups.
+    pub fn of_grid(&self, GridDispatch { arguments, grid }: &GridDispatch) -> Cost {
+        let groups = grid.group_count().iter().product::<u32>() as usize;
+        let seen = grid.size.into_iter().chain([grid.workgroup.dynamic_shared_len]).map(u64::from);
+        self.of(arguments, seen, (groups, grid.workgroup.size.iter().product()))
+    }
+
+    /// `others` are the numbers that the kernel can see, besides its uniforms and lengths. `size`
+    /// counts groups of `threads`.
+    fn of(
         &self,
-        (program, uniforms): (&Program, &[u8]),
-        integers: impl Iterator<Item = u64>,
+        call: &Arguments,
+        others: impl Iterator<Item = u64>,
         (size, threads): (usize, u32),
     ) -> Cost {
+        let (program, uniforms) = (call.code.program(), call.uniforms);
+        let integers = call.memories.iter().map(|view| view.len as u64).chain(others);
         let mut arguments = Magnitudes::default();
         arguments.add_integer(threads.into());
         let leaves = || has_loop(program).then(|| program.uniforms_type().leaves());

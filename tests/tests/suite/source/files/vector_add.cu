@@ -1,0 +1,5 @@
+// c = a + b, over n elements.
+__global__ void vectorAdd(float* a, float* b, float* c, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = a[i] + b[i];
+}
