@@ -48,6 +48,10 @@ def supply_missing_libraries(folder):
         except OSError:
             (folder / library.name).symlink_to(library)
     extend_path("LD_LIBRARY_PATH", folder)
+    # NVRTC is too large for the bundle, but PyTorch and CuPy bring it along.
+    for packages in sys.path:
+        for library in Path(packages).glob("nvidia/*/lib/libnvrtc.so.*"):
+            extend_path("LD_LIBRARY_PATH", library.parent)
 
 
 def find_gpu(benchmarks):
@@ -59,6 +63,12 @@ def find_gpu(benchmarks):
         os.environ.update(mounted)
         devices = benchmarks.devices()
     return devices[1].partition(":")[0] if len(devices) > 1 else None, devices
+
+
+def find_native(benchmarks):
+    """The line that describes the hardware of `cuda` and of `opencl`, where there is any."""
+    found = {api: benchmarks.devices(f"--{api}") for api in ["cuda", "opencl"]}
+    return {api: lines[0] for api, lines in found.items() if lines and not lines[0].startswith("software")}
 
 
 def run_photo(report, gpu, deadline, scratch):
@@ -73,8 +83,8 @@ def run_photo(report, gpu, deadline, scratch):
             report.fail(f"photo on the {device.upper()}", outcome.explain())
 
 
-def run_suite(report, gpu, deadline, scratch):
-    backends = "reference,scalar,lanes" + (",gpu" if gpu else "")
+def run_suite(report, gpu, native, deadline, scratch):
+    backends = ",".join(["reference", "scalar", "lanes", *["gpu"] * bool(gpu), *native])
     paths = {"CARGO_MANIFEST_DIR": str(BUNDLE / "tests"), "CARGO_TARGET_TMPDIR": str(scratch)}
     environment = {"TWINKERNEL_TEST_BACKENDS": backends, **os.environ, **paths}
     workers = min(len(os.sched_getaffinity(0)), 8)
@@ -92,16 +102,16 @@ def run_suite(report, gpu, deadline, scratch):
             report.fail(binary.name, "\n".join([f"{len(results.unreached)} tests were not reached", *results.unreached]))
 
 
-def run_benchmarks(benchmarks, gpu):
+def run_benchmarks(benchmarks, gpu, native):
     listing = benchmarks.call("--list")
     if listing.problem:
         return benchmarks.report.fail("the benchmarks", listing.explain())
     names = listing.output.split()
     # The GPU's come first, in case the time runs out.
     runs = []
-    if gpu == "GPU":
-        runs += [(name, ["--gpu", "--scale", str(GPU_SCALES.get(name, 8))]) for name in names]
-    elif gpu:
+    for side in [*["gpu"] * (gpu == "GPU"), *native]:
+        runs += [(name, [f"--{side}", "--scale", str(GPU_SCALES.get(name, 8))]) for name in names]
+    if gpu == "software":
         runs += [(name, ["--gpu", "--scale", "0.1", "--samples", "1"]) for name in names]
     runs += [(name, ["--cpu"]) for name in names]
     benchmarks.report.write("")
@@ -126,12 +136,12 @@ def main():
         supply_missing_libraries(Path(scratch))
         extend_path("PATH", BUNDLE / "bin")
         benchmarks = Benchmarks(BUNDLE / "bin/twinkernel-benches", report, deadline)
-        gpu, devices = find_gpu(benchmarks)
+        (gpu, devices), native = find_gpu(benchmarks), find_native(benchmarks)
         report.write(f"# twinkernel {(BUNDLE / 'VERSION').read_text().strip()} on {platform.platform()}", "")
-        report.write(*(f"- {line}" for line in devices))
+        report.write(*(f"- {line}" for line in [*devices, *native.values()]))
         if gpu == "software":
-            report.write("- There is no hardware GPU, so results are checked, and GPU figures are not measured.")
-        elif not gpu:
+            report.write("- wgpu finds no hardware GPU, so its results are checked, and its figures are not measured.")
+        elif not gpu and not native:
             report.write("- No GPU adapter works, so only the CPU is tested.")
             report.fail("opening the GPU", benchmarks.call("--gpu", "--devices").explain())
 
@@ -141,10 +151,10 @@ def main():
         if "suite" in parts:
             report.write("", "## The suite")
             share = 0.6 if "benchmarks" in parts else 1
-            run_suite(report, gpu, started + share * (deadline - started), scratch)
+            run_suite(report, gpu, native, started + share * (deadline - started), scratch)
         if "benchmarks" in parts:
             report.write("", "## Benchmarks")
-            run_benchmarks(benchmarks, gpu)
+            run_benchmarks(benchmarks, gpu, native)
         status = report.finish()
         report.write("", f"It took {time.monotonic() - started:.0f} s.")
     sys.exit(status)

@@ -33,3 +33,23 @@ install_conda() {
     micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >&2 &&
         echo "$*" >"$prefix/.packages"
 }
+
+# install_pypi NAME PACKAGE...: makes $tools/NAME a folder with these packages of PyPI.
+install_pypi() {
+    local folder="$tools/$1"
+    shift
+    [ "$(cat "$folder/.packages" 2>/dev/null)" != "$*" ] || return 0
+    python3 -m pip --version >/dev/null 2>&1 || install_debian python3-pip
+    echo "Installing from PyPI into $folder: $*" >&2
+    rm -rf "$folder"
+    python3 -m pip install -q --disable-pip-version-check --target "$folder" "$@" >&2 &&
+        echo "$*" >"$folder/.packages"
+}
+
+# use_nvrtc 12|13: later programs find that version of NVIDIA's compiler, and no other.
+use_nvrtc() {
+    local packages=([12]="nvidia-cuda-nvrtc-cu12==12.*" [13]="nvidia-cuda-nvrtc==13.*")
+    install_pypi "nvrtc-$1" "${packages[$1]}"
+    LD_LIBRARY_PATH=$(dirname "$tools/nvrtc-$1"/nvidia/*/lib/libnvrtc.so."$1")
+    export LD_LIBRARY_PATH
+}

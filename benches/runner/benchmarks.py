@@ -31,7 +31,7 @@ class Benchmarks:
         return process.run([self.binary, *arguments], self.deadline, self.patience)
 
     def devices(self, *arguments):
-        """Lines that start with `CPU:`, `GPU:` or `software:`."""
+        """Lines that start with `CPU:`, `GPU:`, `CUDA:`, `OpenCL:` or `software:`."""
         outcome = self.call("--json", "--devices", *arguments)
         return [] if outcome.problem else json.loads(outcome.output)["devices"]
 
@@ -49,13 +49,14 @@ class Benchmarks:
                         self.compare(row, others.of(name, row["size"], Path(jobs)))
         self.show_mean("bound by arithmetic", "CPU", "rayon", 3, lambda name: name in COMPUTE_BOUND)
         self.show_mean("all", "GPU", "CUDA", baselines.CUDA_MEAN, lambda name: name != "launch")
+        self.show_mean("all", "CUDA", "CUDA", 1, lambda name: name != "launch")
         verdicts = [row["met"] for row in self.rows if row["met"] is not None]
         self.report.write("", f"Speed is the baseline's time over ours. Targets met: {sum(verdicts)} of {len(verdicts)}.")
 
     def run_one(self, name, options):
         outcome = self.call("--json", *options, name)
         if outcome.problem:
-            side = "".join(f", {side.upper()}" for side in ["cpu", "gpu"] if f"--{side}" in options)
+            side = "".join(f", {side.upper()}" for side in ["cpu", "gpu", "cuda", "opencl"] if f"--{side}" in options)
             self.fail(name + side, "", outcome)
             return []
         return json.loads(outcome.output)["rows"]

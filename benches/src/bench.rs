@@ -12,6 +12,8 @@ use twinkernel::ComputeContext;
 pub struct Bench {
     pub cpu: Option<ComputeContext>,
     pub gpu: Option<Gpu>,
+    /// CUDA or OpenCL. Its baselines are programs of their own.
+    pub native: Option<ComputeContext>,
     pub scale: Scale,
     pub timer: Timer,
     pub report: Report,
@@ -26,9 +28,9 @@ pub struct Gpu {
 
 impl Bench {
     pub fn new(options: &Options) -> Result<Self> {
-        let cpu = (options.only != Some(Side::Gpu)).then(ComputeContext::cpu);
+        let cpu = matches!(options.only, None | Some(Side::Cpu)).then(ComputeContext::cpu);
         let context = match options.only {
-            Some(Side::Cpu) => None,
+            Some(Side::Cpu | Side::Cuda | Side::OpenCl) => None,
             Some(Side::Gpu) => Some(ComputeContext::gpu()?),
             None => ComputeContext::gpu().inspect_err(|error| eprintln!("No GPU: {error}")).ok(),
         };
@@ -36,12 +38,18 @@ impl Bench {
             Some(context) => Some(Gpu { raw: RawGpu::open(context.device().name())?, context }),
             None => None,
         };
-        let contexts = cpu.iter().chain(gpu.iter().map(|gpu| &gpu.context));
+        let native = match options.only {
+            Some(Side::Cuda) => Some(ComputeContext::cuda()?),
+            Some(Side::OpenCl) => Some(ComputeContext::opencl()?),
+            _ => None,
+        };
+        let contexts = cpu.iter().chain(gpu.iter().map(|gpu| &gpu.context)).chain(&native);
         let report = Report::new(contexts.map(ComputeContext::device), options);
         let timer = Timer { samples: options.samples };
         Ok(Self {
             cpu,
             gpu,
+            native,
             scale: Scale(options.scale),
             timer,
             report,
@@ -51,7 +59,12 @@ impl Bench {
 
     /// The selected contexts, the CPU first.
     pub fn contexts(&self) -> Vec<ComputeContext> {
-        self.cpu.iter().chain(self.gpu.iter().map(|gpu| &gpu.context)).cloned().collect()
+        self.cpu
+            .iter()
+            .chain(self.gpu.iter().map(|gpu| &gpu.context))
+            .chain(&self.native)
+            .cloned()
+            .collect()
     }
 }
 

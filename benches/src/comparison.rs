@@ -9,7 +9,7 @@ use crate::results::{Output, check};
 use crate::timing::repeated;
 use bytemuck::Zeroable;
 use std::hint::black_box;
-use twinkernel::{Buffer, ComputeContext};
+use twinkernel::{Buffer, ComputeContext, KernelLanguage, KernelSource};
 
 /// A kernel may take 1.10 times as long as hand-written WGSL with no checks.
 const GPU_TARGET: Target = Target::AtLeast(1.0 / 1.1);
@@ -54,6 +54,8 @@ pub trait Workload {
     fn twinkernel(&self, context: &ComputeContext)
     -> twinkernel::Result<impl Launch<Self::Output>>;
 
+    fn source() -> KernelSource;
+
     /// The kernel's algorithm, written by hand.
     fn wgsl(&self) -> Shader<'_>;
 }
@@ -66,6 +68,10 @@ pub fn compare<W: Workload>(bench: &mut Bench) -> Result<()> {
     if let Some(folder) = &bench.export {
         let folder = folder.join(bench.report.benchmark());
         export(&folder, &workload.wgsl(), &expected, (W::TOLERANCE, W::GPU_STRAYS))?;
+        std::fs::write(
+            folder.join("kernel.cu"),
+            W::source().translate(KernelLanguage::Cuda)?.as_bytes(),
+        )?;
     }
 
     if let Some(context) = &bench.cpu {
@@ -78,6 +84,20 @@ pub fn compare<W: Workload>(bench: &mut Bench) -> Result<()> {
         let [ours, time] = bench.timer.medians([&mut ours, &mut rayon])?;
         let baseline = Some(Baseline { name: "rayon", time, target: W::CPU_TARGET });
         bench.report.add(Row { size: size.clone(), device: context.device(), ours, baseline });
+    }
+    if let Some(context) = &bench.native {
+        let [ours] = bench.timer.medians([&mut checked_job(
+            &workload,
+            context,
+            &expected,
+            W::GPU_STRAYS,
+        )?])?;
+        bench.report.add(Row {
+            size: size.clone(),
+            device: context.device(),
+            ours,
+            baseline: None,
+        });
     }
     if let Some(gpu) = &bench.gpu {
         let mut ours = checked_job(&workload, &gpu.context, &expected, W::GPU_STRAYS)?;

@@ -19,6 +19,8 @@ pub struct Options {
 pub enum Side {
     Cpu,
     Gpu,
+    Cuda,
+    OpenCl,
 }
 
 pub fn usage(names: &[&str]) -> String {
@@ -29,12 +31,14 @@ Checks the results of each named benchmark, or of all, and then times it.
 
 Options:
   --cpu, --gpu   Use this device alone
+  --cuda         Use the best CUDA device alone
+  --opencl       Use the best OpenCL device alone
   --scale X      Multiply the work by X, from 0.0001 to 1000 (default 1)
   --samples N    Report the median of N samples (default 7)
   --json         Print JSON instead of a table
   --list         Print the names, and run nothing
   --devices      Print the devices, and run nothing
-  --export DIR   Also write each kernel's inputs and results to DIR/NAME
+  --export DIR   Also write each kernel's inputs, results and CUDA to DIR/NAME
 
 Names: {}",
         names.join(", ")
@@ -59,6 +63,8 @@ impl Options {
                 "--help" | "-h" => return Ok(None),
                 "--cpu" => options.only = Some(Side::Cpu),
                 "--gpu" => options.only = Some(Side::Gpu),
+                "--cuda" => options.only = Some(Side::Cuda),
+                "--opencl" => options.only = Some(Side::OpenCl),
                 "--json" => options.json = true,
                 "--list" => options.list = true,
                 "--devices" => options.devices_only = true,

@@ -147,10 +147,11 @@ fn print_line([name, size, device, ours, baseline, theirs, speed, target]: [&str
     );
 }
 
-fn label(device: &ComputeDevice) -> &'static str {
+fn label(device: &ComputeDevice) -> &str {
     match device.kind() {
         DeviceKind::Cpu => "CPU",
         DeviceKind::Software => "software",
+        _ if matches!(device.backend(), "CUDA" | "OpenCL") => device.backend(),
         _ => "GPU",
     }
 }
@@ -160,6 +161,6 @@ fn describe(device: &ComputeDevice) -> String {
     match device.kind() {
         DeviceKind::Cpu => format!("CPU: {} threads, {driver}", rayon::current_num_threads()),
         DeviceKind::Software => format!("software: {device}, {driver}; these are not GPU figures"),
-        _ => format!("GPU: {device}, {driver}"),
+        _ => format!("{}: {device}, {driver}", label(device)),
     }
 }

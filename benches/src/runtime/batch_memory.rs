@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::report::Row;
 use crate::results::check;
 use std::{fs, time::Instant};
-use twinkernel::{ComputeContext, DeviceKind, GpuKernel};
+use twinkernel::{ComputeContext, GpuKernel};
 
 const MOST_MEBIBYTES: u64 = 256;
 
@@ -20,8 +20,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let (inputs, expected) = doubling(10 * bench.scale.items(1 << 24));
     let mut outputs = vec![1.0; inputs.len()];
     for listed in bench.contexts() {
-        let is_cpu = listed.device().kind() == DeviceKind::Cpu;
-        let context = if is_cpu { ComputeContext::cpu() } else { ComputeContext::gpu()? };
+        let context = match listed.device().backend() {
+            "CPU" => ComputeContext::cpu(),
+            "CUDA" => ComputeContext::cuda()?,
+            "OpenCL" => ComputeContext::opencl()?,
+            _ => ComputeContext::gpu()?,
+        };
         let kernel = Double::new(&context);
         kernel.warmup().wait()?;
         fs::write("/proc/self/clear_refs", "5")?;

@@ -14,7 +14,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     if let Some(folder) = &bench.export {
         export(&folder.join("launch"), &double_by_hand(&inputs), &expected, (0.0, 0.0))?;
     }
-    if let Some(context) = &bench.cpu {
+    for context in bench.cpu.iter().chain(&bench.native) {
         let [ours] = bench.timer.medians([&mut launches(context, &inputs, &expected)?])?;
         bench.report.add(Row { size: size(), device: context.device(), ours, baseline: None });
     }

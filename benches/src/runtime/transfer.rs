@@ -36,6 +36,10 @@ fn run(bench: &mut Bench, len: usize, cpu_target: Target, gpu_target: Target) ->
         let baseline = Some(Baseline { name: "rayon", time, target: cpu_target });
         bench.report.add(Row { size: size(), device: context.device(), ours, baseline });
     }
+    if let Some(context) = &bench.native {
+        let [ours] = bench.timer.medians([&mut batches(context, &inputs, &expected)?])?;
+        bench.report.add(Row { size: size(), device: context.device(), ours, baseline: None });
+    }
     if let Some(gpu) = &bench.gpu {
         let careful = Careful::new(&gpu.raw, len)?;
         outputs.fill(0.0);

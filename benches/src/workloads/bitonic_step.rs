@@ -48,6 +48,10 @@ impl Workload for Data {
         })
     }
 
+    fn source() -> KernelSource {
+        BitonicStep::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("bitonic_step.wgsl"),

@@ -69,6 +69,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<f32>| kernel.map((&spot, &strike, &years), output))
     }
 
+    fn source() -> KernelSource {
+        BlackScholes::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("black_scholes.wgsl"),

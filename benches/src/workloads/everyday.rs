@@ -75,6 +75,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<f32>| kernel.map((&dx, &dy), output))
     }
 
+    fn source() -> KernelSource {
+        NearestHit::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("everyday.wgsl"),

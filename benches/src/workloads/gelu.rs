@@ -34,6 +34,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<f32>| kernel.map(&x, output))
     }
 
+    fn source() -> KernelSource {
+        Gelu::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("gelu.wgsl"),

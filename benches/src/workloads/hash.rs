@@ -36,6 +36,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<u32>| kernel.map(&keys, output))
     }
 
+    fn source() -> KernelSource {
+        Hash::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("hash.wgsl"),

@@ -55,6 +55,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<u32>| kernel.launch(self.threads, &bytes, output))
     }
 
+    fn source() -> KernelSource {
+        Histogram::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("histogram.wgsl"),

@@ -49,6 +49,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<u32>| kernel.map(0..self.side * self.side, output))
     }
 
+    fn source() -> KernelSource {
+        Mandelbrot::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("mandelbrot.wgsl"),

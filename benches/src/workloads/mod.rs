@@ -26,6 +26,6 @@ mod prelude {
     pub use bytemuck::cast_slice;
     pub use rand::Rng as _;
     pub use rayon::prelude::*;
-    pub use twinkernel::Result;
     pub use twinkernel::prelude::*;
+    pub use twinkernel::{KernelSource, Result};
 }

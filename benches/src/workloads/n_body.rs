@@ -67,6 +67,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<[f32; 4]>| kernel.launch(bodies.len(), &bodies, output))
     }
 
+    fn source() -> KernelSource {
+        NBody::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("n_body.wgsl"),

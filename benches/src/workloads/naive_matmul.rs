@@ -48,6 +48,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<f32>| kernel.launch([side, side], side, &a, &b, output))
     }
 
+    fn source() -> KernelSource {
+        NaiveMatmul::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         self.0.shader(include_str!("naive_matmul.wgsl"))
     }

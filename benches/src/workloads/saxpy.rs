@@ -41,6 +41,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<f32>| kernel.map((&x, &y), output))
     }
 
+    fn source() -> KernelSource {
+        Saxpy::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("saxpy.wgsl"),

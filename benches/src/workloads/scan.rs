@@ -55,6 +55,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<u32>| kernel.launch(values.len(), &values, output))
     }
 
+    fn source() -> KernelSource {
+        Scan::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         Shader {
             code: include_str!("scan.wgsl"),

@@ -68,6 +68,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<f32>| kernel.launch([side, side], side, &a, &b, output))
     }
 
+    fn source() -> KernelSource {
+        TiledMatmul::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         self.0.shader(include_str!("tiled_matmul.wgsl"))
     }

@@ -49,6 +49,10 @@ impl Workload for Data {
         Ok(move |output: &mut Buffer<f32>| kernel.launch([side; 2], side, &image, output))
     }
 
+    fn source() -> KernelSource {
+        Transpose::source()
+    }
+
     fn wgsl(&self) -> Shader<'_> {
         self.0.shader(include_str!("transpose.wgsl"))
     }

@@ -94,6 +94,9 @@ impl<V: FloatVector> V {
     }
 
     fn unsigned_angle(self, other: V) -> V::Scalar {
-        (self.dot(other) / (self.length() * other.length())).clamp(-1.0, 1.0).acos()
+        // `acos` magnifies each rounding of a cosine near 1, so no product is fused.
+        let dot = |a: V, b: V| a.zip(b, |a, b| intrinsic::opaque(a * b)).sum_of_products();
+        let lengths = intrinsic::sqrt(dot(self, self)) * intrinsic::sqrt(dot(other, other));
+        (dot(self, other) / lengths).clamp(-1.0, 1.0).acos()
     }
 }

@@ -1,12 +1,15 @@
-//! Runs a WGSL file, and gives its arguments by name.
+//! Runs a file of WGSL, CUDA or OpenCL, and gives its arguments by name.
 
 use std::{env, process::ExitCode};
-use twinkernel::{Arguments, ComputeContext, Error, KernelSource, Result};
+use twinkernel::{Arguments, ComputeContext, Error, KernelLanguage, KernelSource, Result};
 
 const USAGE: &str = "usage: shader FILE
 
 Runs a shader that takes `radius: u32`, `input: array<f32>` and `output: array<f32>`, such as
-examples/data/smooth.wgsl.";
+examples/data/smooth.wgsl.
+
+A `.cu` or `.cl` file also takes `len: u32`, as smooth.cu and smooth.cl do. It has no bounds checks,
+so run only a file that you trust.";
 
 const INPUT: [f32; 8] = [0.0, 0.0, 9.0, 0.0, 0.0, 3.0, 3.0, 3.0];
 
@@ -27,12 +30,26 @@ fn run() -> Result<()> {
         [ref path] => KernelSource::from_file(path)?,
         _ => return Err(Error::other(format!("name one file\n{USAGE}"))),
     };
-    let context = ComputeContext::gpu()?;
+    let (context, has_checks) = match source.language() {
+        KernelLanguage::Cuda => (ComputeContext::cuda()?, false),
+        KernelLanguage::OpenCl => (ComputeContext::opencl()?, false),
+        _ => (ComputeContext::gpu()?, true),
+    };
     let kernel = context.compile(&source).wait()?;
 
     let (input, mut output) = (context.upload(&INPUT)?, context.zeros::<f32>(INPUT.len())?);
     let arguments = Arguments::new().value("radius", 1u32).buffer("input", &input);
-    kernel.launch(INPUT.len(), arguments.buffer_mut("output", &mut output))?;
+    let arguments = arguments.buffer_mut("output", &mut output);
+    if has_checks {
+        kernel.launch(INPUT.len(), arguments)?;
+    } else {
+        let arguments = arguments.value("len", INPUT.len() as u32);
+        #[allow(unsafe_code)]
+        // SAFETY: whoever names the file vouches that it stays within `len` samples.
+        unsafe {
+            kernel.launch_unchecked(INPUT.len(), arguments)?
+        };
+    }
 
     println!("kernel  {kernel:?}");
     println!("input   {INPUT:.1?}");

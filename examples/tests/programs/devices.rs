@@ -26,3 +26,15 @@ fn a_shader_runs_by_its_arguments_names() {
     let broken = run_text(&text.replace("let len =", "let len"));
     assert!(broken.err.contains("a.wgsl:9: "), "{broken:?}");
 }
+
+#[test]
+fn cuda_and_opencl_files_run_too() {
+    let named = std::env::var("TWINKERNEL_TEST_BACKENDS").unwrap_or_default();
+    for (backend, file) in [("cuda", "smooth.cu"), ("opencl", "smooth.cl")] {
+        let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("data").join(file);
+        let ran = run(command(env!("CARGO_BIN_EXE_shader"), "cpu").arg(path));
+        let is_right = ran.out.contains("output  [0.0, 3.0, 3.0, 3.0, 1.0, 2.0, 3.0, 3.0]");
+        let lacks_driver = ["NVIDIA", "NVRTC", "OpenCL"].iter().any(|word| ran.err.contains(word));
+        assert!(is_right || lacks_driver && !named.contains(backend), "{ran:?}");
+    }
+}

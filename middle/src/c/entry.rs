@@ -63,9 +63,11 @@ fn clear_shared_memory(module: &mut Module, arrays: &[(String, String)]) {
     let (own, threads) =
         (module.thread(ThreadQuery::LocalIndex), module.product(ThreadQuery::GroupSize));
     for (array, words) in arrays {
-        let header = format!("for (u32 word = {own}; word < {words}; word += {threads})");
+        // With the same rounds for all threads, a compiler unrolls it.
+        let header = format!("for (u32 first = 0u; first < {words}; first += {threads})");
         module.block(header, |module| {
-            module.line(format_args!("((SHARED u32*){array})[word] = 0u;"))
+            module.line(format_args!("u32 word = first + {own};"));
+            module.line(format_args!("if (word < {words}) ((SHARED u32*){array})[word] = 0u;"));
         });
     }
     if !arrays.is_empty() {

@@ -3,6 +3,7 @@
 use super::atomics::Update;
 use super::context::Field;
 use super::fusion::{Fused, Fusion};
+use super::meeting::{Meeting, synchronises};
 use super::module::Module;
 use super::out::{Emit, Out};
 use super::{scalar, types::part};
@@ -24,6 +25,8 @@ struct Printer<'m, 'p> {
     loops: Vec<(Label, bool)>,
     /// The labels that a `goto` names.
     targets: HashSet<String>,
+    /// Present if this function has the dialect's one barrier.
+    meeting: Option<Meeting>,
 }
 
 /// Gives the signature and the statements.
@@ -31,14 +34,22 @@ pub fn print(module: &mut Module, id: FunctionId) -> (String, String) {
     let function = &module.program.functions[id.index()];
     let (locals, large, loops, targets) = Default::default();
     let fusion = Fusion::of(function);
-    let mut printer = Printer { module, function, fusion, locals, large, loops, targets };
+    let is_entry = id == module.program.entry_id();
+    let meeting = (module.dialect.has_one_barrier && is_entry && synchronises(&function.body))
+        .then(Meeting::default);
+    let mut printer = Printer { module, function, fusion, locals, large, loops, targets, meeting };
     printer.statements(&function.body);
-    let locals = printer.locals;
+    let Printer { locals, meeting, .. } = printer;
+    let mut statements = std::mem::take(&mut module.out).finish();
+    if let Some(meeting) = meeting {
+        statements = meeting.around(&statements);
+    }
 
     let mut body = Out::default();
     for local in locals {
         let ty = &function.locals[local.index()];
-        body.line(format!("{} l{} = {};", module.types.value(ty), local.0, zero(ty)));
+        let zero = if ty.as_scalar().is_some() { "0" } else { "{0}" };
+        body.line(format!("{} l{} = {zero};", module.types.value(ty), local.0));
     }
     let has_bytes = |ty: &&Type| ty.size() > 0;
     let context = module.takes_context[id.index()].then(|| "Context* c".to_owned());
@@ -54,12 +65,7 @@ pub fn print(module: &mut Module, id: FunctionId) -> (String, String) {
         module.function_name(id),
         if parameters.is_empty() { "void" } else { &parameters }
     );
-    (signature, body.finish() + &std::mem::take(&mut module.out).finish())
-}
-
-/// An initialiser.
-pub fn zero(ty: &Type) -> &'static str {
-    if ty.as_scalar().is_some() { "0" } else { "{0}" }
+    (signature, body.finish() + &statements)
 }
 
 impl Emit for Printer<'_, '_> {
@@ -96,11 +102,11 @@ impl<'p> Printer<'_, 'p> {
             }
             Statement::For { label, counter, start, end, inclusive, body, .. } => {
                 let [start, end] = [start, end].map(|bound| self.operand(*bound));
-                let ty = self.module.types.value(&self.function.values[counter.index()]);
+                let declared = self.declare(*counter);
                 let (counter, test) =
                     (format!("v{}", counter.0), if *inclusive { "<=" } else { "<" });
                 let header =
-                    format!("for ({ty} {counter} = {start}; {counter} {test} {end}; {counter}++)");
+                    format!("for ({declared} = {start}; {counter} {test} {end}; {counter}++)");
                 // After the type's highest value, the counter would overflow.
                 let exit = inclusive.then(|| format!("if ({counter} == {end}) break;"));
                 self.looped(header, *label, body, exit);
@@ -113,6 +119,7 @@ impl<'p> Printer<'_, 'p> {
                 self.line("continue;");
             }
             Statement::Continue(label) => self.jump("next", *label),
+            Statement::Return(_) if self.meeting.is_some() => self.line(Meeting::RETURN),
             Statement::Return(value) => match value.filter(|value| self.has_bytes(*value)) {
                 Some(value) => {
                     let value = self.operand(value);
@@ -132,6 +139,10 @@ impl<'p> Printer<'_, 'p> {
         self.loops.push((label, exit.is_none()));
         // C++ lets no jump pass a declaration, so the body has a scope that ends before its label.
         self.block(header, |this| {
+            // A round that passed no barrier would make this a loop with two ways in.
+            if this.meeting.is_some() && synchronises(body) {
+                this.barrier(None);
+            }
             this.block("", |this| this.statements(body));
             this.target("next", label);
             exit.into_iter().for_each(|exit| this.line(exit));
@@ -153,7 +164,28 @@ impl<'p> Printer<'_, 'p> {
 
     fn barrier(&mut self, site: Option<SiteId>) {
         let orders_buffers = site.is_some_and(|site| self.module.fences.contains(&site));
-        self.line(format_args!("BARRIER({orders_buffers});"));
+        let line = self.meeting.as_mut().map(Meeting::barrier);
+        self.line(line.unwrap_or(format!("BARRIER({orders_buffers});")));
+    }
+
+    /// What stands before the `=` that defines a value.
+    fn declare(&mut self, value: ValueId) -> String {
+        let declared = format!(
+            "{} v{}",
+            self.module.types.value(&self.function.values[value.index()]),
+            value.0
+        );
+        let Some(meeting) = &mut self.meeting else { return declared };
+        meeting.declarations.insert(declared);
+        format!("v{}", value.0)
+    }
+
+    /// Declares a value that later statements set.
+    fn declare_blank(&mut self, value: ValueId) {
+        let declared = self.declare(value);
+        if self.meeting.is_none() {
+            self.line(format_args!("{declared};"));
+        }
     }
 
     fn define(&mut self, value: ValueId, operation: &Operation) {
@@ -162,7 +194,6 @@ impl<'p> Printer<'_, 'p> {
             return self.run(operation);
         }
         let is_pinned = self.module.lowered.has_pinned_values && is_large(ty);
-        let declared = format!("{} {name}", self.module.types.value(ty));
         match operation {
             _ if self.fusion.absorbed.contains(&value) => {}
             Operation::Zero if is_pinned => _ = self.large.insert(value, None),
@@ -170,8 +201,12 @@ impl<'p> Printer<'_, 'p> {
                 let source = self.place(place);
                 self.large.insert(value, Some(source));
             }
+            Operation::Zero => {
+                self.declare_blank(value);
+                self.module.copy(&name, None, ty);
+            }
             Operation::Compose(parts) => {
-                self.line(format_args!("{declared} = {};", zero(ty)));
+                self.define(value, &Operation::Zero);
                 for (index, operand) in
                     parts.iter().enumerate().filter(|(at, _)| ty.part(*at as u32).size() > 0)
                 {
@@ -180,7 +215,7 @@ impl<'p> Printer<'_, 'p> {
                 }
             }
             Operation::Atomic(op, place) => {
-                self.line(format_args!("{declared};"));
+                self.declare_blank(value);
                 self.atomic(*op, place, Some(&name));
             }
             Operation::UniformLoad(place, site) => {
@@ -198,8 +233,9 @@ impl<'p> Printer<'_, 'p> {
             _ => {
                 let text = match self.fusion.results.get(&value) {
                     Some(fused) => self.fused(*fused),
-                    None => self.expression(operation, ty),
+                    None => self.expression(operation),
                 };
+                let declared = self.declare(value);
                 self.line(format_args!("{declared} = {text};"));
             }
         }
@@ -218,7 +254,7 @@ impl<'p> Printer<'_, 'p> {
         }
     }
 
-    fn expression(&mut self, operation: &Operation, ty: &Type) -> String {
+    fn expression(&mut self, operation: &Operation) -> String {
         let mut operands = Vec::new();
         operation.operands(&mut |operand| operands.push(*operand));
         let texts = self.operands(&operands);
@@ -234,7 +270,6 @@ impl<'p> Printer<'_, 'p> {
             Operation::Intrinsic(intrinsic, _) => {
                 scalar::intrinsic(self.module.dialect.language, intrinsic, first(), &texts)
             }
-            Operation::Zero => zero(ty).into(),
             Operation::Extract(_, index) => format!("{}{}", texts[0], part(&first_type(), index)),
             Operation::Load(ref place) => self.place(place),
             Operation::Len(memory) => match self.module.program.memories[memory.index()].space {
@@ -250,7 +285,10 @@ impl<'p> Printer<'_, 'p> {
                 let scalar = first();
                 self.module.subgroup(op, scalar, &texts)
             }
-            Operation::Compose(_) | Operation::Atomic(..) | Operation::UniformLoad(..) => {
+            Operation::Zero
+            | Operation::Compose(_)
+            | Operation::Atomic(..)
+            | Operation::UniformLoad(..) => {
                 unreachable!("these take statements")
             }
             Operation::GroupFaulted(_) => unreachable!("`record_faults` makes it a load"),

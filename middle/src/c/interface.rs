@@ -18,6 +18,9 @@ pub struct Dialect {
     pub has_doubles: bool,
     /// The kernel lacks the word of shared memory that tells a fault from those which it causes.
     pub spares_shared_memory: bool,
+    /// PoCL takes the first thread's way for all, in code after a barrier that not every path has.
+    /// For that, all barriers become jumps to a single one, which is at the end of a loop.
+    pub has_one_barrier: bool,
     /// Bounds the workgroup of a grid kernel that fixes none. CUDA shares out its registers by that.
     pub most_threads: Option<u32>,
 }
@@ -25,7 +28,13 @@ pub struct Dialect {
 impl Dialect {
     /// For a device of which nothing more is known.
     pub fn of(language: Language) -> Self {
-        Self { language, has_doubles: true, spares_shared_memory: false, most_threads: None }
+        Self {
+            language,
+            has_doubles: true,
+            spares_shared_memory: false,
+            has_one_barrier: false,
+            most_threads: None,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ mod function;
 mod fusion;
 mod header;
 mod interface;
+mod meeting;
 mod messages;
 mod module;
 mod out;

@@ -88,9 +88,12 @@ fn a_loop_over_a_tile_has_no_check_and_takes_one_root() {
             out[t.index()] = sum;
         }",
     );
-    assert_eq!(loops.len(), 1);
-    assert_bare(&loops[0], 1);
-    assert!(loops[0].contains("inverseSqrt(") && !loops[0].contains(" / "), "{}", loops[0]);
+    // The loop around it has a copy without its check.
+    assert_eq!(loops.len(), 2);
+    for body in loops {
+        assert_bare(&body, 1);
+        assert!(body.contains("inverseSqrt(") && !body.contains(" / "), "{body}");
+    }
 }
 
 #[test]

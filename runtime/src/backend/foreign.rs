@@ -19,6 +19,7 @@ pub(crate) struct Text<'a> {
     /// It has no NUL. A preprocessor is told that its lines are those of [`Text::FILE`].
     pub code: &'a str,
     /// Files that it may include, each as its name and its text, which need not be looked for.
+    /// NVRTC cannot read one that starts with a BOM.
     #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
     pub headers: &'a [[String; 2]],
     pub include_paths: &'a [PathBuf],

@@ -13,6 +13,13 @@ pub(super) struct Header {
     pub uses: Vec<(Option<String>, String)>,
 }
 
+#[cfg(feature = "__native")]
+impl Header {
+    pub fn full_name(&self) -> String {
+        std::path::absolute(&self.file).map_or(self.file.clone(), |path| path.display().to_string())
+    }
+}
+
 fn included(text: &str) -> impl Iterator<Item = String> {
     text.lines().filter_map(|line| Some(directive(line)?.0.to_owned()))
 }
@@ -23,13 +30,14 @@ fn directive(line: &str) -> Option<(&str, &str)> {
     rest.trim_start().strip_prefix(['"', '<'])?.split_once(['"', '>'])
 }
 
-/// The text of `includer`, or of the source, with each of `headers` included by its file's name.
+/// The text of `includer`, or of the source, with each of `headers` included by its full name.
+/// Some drivers take no include path with a space in it.
 #[cfg(feature = "__native")]
 pub(super) fn with_full_names(text: &str, includer: Option<&str>, headers: &[Header]) -> String {
     let rewritten = |line: &str| {
         let (name, rest) = directive(line)?;
         let wanted = (includer.map(str::to_owned), name.to_owned());
-        let file = &headers.iter().find(|header| header.uses.contains(&wanted))?.file;
+        let file = headers.iter().find(|header| header.uses.contains(&wanted))?.full_name();
         (!file.contains(['"', '\n'])).then(|| format!("#include \"{file}\"{rest}"))
     };
     text.lines().map(|line| rewritten(line).unwrap_or(line.into()) + "\n").collect()

@@ -22,15 +22,12 @@ pub(super) fn load(context: &ComputeContext, text: &Assembled) -> Result<Loaded>
         code.extend(source.defines.iter().map(|(name, value)| format!("#define {name} {value}\n")));
         code += &format!("#line 1 \"{}\"\n", Text::FILE);
     }
-    let named = |code: &str, includer| headers::with_full_names(code, includer, &text.headers);
-    let mut headers = Vec::new();
-    // NVRTC cannot read a file that starts with a BOM, so it is given those that were read here.
-    if language == Language::Cuda {
-        code += &named(source.source_code(), None);
-        headers.extend(text.headers.iter().map(|it| [it.file.clone(), named(&it.text, Some(&it.file))]));
-    } else {
-        code += source.source_code();
-    }
+    let named = |code: &str, includer: Option<&str>| {
+        headers::with_full_names(code, includer, &text.headers)
+    };
+    code += &named(source.source_code(), None);
+    let header = |it: &headers::Header| [it.full_name(), named(&it.text, Some(&it.file))];
+    let headers = Vec::from_iter(text.headers.iter().map(header));
     let (name, entry_point, include_paths) =
         (source.name(), source.entry_point(), source.include_paths());
     let given = Text { name, entry_point, language, code: &code, headers: &headers, include_paths };

@@ -42,12 +42,20 @@ INLINE u32 unknown_zero(void) {
 #define f32_mul_add(a, b, c) ((a) * (b) + (c))
 #endif
 
+// Not every driver's `convert_int_sat` gives 0 for NaN.
+#define SATURATING_CAST(From, To, lowest, highest, limit) \
+    INLINE To From##_to_##To(From x) { \
+        return x >= limit ? highest : x >= (From)lowest ? (To)x : x < 0 ? lowest : 0; \
+    }
+#define SATURATING_CASTS(From) \
+    SATURATING_CAST(From, i32, INT_MIN, INT_MAX, 0x1p31f) \
+    SATURATING_CAST(From, u32, 0u, UINT_MAX, 0x1p32f) \
+    SATURATING_CAST(From, i64, LONG_MIN, LONG_MAX, 0x1p63f) \
+    SATURATING_CAST(From, u64, 0ul, ULONG_MAX, 0x1p64f)
+
 #define f32_from_bits as_float
 #define f32_to_bits as_uint
-#define f32_to_i32 convert_int_sat
-#define f32_to_u32 convert_uint_sat
-#define f32_to_i64 convert_long_sat
-#define f32_to_u64 convert_ulong_sat
+SATURATING_CASTS(f32)
 
 #ifdef F64_IS_BITS
 typedef ulong f64;
@@ -64,10 +72,7 @@ typedef double f64;
 #endif
 #define f64_from_bits as_double
 #define f64_to_bits as_ulong
-#define f64_to_i32 convert_int_sat
-#define f64_to_u32 convert_uint_sat
-#define f64_to_i64 convert_long_sat
-#define f64_to_u64 convert_ulong_sat
+SATURATING_CASTS(f64)
 #endif
 
 #define u32_count_ones popcount

@@ -4,11 +4,11 @@
 //! `first + stride * round + ..` modulo 2^32. If that sum never wraps, its extremes are at corners.
 //! A 64-bit value is the same as that sum if its `first` and its strides fit a word.
 
-use super::select::is_cheap;
+use super::{select::is_cheap, workgroup::keeps_agreement};
 use crate::edit::{is_fixed, new_value, stored_locals};
 use std::collections::HashMap;
 use twinkernel_ir::{
-    BinaryOp, Block, Comparison, Intrinsic, Literal, LocalId, Operand, Operation, Scalar,
+    Axis, BinaryOp, Block, Comparison, Intrinsic, Literal, LocalId, Operand, Operation, Scalar,
     Statement, Type, ValueId, walk,
 };
 
@@ -21,21 +21,27 @@ enum Definition<'a> {
 }
 
 #[derive(Clone)]
-struct Affine {
+pub struct Affine {
     /// The bits in the first round of every loop, as a `U32` or a `U64`. So are the strides.
-    first: Operand,
-    terms: Vec<Term>,
+    pub first: Operand,
+    pub terms: Vec<Term>,
     /// All of this is right only if that holds.
-    holds: Operand,
+    pub holds: Operand,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Counter {
+    Loop(ValueId),
+    Thread(Axis),
 }
 
 #[derive(Clone, Copy)]
-struct Term {
-    counter: ValueId,
+pub struct Term {
+    pub counter: Counter,
     /// The number of rounds less one, as a `U32`.
-    last_round: Operand,
-    stride: Operand,
-    descends: bool,
+    pub last_round: Operand,
+    pub stride: Operand,
+    pub descends: bool,
 }
 
 /// The statements that go before a loop.
@@ -44,13 +50,23 @@ pub struct Preheader<'a> {
     values: &'a mut Vec<Type>,
     inside: HashMap<ValueId, Definition<'a>>,
     stored: Vec<LocalId>,
+    /// The result must hold for the whole workgroup.
+    is_for_workgroup: bool,
     fixed: HashMap<ValueId, Option<Operand>>,
     affine: HashMap<ValueId, Option<Affine>>,
 }
 
 impl<'a> Preheader<'a> {
-    pub fn new(nest: &'a [Statement], values: &'a mut Vec<Type>) -> Self {
-        let mut inside = HashMap::new();
+    /// With `varying`, which has the function's values that threads may disagree on, all threads
+    /// of a workgroup compute the same guarantee, and it holds for all of them.
+    pub fn new(
+        nest: &'a [Statement],
+        values: &'a mut Vec<Type>,
+        varying: Option<&'a HashMap<ValueId, Operation>>,
+    ) -> Self {
+        let earlier = varying.into_iter().flatten();
+        let mut inside: HashMap<_, _> =
+            earlier.map(|(value, it)| (*value, Definition::Operation(it))).collect();
         walk(nest, &mut |statement| match *statement {
             Statement::Let(value, ref operation) => {
                 inside.insert(value, Definition::Operation(operation));
@@ -61,7 +77,15 @@ impl<'a> Preheader<'a> {
             _ => {}
         });
         let (fixed, affine) = Default::default();
-        Self { statements: Vec::new(), values, inside, stored: stored_locals(nest), fixed, affine }
+        Self {
+            statements: Vec::new(),
+            values,
+            inside,
+            stored: stored_locals(nest),
+            is_for_workgroup: varying.is_some(),
+            fixed,
+            affine,
+        }
     }
 
     /// A condition that, if true before the nest, makes `condition` true throughout.
@@ -162,6 +186,7 @@ impl<'a> Preheader<'a> {
         }
         let operation = self.operation(operand).filter(|_| depth < DEEPEST)?;
         let mut movable = is_cheap(operation) || is_fixed(operation, &self.stored);
+        movable &= !self.is_for_workgroup || keeps_agreement(operation);
         let mut copy = operation.clone();
         copy.operands_mut(&mut |input| match movable.then(|| self.fixed(*input, depth + 1)) {
             Some(Some(fixed)) => *input = fixed,
@@ -198,11 +223,17 @@ impl<'a> Preheader<'a> {
                 let holds =
                     self.compare(Comparison::LessOrEqual, last_round, number(u32::MAX.into()));
                 let last_round = self.cast(last_round, Scalar::U32);
-                let term = Term { counter: value, last_round, stride: number(1), descends: false };
+                let term = Term {
+                    counter: Counter::Loop(value),
+                    last_round,
+                    stride: number(1),
+                    descends: false,
+                };
                 return Some(Affine { first, terms: vec![term], holds });
             }
         };
         match *operation {
+            Operation::Thread(query) => self.position(query),
             Operation::Cast(from, to) if self.scalar(from)?.size() < to.size() => {
                 self.extended(from, depth)
             }
@@ -277,7 +308,7 @@ impl<'a> Preheader<'a> {
         self.emit(Scalar::Bool.into(), both)
     }
 
-    fn compare(&mut self, comparison: Comparison, a: Operand, b: Operand) -> Operand {
+    pub(super) fn compare(&mut self, comparison: Comparison, a: Operand, b: Operand) -> Operand {
         self.emit(Scalar::Bool.into(), Operation::Compare(comparison, a, b))
     }
 
@@ -287,7 +318,7 @@ impl<'a> Preheader<'a> {
             .then(|| self.binary(op, left, right))
     }
 
-    fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
+    pub(super) fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
         if let (Operand::Literal(left), Operand::Literal(right)) = (left, right)
             && let Some(result) = twinkernel_ir::eval::binary(op, left, right)
         {
@@ -297,7 +328,7 @@ impl<'a> Preheader<'a> {
         self.emit(scalar.into(), Operation::Binary { op, left, right, overflow: None })
     }
 
-    fn emit(&mut self, ty: Type, operation: Operation) -> Operand {
+    pub(super) fn emit(&mut self, ty: Type, operation: Operation) -> Operand {
         let value = new_value(self.values, ty);
         self.statements.push(Statement::Let(value, operation));
         Operand::Value(value)

@@ -1,10 +1,11 @@
 //! Recognises `while i < n { ..; i += 1 }` as a counted loop, which needs no guard on a GPU and
-//! shows its counter to the other passes.
+//! shows its counter to the other passes. A loop that is only known to end gets a counter too.
 
+use super::bounded::most_rounds;
 use crate::edit::{contains, is_fixed, new_value, stored_locals, whole_local};
 use twinkernel_ir::{
-    BinaryOp, Block, Comparison, Function, Label, LocalId, Operand, Operation, Root, Statement,
-    Type, UnaryOp, ValueId,
+    BinaryOp, Block, Comparison, Function, Label, LocalId, Operand, Operation, Root, Scalar,
+    Statement, Type, UnaryOp, ValueId,
 };
 
 /// How much of a compound condition is searched for the counter.
@@ -42,6 +43,13 @@ fn convert(block: &mut Block, values: &mut Vec<Type>) -> bool {
                 body: std::mem::take(body),
                 site: *site,
             };
+            changed = true;
+        } else if let Statement::Loop { label, body, site } = &mut statement
+            && let Some(rounds) = most_rounds(block, body, *label)
+        {
+            let (label, site, counter) = (*label, *site, new_value(values, Scalar::U32.into()));
+            let (start, end, body) = (0u32.into(), rounds.into(), std::mem::take(body));
+            statement = Statement::For { label, counter, start, end, inclusive: false, body, site };
             changed = true;
         }
         block.push(statement);

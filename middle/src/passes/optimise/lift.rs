@@ -2,12 +2,16 @@
 //!
 //! A loop becomes `if all its checks will pass { the loop without them } else { the loop }`, so a
 //! fault is still found by the original code, in the original order.
+//!
+//! If the loop has a barrier, all threads must choose the same copy, so the test covers them all.
 
-use super::affine::Preheader;
+use super::{affine::Preheader, workgroup::varying_values};
 use crate::edit::{contains, duplicate, unused_label, walk_mut};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::slice::{from_mut, from_ref};
-use twinkernel_ir::{Block, Function, Label, Operand, Statement, Type, walk};
+use twinkernel_ir::{
+    Block, Comparison, Function, Label, Operand, Operation, Statement, Type, ValueId, walk,
+};
 
 /// A longer loop gains too little for a second copy.
 const MOST_STATEMENTS: usize = 300;
@@ -15,13 +19,20 @@ const MOST_STATEMENTS: usize = 300;
 /// Gives whether it changed anything. It leaves much for `simplify` to tidy.
 pub fn lift_checks(function: &mut Function) -> bool {
     let next_label = unused_label(&function.body);
-    let mut pass = Lifter { values: &mut function.values, next_label, changed: false };
+    let varying =
+        synchronises(&function.body).then(|| varying_values(&function.body, &function.parameters));
+    let bounds_tests = bounds_tests(&function.body);
+    let mut pass =
+        Lifter { values: &mut function.values, varying, bounds_tests, next_label, changed: false };
     pass.block(&mut function.body);
     pass.changed
 }
 
 struct Lifter<'a> {
     values: &'a mut Vec<Type>,
+    /// Present if the function has a collective operation.
+    varying: Option<HashMap<ValueId, Operation>>,
+    bounds_tests: HashSet<Operand>,
     next_label: Label,
     changed: bool,
 }
@@ -37,20 +48,32 @@ impl Lifter<'_> {
     fn block(&mut self, block: &mut Block) {
         for mut statement in std::mem::take(block) {
             // A nest is copied once: from the outside, unless more can be lifted further in.
-            let plan = self.plan(&statement).filter(|plan| !self.gains_inside(&statement, plan));
+            let is_shared = self.varying.is_some() && synchronises(from_ref(&statement));
+            let plan = self
+                .plan(&statement)
+                .filter(|plan| is_shared || !self.gains_inside(&statement, plan));
             let Some(plan) = plan else {
                 statement.blocks_mut().for_each(|inner| self.block(inner));
                 block.push(statement);
                 continue;
             };
-            let checked = duplicate(&statement, self.values, &mut self.next_label);
+            let mut checked = duplicate(&statement, self.values, &mut self.next_label);
             walk_mut(from_mut(&mut statement), &mut |inner| {
-                if let Statement::Check { condition, .. } = inner
+                if let Statement::Check { condition, .. } | Statement::If { condition, .. } = inner
                     && plan.lifted.contains(condition)
                 {
                     *condition = true.into();
                 }
             });
+            if is_shared {
+                // What each thread can lift for itself is still there. A copy's values are new.
+                let varying = self.varying.take();
+                statement
+                    .blocks_mut()
+                    .chain(checked.blocks_mut())
+                    .for_each(|inner| self.block(inner));
+                self.varying = varying;
+            }
             block.extend(plan.preheader);
             block.push(Statement::If {
                 condition: plan.guarantee,
@@ -74,21 +97,27 @@ impl Lifter<'_> {
 
     fn plan(&mut self, nest: &Statement) -> Option<Plan> {
         let Statement::For { body, .. } = nest else { return None };
-        let mut conditions = Vec::new();
+        let (mut conditions, mut tests) = (Vec::new(), Vec::new());
         let mut statements = 0;
         walk(body, &mut |inner| {
             statements += 1;
-            if let Statement::Check { condition: condition @ Operand::Value(_), .. } = inner {
-                conditions.push(*condition);
+            match *inner {
+                Statement::Check { condition: condition @ Operand::Value(_), .. } => {
+                    conditions.push(condition)
+                }
+                Statement::If { condition, .. } if self.bounds_tests.contains(&condition) => {
+                    tests.push(condition)
+                }
+                _ => {}
             }
         });
-        if conditions.is_empty()
-            || statements > MOST_STATEMENTS
-            || contains(body, &|inner| inner.collective_site().is_some())
-        {
+        // A test may well fail, and must not send a loop to the copy that has checks.
+        let conditions = if conditions.is_empty() { tests } else { conditions };
+        if conditions.is_empty() || statements > MOST_STATEMENTS {
             return None;
         }
-        let mut preheader = Preheader::new(from_ref(nest), self.values);
+        let varying = if synchronises(body) { Some(self.varying.as_ref()?) } else { None };
+        let mut preheader = Preheader::new(from_ref(nest), self.values, varying);
         let mut all = true.into();
         let mut lifted = HashSet::new();
         for condition in conditions {
@@ -103,4 +132,24 @@ impl Lifter<'_> {
             lifted,
         })
     }
+}
+
+fn synchronises(block: &[Statement]) -> bool {
+    contains(block, &|statement| statement.collective_site().is_some())
+}
+
+/// The conditions of the form `index < slice.len()`, as in `get`.
+fn bounds_tests(body: &[Statement]) -> HashSet<Operand> {
+    let (mut lengths, mut tests) = (HashSet::new(), HashSet::new());
+    walk(body, &mut |statement| {
+        let Statement::Let(value, operation) = statement else { return };
+        let set = match operation {
+            Operation::Len(_) => &mut lengths,
+            Operation::Cast(from, _) if lengths.contains(from) => &mut lengths,
+            Operation::Compare(Comparison::Less, _, end) if lengths.contains(end) => &mut tests,
+            _ => return,
+        };
+        set.insert(Operand::Value(*value));
+    });
+    tests
 }

@@ -1,6 +1,7 @@
 //! Rewrites that make a program faster on every target, mainly by removing checks.
 
 mod affine;
+mod bounded;
 mod context;
 mod counted;
 mod dead;
@@ -12,6 +13,7 @@ mod narrow;
 mod range;
 mod select;
 mod simplify;
+mod workgroup;
 
 pub use context::Context;
 pub use counted::count_loops;

@@ -95,6 +95,7 @@ fn describe(api: &'static Api, version: c_int, ordinal: c_int) -> Result<Found<C
         thread_private_bytes: PRIVATE_BYTES,
         group_private_bytes: u64::MAX,
         buffer_alignment: 1,
+        has_one_barrier: false,
     };
     let has_pools = number(attribute::HAS_MEMORY_POOLS)? != 0;
     Ok(Found { handle: Card { api, device, has_pools, compiler }, description, limits })

@@ -10,7 +10,7 @@ use crate::{Error, Result, lock};
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub struct Poller {
     shared: Arc<Shared>,
@@ -111,7 +111,7 @@ impl Shared {
         batch: Handover,
     ) -> MutexGuard<'a, State> {
         state.unfinished += 1;
-        let timer = self.clock.start(state.unfinished as u32);
+        let timer = self.clock.start(state.unfinished as u32, Instant::now());
         drop(state);
         let index = batch.submit(&self.device, &self.queue, &self.failure, timer);
         let mut state = lock(&self.state);

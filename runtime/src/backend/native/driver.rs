@@ -22,6 +22,8 @@ pub struct DriverLimits {
     pub group_private_bytes: u64,
     /// A user's kernel takes a buffer only from a multiple of this many bytes.
     pub buffer_alignment: usize,
+    /// Its compiler goes wrong on a kernel with more.
+    pub has_one_barrier: bool,
 }
 
 /// An open device. Any thread may call any method, and only `wait` and the compilers block.

@@ -39,6 +39,7 @@ impl Target<'_> {
         let dialect = Dialect {
             has_doubles: self.device.features.float64 || !code.program().names_wide_types,
             most_threads: is_bounded.then_some(most_threads),
+            has_one_barrier: self.limits.has_one_barrier,
             ..Dialect::of(self.language)
         };
         let dynamic = workgroup.map_or(0, |group| dynamic_shared_bytes(code, group));
@@ -71,7 +72,8 @@ impl Target<'_> {
         let parameter_bytes = interface.parameters.iter().map(|parameter| match parameter {
             Parameter::Uniform { size, .. } => size.next_multiple_of(8).into(),
             Parameter::Uniforms | Parameter::Faults | Parameter::Buffer(_) => 16,
-            _ => 8,
+            Parameter::Shared => 8,
+            _ => 4,
         });
         let shared_bytes = interface.shared_bytes + dynamic_bytes;
         let amounts = [

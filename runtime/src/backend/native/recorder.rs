@@ -9,10 +9,10 @@ use super::driver::{Command, Driver, Launch};
 use super::streams::{Lane, Memory, Run, Streams};
 use super::watcher::{Held, Watcher};
 use super::{device::Device, staging::Staging};
-use crate::backend::View;
 use crate::backend::scheduling::{
     self, Backlog, Ledger, Progress, Receipt, Record, Reporter, Submission,
 };
+use crate::backend::{View, meter::Busy};
 use crate::{Error, Result, lock};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
@@ -62,6 +62,7 @@ pub struct Recorder<D: Driver> {
 
 struct Batch<D: Driver> {
     ledger: Ledger,
+    busy: Busy,
     held: Held,
     fault_words: usize,
     laps: Vec<[Option<Arc<Run<D>>>; 2]>,
@@ -88,8 +89,13 @@ impl<D: Driver> Recorder<D> {
     }
 
     fn batch(&mut self) -> &mut Batch<D> {
-        let open =
-            || Batch { ledger: Ledger::open(), held: Vec::new(), fault_words: 0, laps: Vec::new() };
+        let open = || Batch {
+            ledger: Ledger::open(),
+            busy: self.progress.meter.busy(),
+            held: Vec::new(),
+            fault_words: 0,
+            laps: Vec::new(),
+        };
         self.batch.get_or_insert_with(open)
     }
 
@@ -257,7 +263,8 @@ impl<D: Driver> Record for Recorder<D> {
 
     fn submit(&mut self) -> Result<()> {
         let words = self.batch.is_some().then(|| self.read_faults());
-        let (Some(words), Some(Batch { ledger, held, laps, .. })) = (words, self.batch.take())
+        let (Some(words), Some(Batch { ledger, busy, held, laps, .. })) =
+            (words, self.batch.take())
         else {
             return Ok(());
         };
@@ -273,7 +280,10 @@ impl<D: Driver> Record for Recorder<D> {
         };
         let readings =
             Readings { device: self.device.clone(), words: words.clone().ok().flatten(), laps };
-        self.watcher.follow(self.progress.add(Submission::new(ledger, readings, 1)), runs, held);
+        let (opened, number) =
+            (ledger.opened, self.progress.add(Submission::new(ledger, readings, 1)));
+        self.progress.note_start(number, number, busy);
+        self.watcher.follow(number, opened, runs, held);
         words.map(drop)
     }
 

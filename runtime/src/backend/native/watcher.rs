@@ -11,6 +11,7 @@ use crate::backend::scheduling::{
 use crate::{Result, lock, task};
 use std::collections::VecDeque;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Instant;
 
 /// What must outlive a batch's commands.
 pub type Held = Vec<Arc<dyn Send + Sync>>;
@@ -47,10 +48,16 @@ impl<D: Driver> Watcher<D> {
         Arc::new(Self { device, progress, clock, state: state.into(), has_work: Condvar::new() })
     }
 
-    pub fn follow(self: &Arc<Self>, number: u64, runs: Vec<Arc<Run<D>>>, held: Held) {
-        self.progress.note_start(number, number, self.progress.meter.busy());
+    /// The device has had the batch's first command since `opened`.
+    pub fn follow(
+        self: &Arc<Self>,
+        number: u64,
+        opened: Instant,
+        runs: Vec<Arc<Run<D>>>,
+        held: Held,
+    ) {
         let mut state = lock(&self.state);
-        let timer = self.clock.start(state.running.len() as u32 + 1);
+        let timer = self.clock.start(state.running.len() as u32 + 1, opened);
         state.running.push_back(Running { number, runs: runs.into(), held, timer });
         self.start_thread(state);
     }

@@ -7,8 +7,8 @@ use crate::{ComputeDevice, DeviceFeatures, DeviceKind, DeviceLimits};
 use opencl3::device::{self, Device};
 use opencl3::error_codes::{ClError, DLOPEN_RUNTIME_LOAD_FAILED};
 
-/// A driver on the CPU keeps the variables of a whole workgroup on one thread's stack, and may copy some.
-const CPU_PRIVATE_BYTES: u64 = 512 << 10;
+/// A driver on the CPU keeps the variables of a whole workgroup on one thread's stack, which may have 2 MiB.
+const CPU_PRIVATE_BYTES: u64 = 1536 << 10;
 /// A CPU may offer more, which would only make its stack larger.
 const MOST_LOCAL_THREADS: usize = 1024;
 /// The widest subgroup of any GPU.
@@ -99,6 +99,7 @@ fn describe(device: Device) -> Result<Option<Found<OpenCl>>, ClError> {
         thread_private_bytes: private_bytes,
         group_private_bytes: private_bytes,
         buffer_alignment: (device.mem_base_addr_align()? as usize / 8).max(1),
+        has_one_barrier: description.driver.to_lowercase().contains("pocl"),
     };
     let rounds_correctly =
         device.single_fp_config()? & device::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT != 0;

@@ -25,8 +25,11 @@ pub fn compile(
         Error::Unsupported(log) => Refusal::of_log(&log, mistake),
         other => other.into(),
     })?;
-    let names = Vec::from_iter(program.kernel_names().split(';').filter(|name| !name.is_empty()));
-    let kernel = Kernel::new(&program, names[text.choose(&names)?], compiler.device)?;
+    // With no kernel, PoCL's list of names is not empty.
+    let listed = program.kernel_names().split(';').take(program.get_num_kernels().map_err(error)?);
+    let symbols = Vec::from_iter(listed);
+    let names = Vec::from_iter(symbols.iter().map(|symbol| as_written(symbol)));
+    let kernel = Kernel::new(&program, symbols[text.choose(&names)?], compiler.device)?;
     let (raw, device) = (kernel.lock(), compiler.device.id());
     let mut probe = Probe::new(compiler, context, queue, text.code, &options);
     let declare = |index| declare(&raw, index, &mut probe);
@@ -38,6 +41,11 @@ pub fn compile(
     let shared_bytes = raw.get_local_mem_size(device).map_err(error)? as usize;
     drop(raw);
     Ok(Described { kernel, parameters, workgroup_size, shared_bytes })
+}
+
+/// PoCL renames each word that is also a built-in function, such as `step`.
+fn as_written(name: &str) -> &str {
+    name.strip_prefix("_cl_").unwrap_or(name)
 }
 
 fn include_options(text: &Text) -> Result<String, Error> {
@@ -52,7 +60,7 @@ fn include_options(text: &Text) -> Result<String, Error> {
 }
 
 fn declare(kernel: &kernel::Kernel, index: u32, probe: &mut Probe) -> Result<Declared, Refusal> {
-    let name = kernel.get_arg_name(index).map_err(error)?;
+    let name = as_written(&kernel.get_arg_name(index).map_err(error)?).to_owned();
     let ty = kernel.get_arg_type_name(index).map_err(error)?;
     let space = kernel.get_arg_address_qualifier(index).map_err(error)?;
     if ["image", "sampler_t", "queue_t"]

@@ -17,8 +17,8 @@ pub struct Timer {
 
 impl Clock {
     /// `place` is 1 for a submission with none ahead of it.
-    pub fn start(self: &Arc<Self>, place: u32) -> Timer {
-        Timer { clock: self.clone(), submitted: Instant::now(), place }
+    pub fn start(self: &Arc<Self>, place: u32, submitted: Instant) -> Timer {
+        Timer { clock: self.clone(), submitted, place }
     }
 }
 

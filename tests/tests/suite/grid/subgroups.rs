@@ -89,7 +89,12 @@ fn each_operation_works_across_its_subgroup() {
                 let (lanes, values): (Vec<_>, Vec<_>) =
                     members.map(|(it, &value)| (it.lane, value)).unzip();
                 assert!(lanes.iter().copied().eq(0..lanes.len()), "{launch:?}: {lanes:?}");
-                assert!(own.size.is_power_of_two() && lanes.len() <= own.size, "{own:?}");
+                // OpenCL lets a driver choose any size, and PoCL takes a row of the workgroup.
+                let is_free = context.device().backend() == "OpenCL";
+                assert!(
+                    (is_free || own.size.is_power_of_two()) && lanes.len() <= own.size,
+                    "{own:?}"
+                );
                 assert_eq!(own, expected(own, &values), "{launch:?}");
             }
         }

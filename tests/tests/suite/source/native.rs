@@ -156,7 +156,7 @@ fn launch_points_to_launch_unchecked() {
 fn defines_dependencies_and_headers_reach_the_compiler() {
     on_both(|context, language| {
         let files = [
-            ("prelude", "\u{feff}#include \"inner/step.h\"\r\n"),
+            ("prelude", "\u{feff}#include <inner/step.h>\r\n"),
             ("twice.h", "#define TWICE(x) (2 * (x))\n"),
         ];
         let folder = folder(&format!("{language} headers"), &files);
@@ -165,8 +165,9 @@ fn defines_dependencies_and_headers_reach_the_compiler() {
             portable(COUNT, language).with_include_paths([&folder]).with_dependencies(["prelude"]);
         // A header that has changed is no longer found in the cache.
         for extra in [0, 1] {
-            let header =
-                format!("\u{feff}#include <twice.h>\r\n#define STEP (TWICE(BASE) + {extra})\r\n");
+            let header = format!(
+                "\u{feff}#include \"../twice.h\"\r\n#define STEP (TWICE(BASE) + {extra})\r\n"
+            );
             std::fs::write(folder.join("inner/step.h"), header).unwrap();
             let step = 10 + extra;
             assert_eq!(
