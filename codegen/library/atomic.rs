@@ -7,6 +7,7 @@ pub type AtomicI32 = Atomic<i32>;
 pub type AtomicU64 = Atomic<u64>;
 pub type AtomicI64 = Atomic<i64>;
 pub type AtomicF32 = Atomic<f32>;
+pub type AtomicF64 = Atomic<f64>;
 
 #[derive(Clone, Copy)]
 pub enum AtomicOrdering {
@@ -98,8 +99,8 @@ impl<T: Integer> Atomic<T> {
     }
 }
 
-impl Atomic<f32> {
-    fn exchange(&self, current: f32, new: f32) -> Result<f32, f32> {
+impl<T: Float> Atomic<T> {
+    fn exchange(&self, current: T, new: T) -> Result<T, T> {
         let old = intrinsic::atomic_compare_exchange(self, current, new);
         if old.to_bits() == current.to_bits() { Ok(old) } else { Err(old) }
     }

@@ -39,4 +39,7 @@ pub mod __private {
     pub use crate::driver::attribute::{gpu, gpu_kernel, link};
     pub use crate::driver::text::{CompiledText, compile as compile_text, lower as lower_text};
     pub use crate::host_width::set_host_width;
+
+    /// The part of the kernel library that the host has too.
+    pub const RANDOM_NUMBERS: &str = include_str!("../library/random.rs");
 }

@@ -55,5 +55,5 @@ fn a_panic_message_stays_inside_its_comment() {
     let code = generated(r#"fn k(x: u32) -> u32 { assert!(x > 1, "one\n}} two {{"); x }"#, "k");
     let mentions: Vec<_> = code.lines().filter(|line| line.contains("two")).collect();
     assert!(!mentions.is_empty() && mentions.iter().all(|line| line.trim().starts_with("//")));
-    assert!(code.ends_with("\nCpuCode::Map(routines)\n"), "{code}");
+    assert!(code.ends_with("CpuCode::Map(routines)\n}\n"), "{code}");
 }

@@ -1,7 +1,5 @@
 //! What several examples share.
 
-pub mod random;
-
 use indicatif::{ProgressBar, ProgressStyle};
 use std::{error::Error, process::ExitCode};
 

@@ -177,7 +177,7 @@ pub enum ThreadQuery {
     SubgroupLane,
 }
 
-/// On `U32`, `I32`, `U64` and `I64`. `F32` has all but the bitwise ones.
+/// On `U32`, `I32`, `U64` and `I64`. Floats have all but the bitwise ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum AtomicOp {
     Load,

@@ -118,6 +118,8 @@ pub struct Site {
     pub message: String,
     /// How Rust's whole message ends, after any records that the thread wrote before the check.
     pub details: Vec<Piece>,
+    /// The thread takes so many items of a map, and the check's last value is the one that faults.
+    pub run: Option<u32>,
 }
 
 impl Program {

@@ -31,6 +31,13 @@ macro_rules! entry_points {
 entry_points!(64: gpu_kernel, gpu, link);
 entry_points!(32: gpu_kernel_32, gpu_32, link_32);
 
+/// Gives the host the very text that kernels run.
+#[doc(hidden)]
+#[proc_macro]
+pub fn random_numbers(_: TokenStream) -> TokenStream {
+    compiler::RANDOM_NUMBERS.parse().unwrap_or_default()
+}
+
 /// Adds `crate = name` if the manifest renames the dependency, and the options do not say.
 fn with_crate(options: TokenStream) -> TokenStream {
     let words: Vec<_> = options.clone().into_iter().collect();

@@ -7,6 +7,7 @@ pub mod analysis;
 pub mod builder;
 #[cfg(feature = "c")]
 pub mod c;
+pub mod compose;
 pub mod edit;
 mod error;
 pub mod passes;

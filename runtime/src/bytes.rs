@@ -47,3 +47,19 @@ impl DerefMut for AlignedBytes {
         &mut self.storage[self.start..]
     }
 }
+
+/// Compiles `body` once for each usual size of an element, so that its copies become moves.
+#[inline(always)]
+pub(crate) fn with_known_size<T>(size: usize, body: impl FnOnce(usize) -> T) -> T {
+    match size {
+        1 => body(1),
+        2 => body(2),
+        4 => body(4),
+        8 => body(8),
+        12 => body(12),
+        16 => body(16),
+        24 => body(24),
+        32 => body(32),
+        _ => body(size),
+    }
+}

@@ -36,6 +36,9 @@ mod options;
 mod pages;
 mod parallel;
 mod pipeline;
+pub mod random;
+mod reduction;
+mod routine;
 #[cfg_attr(not(any(feature = "__scheduling", feature = "rust-source")), allow(dead_code, unused))]
 mod signature;
 mod source;
@@ -49,13 +52,14 @@ pub mod wgpu_31;
 #[path = "private.rs"]
 pub mod __private;
 
-pub use atomic::AtomicF32;
-pub use buffer::{AsBuffer, AsBufferMut, Buffer, BufferSlice, BufferSliceMut};
+pub use atomic::{AtomicF32, AtomicF64};
+pub use buffer::{AsBuffer, AsBufferMut, Buffer, BufferSlice, BufferSliceMut, CastError};
 pub use context::ComputeContext;
 pub use device::{ComputeDevice, DeviceFeature, DeviceFeatures, DeviceKind, DeviceLimits};
 pub use device::{DeviceSelectionCriteria, DeviceStatus};
 pub use element::{Element, Plain};
 pub use error::{Error, Fault, Result, SourceError};
+pub use kernel::{Fused, MapKernel, fuse};
 pub use kernel::{GpuKernel, GpuKernel as IGpuKernel, InPlace, IntoTable, MapSource, MapSources};
 pub use kernel::{
     KernelId, KernelInstance, KernelMemoryRequirements, KernelValidationResult, Summable,

@@ -6,6 +6,7 @@
 
 use crate::{Error, Result, lock};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 /// How many threads can work at once.
@@ -37,6 +38,37 @@ pub(crate) fn try_for_each<B>(
     });
     lock(&state).1.take().map_or(Ok(()), |(_, error)| Err(error))
 }
+
+/// The same for work that may never end. It is given a test of whether an earlier block has failed.
+pub(crate) fn try_for_each_watched<B>(
+    blocks: impl Iterator<Item = B> + Send,
+    work: impl Fn(B, &Unwanted<'_>) -> Result<()> + Sync,
+) -> Result<()> {
+    let first_failed = AtomicUsize::new(usize::MAX);
+    try_for_each(blocks.enumerate(), |(position, block)| {
+        let result = work(block, &|| first_failed.load(Relaxed) < position);
+        result.inspect_err(|_| _ = first_failed.fetch_min(position, Relaxed))
+    })
+}
+
+/// What `work` gives for each block, in order.
+#[cfg(feature = "algorithms")]
+pub(crate) fn map<B, T: Send>(
+    blocks: impl Iterator<Item = B> + Send,
+    work: impl Fn(B) -> T + Sync,
+) -> Result<Vec<T>> {
+    let results = Mutex::new(Vec::new());
+    try_for_each(blocks.enumerate(), |(position, block)| {
+        let result = work(block);
+        lock(&results).push((position, result));
+        Ok(())
+    })?;
+    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
+    results.sort_unstable_by_key(|(position, _)| *position);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
+pub(crate) type Unwanted<'a> = dyn Fn() -> bool + Sync + 'a;
 
 /// Turns a bug in a backend into an error, where a panic would abort or leave others waiting.
 pub(crate) fn catch_panic(work: impl FnOnce() -> Result<()>) -> Result<()> {

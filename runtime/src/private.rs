@@ -1,12 +1,12 @@
 //! What generated code and this project's tests reach. None of it is stable.
 
-pub use crate::__cpu_code as cpu_code;
+pub use crate::__cpu_module as cpu_module;
 pub use crate::__forward_gpu_kernel as forward_gpu_kernel;
-pub use crate::backend::cpu::{CpuCode, CpuMode, prelude as cpu};
+pub use crate::backend::cpu::{CpuCode, CpuMode, operator::OperatorCode, prelude as cpu};
 pub use crate::backend::{code::KernelCode, embedded::EmbeddedKernel};
 pub use crate::element::{Decoders, Encoders, Layout, assert_element, blank_vec, decoder, encoder};
 pub use crate::element::{decode_at, encode_at, encode_tag};
-pub use crate::kernel::{Argument, GridInput, GridKernel, Kernel, KernelForm, MapKernel};
+pub use crate::kernel::{Argument, GridInput, GridKernel, Kernel, KernelForm, TypedMap};
 pub use crate::kernel::{NoOutput, Uncompiled, Uniforms, program, source};
 pub use crate::manager::{cpu_context, gpu_context_with_fallback};
 pub use std::vec::Vec;

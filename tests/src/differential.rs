@@ -118,9 +118,15 @@ fn is_in_library(panic: &Fault) -> bool {
     ["library", "arrayvec"].iter().any(|folder| panic.file().contains(folder))
 }
 
-/// An overflow is only the reference backend's, which words it in its own way.
+/// An overflow is only the reference backend's, which words it in its own way. A kernel keeps the
+/// condition of an `assert!` on one line, where rustc lays a long one out over several.
 fn is_explained(panic: &Fault, fault: &Fault) -> bool {
-    panic.details() == fault.details() || is_overflow::<u64>(&Err(panic.clone()))
+    let is_laid_out =
+        panic.details().starts_with("assertion failed: ") && panic.details().contains('\n');
+    let without_layout = |it: &Fault| it.details().replace([' ', '\n', ','], "");
+    panic.details() == fault.details()
+        || (is_laid_out && without_layout(panic) == without_layout(fault))
+        || is_overflow::<u64>(&Err(panic.clone()))
 }
 
 fn agree<W: Widest>(expected: &Outcome<W>, actual: &Outcome<W>) -> bool {

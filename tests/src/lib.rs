@@ -54,6 +54,7 @@ pages! {
     Algorithms "docs/algorithms.md"
     Architecture "docs/architecture.md"
     Contributing "docs/contributing.md"
+    CudaAndOpenCl "docs/cuda-and-opencl.md"
     Debugging "docs/debugging.md"
     Devices "docs/devices.md"
     GridKernels "docs/grid-kernels.md"

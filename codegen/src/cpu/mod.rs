@@ -12,6 +12,7 @@ mod kernel;
 mod lvalue;
 mod map;
 mod names;
+mod operator;
 mod out;
 mod routines;
 mod scalar;
@@ -19,10 +20,11 @@ mod syntax;
 mod vector;
 mod writer;
 
+pub use operator::is_operator;
+
 use crate::lex::lex;
 use out::Out;
 use proc_macro2::TokenStream;
-use quote::quote;
 use routines::LanePolicy;
 use std::env;
 use twinkernel_ir::Program;
@@ -34,14 +36,13 @@ const TEST_LANES: &str = "TWINKERNEL_TEST_LANES";
 /// The code of the kernels of this name is printed while they are built.
 const PRINT: &str = "TWINKERNEL_PRINT_CPU";
 
-/// A constant expression of type `CpuCode`.
-pub fn generate(optimised: Program, krate: &syn::Path) -> Result<TokenStream, InternalError> {
+/// The items of a module: `const fn code() -> CpuCode`, and for an operator `fn operator()`.
+pub fn generate(optimised: Program) -> Result<TokenStream, InternalError> {
     let program = &Pipeline::new(optimised).lower_for_cpu()?;
     if env::var(PRINT).is_ok_and(|name| name == program.name) {
         eprintln!("{}", cpu_source(program));
     }
-    let code = lex(&routines::write(Out::default(), program, lane_policy()).into_text());
-    Ok(quote!(#krate::__private::cpu_code!({ #code })))
+    Ok(lex(&routines::write(Out::default(), program, lane_policy()).into_text()))
 }
 
 /// The code that is generated for what `Pipeline::lower_for_cpu` gave, with indentation and comments.
@@ -50,9 +51,7 @@ pub fn cpu_source(program: &Program) -> String {
 }
 
 fn lane_policy() -> LanePolicy {
-    let is_own = || env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "twinkernel");
-    let is_tested = cfg!(feature = "__test-own-lanes") && is_own();
-    match is_tested || env::var_os(TEST_LANES).is_some() {
+    match env::var_os(TEST_LANES).is_some() {
         true => LanePolicy::Always,
         false => LanePolicy::WhereFaster,
     }

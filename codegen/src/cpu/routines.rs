@@ -8,7 +8,7 @@ use super::functions::Functions;
 use super::kernel::{Kernel, Target};
 use super::out::{Emit, Out};
 use super::syntax::{INLINE, Shape};
-use super::{grid, map};
+use super::{grid, map, operator};
 use twinkernel_ir::{KernelForm, Program};
 
 /// Which kernels get lane code.
@@ -20,7 +20,7 @@ pub enum LanePolicy {
     Always,
 }
 
-/// Adds the body of a `const fn` that gives the `CpuCode`.
+/// Adds the items of a kernel's module.
 pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
     let kernel = Kernel::new(program);
     let mut functions = Functions::new(&out);
@@ -34,6 +34,8 @@ pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
     // A map's lanes run their items again after a fault, and printing takes most of the time anyway.
     let lanes = (!kernel.prints()).then(|| routine(Target::Lanes));
     let work = Work::of(&program.form);
+    let scalar_stack = scalar_cost.unoptimised_stack(Shape::Uniform);
+    let operator = operator::write(&kernel, &mut functions, scalar_stack);
 
     write_args(&mut out, &kernel);
     write_constants(&mut out, &kernel);
@@ -41,19 +43,19 @@ pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
     writeln!(out, "{INLINE}");
     out.block(format_args!("fn run_scalar({})", work.parameters()), |out| body(out, scalar));
     out.blank_line();
-    let scalar_stack = scalar_cost.unoptimised_stack(Shape::Uniform);
-    writeln!(out, "let routines = Routines::new(run_scalar, {scalar_stack});");
-    out.blank_line();
-
-    if let LanePolicy::WhereFaster = policy {
-        writeln!(out, "#[cfg(not(debug_assertions))]");
-    }
-    let faster = out.block_expression("let routines =", |out| {
-        match lanes
-            .and_then(|(code, cost)| Some((code, lanes_registration(policy, cost, scalar_cost)?)))
-        {
-            Some((lanes, registration)) => {
-                out.append(functions.lanes);
+    out.append(operator);
+    let lanes = lanes.and_then(|(code, cost)| {
+        Some((functions.lanes, code, lanes_registration(policy, cost, scalar_cost)?))
+    });
+    out.block("pub(super) const fn code() -> CpuCode", |out| {
+        writeln!(out, "let routines = Routines::new(run_scalar, {scalar_stack});");
+        out.blank_line();
+        if let LanePolicy::WhereFaster = policy {
+            writeln!(out, "#[cfg(not(debug_assertions))]");
+        }
+        let faster = out.block_expression("let routines =", |out| match lanes {
+            Some((functions, lanes, registration)) => {
+                out.append(functions);
                 work.write_for_each_level(out, |out| body(out, lanes));
                 writeln!(out, "routines.{registration}");
             }
@@ -63,17 +65,17 @@ pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
                 work.write_for_each_level(out, call);
                 writeln!(out, "routines.with_newer_scalar::<Routine>()");
             }
+        });
+        writeln!(out, "{faster};");
+        out.blank_line();
+        match program.form {
+            KernelForm::Map { .. } => writeln!(out, "CpuCode::Map(routines)"),
+            KernelForm::Grid { .. } => {
+                grid::write_properties(out, &kernel);
+                writeln!(out, "CpuCode::Grid {{ routines, properties }}");
+            }
         }
     });
-    writeln!(out, "{faster};");
-    out.blank_line();
-    match program.form {
-        KernelForm::Map { .. } => writeln!(out, "CpuCode::Map(routines)"),
-        KernelForm::Grid { .. } => {
-            grid::write_properties(&mut out, &kernel);
-            writeln!(out, "CpuCode::Grid {{ routines, properties }}");
-        }
-    }
     out
 }
 

@@ -9,6 +9,8 @@ use syn::{Lifetime, ext::IdentExt};
 pub(super) struct FormParts {
     /// The runtime's type that does the work.
     pub inner: TokenStream,
+    /// The types of a map's per-item parameters.
+    pub item_tuple: Option<TokenStream>,
     pub input: TokenStream,
     pub output: TokenStream,
     /// The types that must be `Element`s.

@@ -59,6 +59,7 @@ pub(super) fn parts(signature: &Signature) -> FormParts {
     let input_impl = input_impl(krate, &input, &output);
     let no_uniforms = uniforms(krate, [].into_iter());
     FormParts {
+        item_tuple: None,
         inner: quote!(#krate::__private::GridKernel<#input_type>),
         input: input_type,
         output: output_type,

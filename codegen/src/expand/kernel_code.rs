@@ -27,25 +27,47 @@ pub fn generate(program: &Program) -> Result<Generated, String> {
 
 /// `programs` has one for each entry of `instances`, or else just one.
 pub fn kernel_code(signature: &Signature, programs: Vec<Program>) -> syn::Result<TokenStream> {
-    let krate = &signature.options.krate;
-    let embed = |(InstanceType { ty, name, .. }, program): (InstanceType, Program)| {
-        let ir = Literal::byte_string(&program.to_bytes());
-        let Generated { optimised, wgsl, interface } = generate(&program).map_err(|error| {
-            syn::Error::new(signature.name.span(), format!("cannot compile `{name}`: {error}"))
-        })?;
-        let interface = Literal::byte_string(&interface.to_bytes());
-        let cpu = cpu::generate(optimised, krate)
-            .map_err(|error| syn::Error::new(signature.name.span(), bug(error)))?;
-        Ok(quote! {
-            impl #ty {
-                fn __twinkernel_code() -> ::core::option::Option<&'static #krate::__private::KernelCode> {
-                    static __CODE: #krate::__private::EmbeddedKernel = unsafe {
-                        #krate::__private::EmbeddedKernel::new(#ir, #wgsl, #interface, #cpu)
-                    };
-                    ::core::option::Option::Some(#krate::__private::EmbeddedKernel::code(&__CODE))
-                }
-            }
-        })
-    };
+    let embed = |(instance, program)| embed(signature, &instance, &program);
     instances(signature).zip(programs).map(embed).collect()
+}
+
+fn embed(
+    signature: &Signature,
+    InstanceType { ty, name, .. }: &InstanceType,
+    program: &Program,
+) -> syn::Result<TokenStream> {
+    let (krate, ir) = (&signature.options.krate, Literal::byte_string(&program.to_bytes()));
+    let accessor = |constructor: TokenStream| {
+        quote! {
+            fn __twinkernel_code() -> ::core::option::Option<&'static #krate::__private::KernelCode> {
+                static __CODE: #krate::__private::EmbeddedKernel =
+                    unsafe { #krate::__private::EmbeddedKernel::#constructor };
+                ::core::option::Option::Some(#krate::__private::EmbeddedKernel::code(&__CODE))
+            }
+        }
+    };
+    if signature.options.is_ir_only {
+        let code = accessor(quote!(of_ir(#ir)));
+        return Ok(quote!(impl #ty { #code }));
+    }
+    let error = |message: String| syn::Error::new(signature.name.span(), message);
+    let Generated { optimised, wgsl, interface } =
+        generate(program).map_err(|why| error(format!("cannot compile `{name}`: {why}")))?;
+    let interface = Literal::byte_string(&interface.to_bytes());
+    let operator = cpu::is_operator(&optimised).then(|| {
+        quote! {
+            #[inline]
+            fn __twinkernel_operator() -> #krate::__private::OperatorCode {
+                __twinkernel_cpu::operator()
+            }
+        }
+    });
+    let cpu = cpu::generate(optimised).map_err(|why| error(bug(why)))?;
+    let code = accessor(quote!(new(#ir, #wgsl, #interface, __twinkernel_cpu::code())));
+    Ok(quote! {
+        const _: () = {
+            #krate::__private::cpu_module!(__twinkernel_cpu { #cpu });
+            impl #ty { #code #operator }
+        };
+    })
 }

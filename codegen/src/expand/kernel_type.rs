@@ -10,11 +10,20 @@ use syn::{ext::IdentExt, spanned::Spanned};
 
 /// All that users see of a kernel. It compiles with or without [`kernel_code`](super::kernel_code).
 pub fn kernel_type(signature: &Signature) -> TokenStream {
-    let FormParts { inner, input, output, elements, new_parameters, new_arguments, methods, items } =
-        match &signature.form {
-            Form::Map { output } => map::parts(signature, output),
-            Form::Grid => grid::parts(signature),
-        };
+    let FormParts {
+        inner,
+        item_tuple,
+        input,
+        output,
+        elements,
+        new_parameters,
+        new_arguments,
+        methods,
+        items,
+    } = match &signature.form {
+        Form::Map { output } => map::parts(signature, output),
+        Form::Grid => grid::parts(signature),
+    };
     let Signature { visibility, docs, options, .. } = signature;
     let (krate, name) = (&options.krate, quiet(&signature.type_name));
     let (lifetime, parameters) = (table_lifetime(signature), Parameters::all(signature));
@@ -26,6 +35,21 @@ pub fn kernel_type(signature: &Signature) -> TokenStream {
     let summary = docs.is_empty().then(|| quote!(#[doc = #summary]));
     let instances = instances(signature).map(|instance| instance_impl(signature, &instance));
     let assertions = parameters.names.is_empty().then(|| assert_elements(krate, &elements));
+    let as_map = item_tuple.map(|items| {
+        quote! {
+            impl #generics #krate::MapKernel<#items, #output> for #this where #bounds Self: #krate::KernelInstance {
+                #[inline]
+                fn __kernel(&self) -> &#krate::__private::Kernel<'_> {
+                    &self.inner.kernel
+                }
+
+                #[inline]
+                fn __operator() -> #krate::__private::OperatorCode {
+                    <Self as #krate::KernelInstance>::operator()
+                }
+            }
+        }
+    });
     let verify = verify::methods(signature, &input);
     let (context, id, formatter) = (local("context"), local("id"), local("formatter"));
     quote! {
@@ -97,6 +121,7 @@ pub fn kernel_type(signature: &Signature) -> TokenStream {
             }
         }
 
+        #as_map
         #(#instances)*
         #assertions
         #items
@@ -144,6 +169,13 @@ fn instance_impl(signature: &Signature, instance: &InstanceType) -> TokenStream 
                 // Whoever uses the kernel uses these, so they are not dead code.
                 let _ = (#function, #(#sizes),*);
                 Self::__twinkernel_code()
+            }
+
+            #[inline]
+            fn operator() -> #krate::__private::OperatorCode {
+                #[allow(unused_imports)]
+                use #krate::__private::Uncompiled as _;
+                Self::__twinkernel_operator()
             }
         }
     }

@@ -76,7 +76,8 @@ pub(super) fn parts(signature: &Signature, output: &Type) -> FormParts {
     };
     let elements = signature.parameters.iter().map(|parameter| &parameter.element).chain([output]);
     FormParts {
-        inner: quote!(#krate::__private::MapKernel<#lifetime, #items, #output>),
+        inner: quote!(#krate::__private::TypedMap<#lifetime, #items, #output>),
+        item_tuple: Some(items),
         input,
         output: quote!(#output),
         elements: elements.map(ToTokens::into_token_stream).collect(),

@@ -194,7 +194,8 @@ const CORE: &[Family] = &[
          sqrtf=libm_sqrtf tan=libm_tan tanf=libm_tanf tanh=libm_tanh tanhf=libm_tanhf \
          trunc=libm_trunc truncf=libm_truncf",
     ),
-    family("twinkernel", Kind::Type, "", "Thread Dim3 AtomicF32"),
+    family("twinkernel", Kind::Type, "", "Thread Dim3 AtomicF32 AtomicF64"),
+    qualified("twinkernel::random", Kind::Unproved, "", "Rng"),
     qualified("twinkernel", Kind::Unproved, "", "Element=Copy Plain=Copy"),
     qualified("twinkernel::prelude", Kind::Unproved, "", "Thread"),
 ];

@@ -94,6 +94,7 @@ const SECTIONS: &[(&str, &[Row])] = &[
         ],
     ),
     ("Grid kernels", &[("`Thread`", &["Thread"]), ("Atomics", &["Atomic"])]),
+    ("Random numbers", &[("`Rng`", &["Rng"])]),
     (
         "glam",
         &[

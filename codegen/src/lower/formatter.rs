@@ -100,7 +100,7 @@ impl Lowering<'_> {
             self.show_piece(Action::Text(known), &[])?;
         } else if base == Location::Texts {
             self.texts.is_shown = true;
-            self.show_piece(Action::Literal, &[start, len])?;
+            self.show_piece(Action::Literal { base: 0 }, &[start, len])?;
         } else {
             let byte = Ty::scalar(Scalar::U8);
             self.counted(0u32.into(), len, false, &|this, index| {

@@ -183,7 +183,7 @@ impl<'a> Lowering<'a> {
 
     fn site_with(&mut self, message: &str, details: Vec<Piece>) -> SiteId {
         let (file, line) = self.definitions.items.place(self.here);
-        let site = Site { file, line, message: message.to_owned(), details };
+        let site = Site { file, line, message: message.to_owned(), details, run: None };
         *self.sites.entry(site).or_insert_with_key(|site| {
             self.program.sites.push(site.clone());
             self.site_spans.push(self.here);

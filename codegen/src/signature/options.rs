@@ -9,6 +9,9 @@ use syn::{Token, ext::IdentExt, parenthesized, spanned::Spanned};
 /// The option in which a marked module passes its `use` declarations to a kernel inside it.
 pub const SCOPE_OPTION: &str = "__scope";
 
+/// The option with which the runtime's own kernels are embedded as IR alone.
+const IR_OPTION: &str = "__ir_only";
+
 const DEFAULT_STACK: u32 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,6 +41,7 @@ pub struct KernelOptions {
     /// How many calls deep a recursion may go.
     pub stack: u32,
     pub scope: TokenStream,
+    pub is_ir_only: bool,
 }
 
 /// One entry of `instances`. A bare constant's name parses as a type.
@@ -64,6 +68,7 @@ impl Default for KernelOptions {
             workgroup_size: Vec::new(),
             stack: DEFAULT_STACK,
             scope: TokenStream::new(),
+            is_ir_only: false,
         }
     }
 }
@@ -111,7 +116,7 @@ fn parse_options(
     while !input.is_empty() {
         let key = Ident::parse_any(input)?;
         let name = key.to_string();
-        if !known.contains(&name.as_str()) && name != SCOPE_OPTION {
+        if !known.contains(&name.as_str()) && name != SCOPE_OPTION && name != IR_OPTION {
             let known = known.join("`, `");
             let message = format!("`#[{attribute}]` has no option `{key}`: it takes `{known}`");
             return Err(Error::new(key.span(), message));
@@ -124,6 +129,7 @@ fn parse_options(
             "stack" => options.stack = stack(&value(input)?)?,
             "crate" => options.krate = value(input)?,
             SCOPE_OPTION => options.scope = input.parse::<Group>()?.stream(),
+            IR_OPTION => options.is_ir_only = true,
             "name" => options.name = Some(value(input)?),
             "instances" => options.instances = list(input, &key, "instances(<f32>, <u32>)")?,
             _ => options.workgroup_size = list(input, &key, "workgroup_size(16, 16)")?,

@@ -171,6 +171,7 @@ fn atomic_scalar(ty: &Type) -> Option<Scalar> {
         ("AtomicU64", Scalar::U64),
         ("AtomicI64", Scalar::I64),
         ("AtomicF32", Scalar::F32),
+        ("AtomicF64", Scalar::F64),
     ];
     atomics.into_iter().find(|(name, _)| is_named(ty, name)).map(|(_, scalar)| scalar)
 }

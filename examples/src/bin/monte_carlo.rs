@@ -1,8 +1,8 @@
 //! Prices options over a billion random paths, none of which is ever stored.
 
 use std::{process::ExitCode, time::Instant};
-use twinkernel::prelude::*;
-use twinkernel_examples::{Result, progress, random::Random};
+use twinkernel::{prelude::*, random::Rng};
+use twinkernel_examples::{Result, progress};
 
 const SPOT: f32 = 100.0;
 const STRIKE: f32 = 105.0;
@@ -17,7 +17,8 @@ const BATCH: u32 = 1 << 23;
 /// The discounted payoff and its square. A draw is the mean of four paths: two, and their mirrors.
 #[gpu_kernel]
 fn payoff(draw: u32) -> [f32; 2] {
-    let [first, second] = Random::new(draw).normals();
+    let mut random = Rng::new(1, draw.into());
+    let [first, second] = [random.normal_f32(), random.normal_f32()];
     let forward = SPOT * (RATE - VOLATILITY * VOLATILITY / 2.0).exp();
     let call = |growth: f32| (forward * growth - STRIKE).max(0.0);
     let growths = [first, second].map(|shock| (VOLATILITY * shock).exp());

@@ -3,8 +3,8 @@
 use glam::{Quat, Vec3};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::{process::ExitCode, time::Instant};
-use twinkernel::prelude::*;
-use twinkernel_examples::{Result, progress, random::Random};
+use twinkernel::{prelude::*, random::Rng};
+use twinkernel_examples::{Result, progress};
 
 const SOFTENING: f32 = 0.003;
 const DT: f32 = 0.01;
@@ -26,10 +26,10 @@ fn start(index: u32, #[uniform] count: u32) -> Body {
     if index < 2 {
         return Body { position: centre, mass: 1.0, velocity: drift };
     }
-    let mut random = Random::new(index);
-    let radius = 0.15 + 0.65 * random.uniform();
+    let mut random = Rng::new(1, index.into());
+    let radius = 0.15 + 0.65 * random.uniform_f32();
     let turn = Quat::from_rotation_x(0.35 + 0.35 * side)
-        * Quat::from_rotation_z(std::f32::consts::TAU * random.uniform());
+        * Quat::from_rotation_z(std::f32::consts::TAU * random.uniform_f32());
     Body {
         position: centre + turn * Vec3::X * radius,
         mass: 0.1 / count as f32,

@@ -58,3 +58,23 @@ fn a_wrong_argument_gets_the_usage() {
         assert!(!run.is_ok && run.err.contains("[PATHS, by default"), "{run:?}");
     }
 }
+
+#[test]
+fn the_group_by_agrees_with_a_hash_map() {
+    for arguments in [["20_000", "300"], ["3", "1"]] {
+        on_each_device(env!("CARGO_BIN_EXE_group_by"), &arguments, " cents");
+    }
+}
+
+#[test]
+fn the_spatial_hash_finds_every_neighbour() {
+    let pictures =
+        on_each_device(env!("CARGO_BIN_EXE_particles"), &["3000", "3"], "3 steps of 3000");
+    let lit = |picture: &image::RgbImage| picture.pixels().filter(|pixel| pixel[0] > 0).count();
+    assert!(pictures.len() == 2 && pictures.iter().all(|it| (2500..=3000).contains(&lit(it))));
+}
+
+#[test]
+fn the_network_learns() {
+    on_each_device(env!("CARGO_BIN_EXE_network"), &["100", "250"], "% of 100 samples");
+}

@@ -59,8 +59,10 @@ pub enum Source {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Action {
     Text(String),
-    /// Takes a start and a length in [`Formats::literals`].
-    Literal,
+    /// Takes a start, which counts from `base`, and a length in [`Formats::literals`].
+    Literal {
+        base: u32,
+    },
     /// Takes a `U8`.
     Byte,
     /// Writes the string as it is.

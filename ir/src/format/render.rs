@@ -53,8 +53,9 @@ impl<'a> Renderer<'a> {
             || Some(Options::from_words([number(0)?, number(1)?, number(2)?].map(|it| it as u32)));
         match *action {
             Action::Text(ref text) => self.gathered.extend(text.bytes()),
-            Action::Literal => {
-                let rest = self.formats.literals.as_bytes().get(number(0)? as usize..)?;
+            Action::Literal { base } => {
+                let own = self.formats.literals.as_bytes().get(base as usize..)?;
+                let rest = own.get(number(0)? as usize..)?;
                 self.gathered.extend(rest.get(..number(1)? as usize)?);
             }
             Action::Byte => self.gathered.push(number(0)? as u8),

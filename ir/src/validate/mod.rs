@@ -4,7 +4,7 @@
 mod operation;
 mod statement;
 
-use crate::{Function, KernelForm, Literal, MemorySpace, Program, Scalar, Type};
+use crate::{Function, KernelForm, Literal, MemorySpace, Program, Type};
 use std::fmt;
 
 /// Which rule a program breaks, and where.
@@ -70,7 +70,7 @@ fn interface(program: &Program, entry: &Function) -> Checked {
         let is_table = memory.space == MemorySpace::Table;
         require!(is_table || is_grid(program), "`{}` must be a table", memory.name);
         let scalar = memory.element.as_scalar();
-        let has_atomics = scalar.is_some_and(|it| it.size() >= 4 && it != Scalar::F64);
+        let has_atomics = scalar.is_some_and(|it| it.size() >= 4);
         require!(!memory.atomic || has_atomics && !is_table, "`{}` cannot be atomic", memory.name);
     }
     Ok(())

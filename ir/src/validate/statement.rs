@@ -130,7 +130,8 @@ impl<'a> Checker<'a> {
             Statement::Check { condition, site, values } => {
                 self.expect(*condition, Scalar::Bool)?;
                 self.site(*site)?;
-                let wanted = word_count(&self.program.sites[site.index()].details);
+                let site = &self.program.sites[site.index()];
+                let wanted = word_count(&site.details) + usize::from(site.run.is_some());
                 require!(self.words(values)? == wanted, "the site's details take other values");
             }
             Statement::Show { record, values } => {

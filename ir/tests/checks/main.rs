@@ -15,12 +15,7 @@ fn program(values: &[Scalar], body: Vec<Statement>) -> Program {
         body,
         ..Function::default()
     };
-    let site = |line| Site {
-        file: "example.rs".to_owned(),
-        line,
-        message: String::new(),
-        details: Vec::new(),
-    };
+    let site = |line| Site { file: "example.rs".to_owned(), line, ..Site::default() };
     let (functions, sites) = (vec![function], (1..=3).map(site).collect());
     Program { functions, sites, is_padded: true, ..Program::default() }
 }

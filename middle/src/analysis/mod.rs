@@ -24,4 +24,4 @@ pub use phase_inputs::{Liveness, PhaseInputs, is_rematerialised};
 pub use phases::{Phase, Phases, Watch};
 pub use scopes::Scopes;
 pub use uniformity::{Uniformity, divergent_barriers};
-pub use usage::{add_only_memories, call_counts, inlined_sizes, observes_workgroup};
+pub use usage::{add_only_memories, call_counts, inlined_sizes, loop_rounds, observes_workgroup};

@@ -70,3 +70,28 @@ fn each_operation(program: &Program, mut visit: impl FnMut(&Operation, bool)) {
         });
     }
 }
+
+/// The most rounds of loops in one run of the entry. `None` if that depends on its data.
+pub fn loop_rounds(program: &Program) -> Option<u64> {
+    fn of_block(block: &[Statement], functions: &[Option<u64>]) -> Option<u64> {
+        block.iter().try_fold(0u64, |all, statement| {
+            let inner = statement.blocks().map(|inner| of_block(inner, functions));
+            let inner = inner.collect::<Option<Vec<_>>>()?.into_iter().fold(0, u64::saturating_add);
+            let own = match *statement {
+                Statement::Loop { .. } => return None,
+                Statement::For { start, end, inclusive, .. } => {
+                    let len = end.as_literal()?.integer() - start.as_literal()?.integer();
+                    let rounds = (len + i128::from(inclusive)).clamp(0, u64::MAX.into()) as u64;
+                    rounds.saturating_mul(inner.saturating_add(1))
+                }
+                _ => statement.callee().map_or(Some(inner), |callee| functions[callee.index()])?,
+            };
+            Some(all.saturating_add(own))
+        })
+    }
+    let mut functions = Vec::new();
+    for function in &program.functions {
+        functions.push(of_block(&function.body, &functions));
+    }
+    functions.pop()?
+}

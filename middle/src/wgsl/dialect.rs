@@ -3,7 +3,7 @@
 use crate::edit::contains;
 use crate::passes::WideTypes;
 use twinkernel_ir::shader::Interface;
-use twinkernel_ir::{KernelForm, MemorySpace, Operation, Program, Scalar, Statement};
+use twinkernel_ir::{KernelForm, Memory, MemorySpace, Operation, Program, Scalar, Statement};
 
 const WIDEST_SOFTWARE_VECTOR: u32 = 16;
 
@@ -46,9 +46,13 @@ impl Dialect {
 
     /// No software can make an operation atomic.
     pub(super) fn for_atomics(self, program: &Program) -> Self {
-        let has_wide = program.memories.iter().any(|it| it.atomic && it.element.size() == 8);
-        let least = if has_wide { WideTypes::Integers } else { WideTypes::None };
-        Self { wide_types: self.wide_types.max(least), ..self }
+        let needed = |memory: &Memory| match memory.element.as_scalar() {
+            Some(Scalar::F64) => WideTypes::All,
+            Some(Scalar::U64 | Scalar::I64) => WideTypes::Integers,
+            _ => WideTypes::None,
+        };
+        let atomics = program.memories.iter().filter(|memory| memory.atomic);
+        Self { wide_types: atomics.map(needed).fold(self.wide_types, Ord::max), ..self }
     }
 
     /// Leaves out what makes no difference to a program, whose embedded shader has `interface`.

@@ -40,8 +40,7 @@ pub fn program(seed: u64, usual: Scalar) -> Program {
     }
     writer.finish();
     let item = Item { name: "item".into(), ty: word.clone() };
-    let site =
-        |line| Site { file: String::new(), line, message: String::new(), details: Vec::new() };
+    let site = |line| Site { line, ..Site::default() };
     Program {
         form: KernelForm::Map { items: vec![item; 2], output: word.clone() },
         memories: vec![Memory {

@@ -1,14 +1,14 @@
 //! Counts values in bins of equal width.
 
+use super::order::{HostWord, Word};
 use super::tile::THREADS;
-use super::{Check, Number, Words, WordsMut, host, number::bits, words, words_mut};
-use crate::backend::Algorithm;
-use crate::fallible;
-use crate::{
-    AsBuffer, AsBufferMut, Element, Error, KernelInstance, Result, Thread, gpu, gpu_kernel,
-};
+use super::{CHUNK, Check, Number, takes_routines};
+use crate::buffer::{Region, RegionMut};
+use crate::kernel::Argument::{Read, Write};
+use crate::kernel::{KernelInstance, Template, Uniforms};
+use crate::{AsBuffer, AsBufferMut, Element, Error, Result, Thread, gpu, gpu_kernel};
+use crate::{backend::Algorithm, element::encode_to_vec, fallible, parallel, routine};
 use bins::{Bins, RealBins, WholeBins};
-use rayon::prelude::*;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// A workgroup counts in shared memory if there are no more bins than this.
@@ -33,80 +33,104 @@ pub fn histogram<T: Number>(
     counts: &mut impl AsBufferMut<u32>,
 ) -> Result<()> {
     let _algorithm = Algorithm::enter("histogram");
-    let (values, counts) = (words(values), words_mut(counts));
-    let check = Check(values.context());
-    check.buffer("values", &values)?;
-    let len = check.buffer("counts", &counts)?;
+    let (values, counts) = (values.region(), counts.region_mut());
+    let len = Check::first("values", values)?.0.buffer("counts", counts.as_region())?;
     let refuse = |reason: &str| Err(Error::InvalidArgument(reason.into()));
     if width.partial_cmp(&T::default()).is_none_or(|order| order.is_le()) {
         return refuse("the `width` of a bin must be positive");
     }
-    if !T::__ORDER.is_float() {
-        let bins = WholeBins {
-            first: bits(first),
-            last: !T::__ORDER.key(bits(first)),
-            width: bits(width),
-        };
+    let (order, is_wide) = (T::__ORDER, size_of::<T>() == size_of::<u64>());
+    let [first, width] = [first, width].map(encode_to_vec);
+    if !order.is_float() && is_wide {
+        let [first, width] = [&first, &width].map(|bytes| u64::decode(bytes));
+        let bins = WholeBins { first, last: !first.key(order), width };
+        return count::<_, _, CountBins<u64, WholeBins<u64>>>(
+            bins,
+            move |bits| bins.bin(bits),
+            values,
+            counts,
+        );
+    } else if !order.is_float() {
+        let [first, width] = [&first, &width].map(|bytes| u32::decode(bytes));
+        let bins = WholeBins { first, last: !first.key(order), width };
         // The CPU divides slowly, and this product is exact for 32 bits.
-        let inverse = u128::from(u64::MAX / u64::from(bins.width));
-        let bin = move |bits: u32| match bits.wrapping_sub(bins.first) {
+        let inverse = u128::from(u64::MAX / u64::from(width));
+        let bin = move |bits: u32| match bits.wrapping_sub(first) {
             distance if distance > bins.last => u32::MAX,
             distance => (((u128::from(distance) + 1) * inverse) >> 64) as u32,
         };
-        return count(bins, bin, values, counts);
+        return count::<_, _, CountBins<u32, WholeBins<u32>>>(bins, bin, values, counts);
     }
-    let [first, width] = [first, width].map(|number| f32::from_bits(bits(number)));
-    if !(first.is_finite() && width.is_normal() && width.recip().is_normal()) {
-        return refuse("`first` must be finite, and `width` and its reciprocal normal numbers");
+    macro_rules! count_floats {
+        ($float:ident as $word:ident) => {{
+            let [first, width] = [&first, &width].map(|bytes| $float::decode(bytes));
+            if !(first.is_finite() && width.is_normal() && width.recip().is_normal()) {
+                return refuse(
+                    "`first` must be finite, and `width` and its reciprocal normal numbers",
+                );
+            }
+            if len > MOST_REAL_BINS {
+                return refuse(&format!(
+                    "`counts` has {len} bins, but floats get at most {MOST_REAL_BINS}"
+                ));
+            }
+            let bins = RealBins { first, width, inverse: width.recip() };
+            count::<_, $word, CountBins<$word, RealBins<$float>>>(
+                bins,
+                move |bits| bins.bin(bits),
+                values,
+                counts,
+            )
+        }};
     }
-    if len > MOST_REAL_BINS {
-        return refuse(&format!(
-            "`counts` has {len} bins, but floats get at most {MOST_REAL_BINS}"
-        ));
-    }
-    let bins = RealBins { first, width, inverse: width.recip() };
-    count(bins, move |bits| bins.bin(bits), values, counts)
+    if is_wide { count_floats!(f64 as u64) } else { count_floats!(f32 as u32) }
 }
 
-fn count<B>(
+/// `K` is the kernel for these bins.
+fn count<B: Element, W: HostWord, K: KernelInstance>(
     bins: B,
-    bin_on_host: impl Fn(u32) -> u32 + Copy + Send + Sync + 'static,
-    values: Words<'_>,
-    mut counts: WordsMut<'_>,
-) -> Result<()>
-where
-    B: Bins + Element,
-    CountBins<B>: KernelInstance,
-{
-    counts.fill(0)?;
-    if host::has_libraries(values.context()) {
-        let parts =
-            (values.len() / host::CHUNK.max(counts.len())).min(rayon::current_num_threads());
-        let scratch = fallible::with_capacity(parts * counts.len())?;
-        return host::queue("histogram", [values.region()], [counts], move |[values], [counts]| {
-            count_slice(bin_on_host, host::numbers(values), counts, scratch);
+    bin_on_host: impl Fn(W) -> u32 + Copy + Send + Sync + 'static,
+    values: Region,
+    mut counts: RegionMut,
+) -> Result<()> {
+    let (context, len) = (&values.buffer.context, counts.as_region().len());
+    counts.reborrow().fill(&[0; 4])?;
+    if takes_routines(context, size_of::<W>()) {
+        let parts = (values.len() / CHUNK.max(len)).min(parallel::threads());
+        let scratch = fallible::with_capacity(parts * len)?;
+        return routine::queue("histogram", [values], [counts], move |[values], [counts]| {
+            count_slice(
+                bin_on_host,
+                bytemuck::cast_slice(values),
+                bytemuck::cast_slice_mut(counts),
+                scratch,
+            )
         });
     }
     let threads = values.len().div_ceil(THREADS * ROUNDS).max(1) * THREADS;
-    CountBins::<B>::new(values.context()).launch(threads, bins, &values, &mut counts)
+    let uniforms = Uniforms::default().with("bins", bins);
+    Template::plain::<K>().launch(context, threads, &uniforms, [Read(values), Write(counts)])
 }
 
 #[gpu(crate = crate, math = "strict")]
 mod bins {
-    pub trait Bins: Copy {
+    use std::ops::Mul;
+
+    /// For numbers with the bits `W`.
+    pub trait Bins<W>: Copy {
         /// Past the last bin, if the value is in none.
-        fn bin(self, bits: u32) -> u32;
+        fn bin(self, bits: W) -> u32;
     }
 
     #[derive(Clone, Copy)]
-    pub struct WholeBins {
-        pub first: u32,
+    pub struct WholeBins<W> {
+        pub first: W,
         /// The distance from `first` to the type's highest value.
-        pub last: u32,
-        pub width: u32,
+        pub last: W,
+        pub width: W,
     }
 
-    impl Bins for WholeBins {
+    impl Bins<u32> for WholeBins<u32> {
         #[inline]
         fn bin(self, bits: u32) -> u32 {
             let distance = bits.wrapping_sub(self.first);
@@ -114,33 +138,61 @@ mod bins {
         }
     }
 
-    #[derive(Clone, Copy)]
-    pub struct RealBins {
-        pub first: f32,
-        pub width: f32,
-        pub inverse: f32,
+    impl Bins<u64> for WholeBins<u64> {
+        #[inline]
+        fn bin(self, bits: u64) -> u32 {
+            let distance = bits.wrapping_sub(self.first);
+            let bin = if distance <= self.last { distance / self.width } else { u64::MAX };
+            bin.min(u32::MAX as u64) as u32
+        }
     }
 
-    impl Bins for RealBins {
-        /// A GPU's division is not exact, so the edges decide.
+    #[derive(Clone, Copy)]
+    pub struct RealBins<F> {
+        pub first: F,
+        pub width: F,
+        pub inverse: F,
+    }
+
+    impl<F: Copy + PartialOrd + Mul<Output = F>> RealBins<F> {
+        /// A GPU's division is not exact, so the edges around its guess decide.
+        #[inline]
+        fn settle(self, distance: F, guess: u32, as_float: impl Fn(u32) -> F) -> u32 {
+            let has_reached = |edge: u32| u32::from(as_float(edge) * self.width <= distance);
+            guess + has_reached(guess) + has_reached(guess + 1) - 1
+        }
+    }
+
+    impl Bins<u32> for RealBins<f32> {
         #[inline]
         fn bin(self, bits: u32) -> u32 {
             let distance = f32::from_bits(bits) - self.first;
             if distance.is_nan() || distance < 0.0 {
                 return u32::MAX;
             }
-            let guess = (distance * self.inverse).min(1e7) as u32;
-            let has_reached = |edge: u32| u32::from(edge as f32 * self.width <= distance);
-            guess + has_reached(guess) + has_reached(guess + 1) - 1
+            self.settle(distance, (distance * self.inverse).min(1e7) as u32, |edge| edge as f32)
+        }
+    }
+
+    impl Bins<u64> for RealBins<f64> {
+        #[inline]
+        fn bin(self, bits: u64) -> u32 {
+            let distance = f64::from_bits(bits) - self.first;
+            if distance.is_nan() || distance < 0.0 {
+                return u32::MAX;
+            }
+            self.settle(distance, (distance * self.inverse).min(1e7) as u32, |edge| edge as f64)
         }
     }
 }
 
-#[gpu_kernel(crate = crate, workgroup_size(THREADS), instances(<WholeBins>, <RealBins>))]
-fn count_bins<B: Bins>(
+#[gpu_kernel(crate = crate, __ir_only, workgroup_size(THREADS), instances(
+    <u32, WholeBins<u32>>, <u64, WholeBins<u64>>, <u32, RealBins<f32>>, <u64, RealBins<f64>>,
+))]
+fn count_bins<W: Copy, B: Bins<W>>(
     t: Thread,
     bins: B,
-    values: &[u32],
+    values: &[W],
     counts: &[AtomicU32],
     #[shared] own_counts: &[AtomicU32; SHARED_BINS],
 ) {
@@ -163,13 +215,13 @@ fn count_bins<B: Bins>(
 }
 
 /// The capacity of `scratch` has room for the counts of each part that runs beside others.
-fn count_slice(
-    bin: impl Fn(u32) -> u32 + Copy + Sync,
-    values: &[u32],
+fn count_slice<W: HostWord>(
+    bin: impl Fn(W) -> u32 + Copy + Sync,
+    values: &[W],
     counts: &mut [u32],
     mut scratch: Vec<u32>,
-) {
-    let count_part = |(part, own): (&[u32], &mut [u32])| {
+) -> Result<()> {
+    let count_part = |(part, own): (&[W], &mut [u32])| {
         #[expect(clippy::redundant_locals, reason = "a copy keeps the bins' limits in registers")]
         let bin = bin;
         for &bits in part {
@@ -177,17 +229,17 @@ fn count_slice(
                 *count += 1;
             }
         }
+        Ok(())
     };
     let (len, parts) = (counts.len(), scratch.capacity().checked_div(counts.len()).unwrap_or(0));
     if parts < 2 {
         return count_part((values, counts));
     }
     scratch.resize(parts * len, 0);
-    values
-        .par_chunks(values.len().div_ceil(parts))
-        .zip(scratch.par_chunks_mut(len))
-        .for_each(count_part);
+    let shares = values.chunks(values.len().div_ceil(parts)).zip(scratch.chunks_mut(len));
+    parallel::try_for_each(shares, count_part)?;
     for own in scratch.chunks(len) {
         counts.iter_mut().zip(own).for_each(|(count, own)| *count += own);
     }
+    Ok(())
 }

@@ -1,54 +1,86 @@
-//! Sums, scans, compaction, sorting, histograms and matrix products over buffers.
+//! Reductions, scans, sorting, compaction, histograms and matrix products over buffers.
 //!
 //! Each function queues its work and returns, as a `launch` does, and its results stay on the
 //! device. A fault in an input passes on to them. Each buffer must fit the device's
 //! [`slice_bytes`](crate::DeviceLimits::slice_bytes).
 //!
-//! ```
-//! use twinkernel::{ComputeContext, algorithms};
+//! An *operator* is the value of a map kernel with two items. It must be associative, and need not
+//! be commutative. A fault in it is a fault on its line, whose index names no element.
 //!
+//! ```
+//! use twinkernel::{algorithms, prelude::*};
+//!
+//! #[gpu_kernel]
+//! fn cheaper(a: f32, b: f32) -> f32 {
+//!     a.min(b)
+//! }
+//!
+//! # fn main() -> twinkernel::Result<()> {
 //! let context = ComputeContext::new()?;
-//! let mut prices = context.upload(&[2.5f32, -1.0, 0.5])?;
-//! let mut totals = context.zeros(3)?;
-//! algorithms::sort(&mut prices)?;
-//! algorithms::inclusive_scan(&prices, &mut totals)?;
-//! assert_eq!(totals.read().wait()?, [-1.0, -0.5, 2.0]);
-//! # Ok::<(), twinkernel::Error>(())
+//! let prices = context.upload(&[2.5f32, 3.0, 0.5])?;
+//! let mut so_far = context.zeros(3)?;
+//! algorithms::inclusive_scan_by(&prices, f32::MAX, &Cheaper::new(&context), &mut so_far)?;
+//! assert_eq!(so_far.read().wait()?, [2.5, 2.5, 0.5]);
+//! # Ok(()) }
 //! ```
 
+#[macro_use]
+mod order;
+
+mod axes;
+mod by_key;
 mod compact;
-mod fold;
+mod extremes;
+mod gather;
 mod histogram;
-mod host;
 mod matmul;
 mod number;
 mod reduce;
 mod scan;
+mod segments;
 mod sort;
 mod tile;
 
+pub use axes::{reduce_columns, reduce_rows};
+pub use by_key::reduce_by_key;
 pub use compact::compact;
+pub use extremes::{argmax, argmin, max, min};
+pub use gather::{gather, scatter};
 pub use histogram::histogram;
-pub use matmul::matmul;
+pub use matmul::{Float, Matmul, matmul, matmul_with};
 pub use number::Number;
-pub use reduce::{max, min, sum};
-pub use scan::{exclusive_scan, inclusive_scan};
-pub use sort::{sort, sort_by_key};
+pub use reduce::{map_reduce, reduce, sum};
+pub use scan::{exclusive_scan, exclusive_scan_by, inclusive_scan, inclusive_scan_by};
+pub use segments::reduce_segments;
+pub use sort::{argsort, sort, sort_by, sort_by_key, top_k};
 
-use crate::{AsBuffer, AsBufferMut, BufferSlice, BufferSliceMut, ComputeContext, Error, Result};
-use crate::{buffer::History, interface::Parameter, launch::check_slice};
+use crate::buffer::Region;
+use crate::element::{encode_to_vec, misfit};
+use crate::{ComputeContext, Element, Error, Result, interface::Parameter, launch::check_slice};
+use twinkernel_ir::{Scalar, Type};
+
+/// Elements that one of the CPU's threads takes at a time. It is fixed, so that results do not
+/// depend on the cores.
+const CHUNK: usize = 32 << 10;
 
 /// Checks each argument under its own name, before any work is queued.
 struct Check<'a>(&'a ComputeContext);
 
-impl Check<'_> {
-    fn buffer<T>(&self, name: &str, buffer: &impl AsBuffer<T>) -> Result<usize> {
-        let view = buffer.region().view_on(self.0, name)?;
+impl<'a> Check<'a> {
+    /// Gives the length too. All other buffers must be of this one's context.
+    fn first(name: &str, buffer: Region<'a>) -> Result<(Self, usize)> {
+        let check = Self(&buffer.buffer.context);
+        let len = check.buffer(name, buffer)?;
+        Ok((check, len))
+    }
+
+    fn buffer(&self, name: &str, buffer: Region<'_>) -> Result<usize> {
+        let view = buffer.view_on(self.0, name)?;
         let slice = Parameter { name: name.into(), size: view.element_size, is_written: false };
         check_slice(self.0.device(), &slice, view.len).map(|()| view.len)
     }
 
-    fn len<T>(&self, name: &str, buffer: &impl AsBuffer<T>, wanted: usize) -> Result<()> {
+    fn len(&self, name: &str, buffer: Region<'_>, wanted: usize) -> Result<()> {
         match self.buffer(name, buffer)? {
             len if len == wanted => Ok(()),
             len => Err(Error::InvalidArgument(format!(
@@ -58,22 +90,28 @@ impl Check<'_> {
     }
 }
 
-/// The kernels see every number as its bits.
-type Words<'a> = BufferSlice<'a, u32>;
-type WordsMut<'a> = BufferSliceMut<'a, u32>;
-
-/// Clears any fault in a result that `queue` replaces, as `map` does. If that fails, the old
-/// contents may remain, and so does their fault.
-fn replace(mut result: WordsMut<'_>, queue: impl FnOnce(WordsMut<'_>) -> Result<()>) -> Result<()> {
-    let before = result.region().buffer.history.clone();
-    result.region_mut().overwritten(&History::default());
-    queue(result.slice_mut(..)).inspect_err(|_| result.region_mut().buffer.history.join(&before))
+fn identity_bytes<T: Element>(identity: T) -> Result<Vec<u8>> {
+    if T::fits(identity) { Ok(encode_to_vec(identity)) } else { Err(misfit("`identity`")) }
 }
 
-fn words<T: Number>(buffer: &impl AsBuffer<T>) -> Words<'_> {
-    BufferSlice::of(buffer.region())
+/// A type that moves elements of this size, and that every device has.
+fn carrier(size: usize) -> Type {
+    let unit =
+        [Scalar::U32, Scalar::U16].into_iter().find(|it| size.is_multiple_of(it.size() as usize));
+    let unit = unit.unwrap_or(Scalar::U8);
+    match size as u32 / unit.size() {
+        1 => unit.into(),
+        len => Type::Array(Type::from(unit).into(), len),
+    }
 }
 
-fn words_mut<T: Number>(buffer: &mut impl AsBufferMut<T>) -> WordsMut<'_> {
-    WordsMut::of(buffer.region_mut())
+/// Whether elements of this size are for routines there. Those count elements by their bytes.
+fn takes_routines(context: &ComputeContext, element_size: usize) -> bool {
+    context.backend().prefers_routines() && element_size > 0
+}
+
+/// Runs `body` with the widest vectors that the processor has.
+#[inline(always)]
+fn vectorised<T>(body: impl FnOnce() -> T) -> T {
+    fearless_simd::dispatch!(fearless_simd::Level::new(), _ => body())
 }

@@ -1,21 +1,15 @@
-//! The element types of the algorithms.
+//! The element types that need no operator.
 
-use super::fold::Order;
-use crate::Plain;
+use super::order::Order;
+use crate::Summable;
 
-/// `u32`, `i32` or `f32`.
-pub trait Number: Plain + PartialOrd + Default + sealed::Ordered {}
+/// An integer or a float of 32 or 64 bits, but no `usize` or `isize`.
+pub trait Number: Summable + PartialOrd + Default + sealed::Ordered {}
 
 pub(super) mod sealed {
     pub trait Ordered {
         const __ORDER: super::Order;
     }
-}
-
-pub(super) fn bits<T: Number>(number: T) -> u32 {
-    let mut bytes = [0; 4];
-    T::encode(number, &mut bytes);
-    u32::from_le_bytes(bytes)
 }
 
 macro_rules! numbers {
@@ -28,4 +22,4 @@ macro_rules! numbers {
     )+};
 }
 
-numbers!(u32: UNSIGNED, i32: SIGNED, f32: FLOAT);
+numbers!(u32: UNSIGNED, i32: SIGNED, f32: FLOAT, u64: UNSIGNED, i64: SIGNED, f64: FLOAT);

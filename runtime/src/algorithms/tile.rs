@@ -1,25 +1,17 @@
-//! What a workgroup does with its tile of the input.
-//!
-//! Nothing here uses subgroups or waits for another workgroup, and 16 KiB of shared memory is
-//! enough, so it runs on any device.
+//! What a workgroup of a fixed size does with its tile of the input.
 
-use super::fold::Fold;
+use crate::kernel::stand_ins::{Value, combine};
+use crate::reduction::tiles::RUN;
 use crate::{Thread, gpu};
 
 #[gpu(crate = crate)]
 pub(super) const THREADS: usize = 256;
 #[gpu(crate = crate)]
-pub(super) const PER_THREAD: usize = 8;
-#[gpu(crate = crate)]
-pub(super) const TILE: usize = THREADS * PER_THREAD;
+pub(super) const TILE: usize = THREADS * RUN;
 
-/// A tile in shared memory, with room for [`spaced`] positions.
+/// A count for each thread, in rows of 16, and then the total of each row.
 #[gpu(crate = crate)]
-pub(super) type Staged = [u32; TILE + TILE / 32];
-
-/// A term for each thread, in rows of 16, and then the total of each row.
-#[gpu(crate = crate)]
-pub(super) type Terms = [[u32; 17]; 17];
+pub(super) type Counts = [[u32; 17]; 17];
 
 /// One workgroup for each tile, and at least one.
 pub(super) fn tile_count(len: usize) -> usize {
@@ -35,34 +27,46 @@ pub(super) fn spaced(position: usize) -> usize {
 /// The thread's position in a round, when neighbouring threads take neighbouring elements.
 #[gpu(crate = crate)]
 pub(super) fn striped(t: Thread, round: usize) -> usize {
-    round * THREADS + t.local_index()
+    round * t.group_size().x + t.local_index()
 }
 
 /// The thread's position in a round, when each thread takes a run of elements.
 #[gpu(crate = crate)]
 pub(super) fn blocked(t: Thread, round: usize) -> usize {
-    t.local_index() * PER_THREAD + round
+    t.local_index() * RUN + round
 }
 
-/// Combines the terms of the threads before this one, and those of all. `terms` is in use until
+/// Adds up the counts of the threads before this one, and those of all. `counts` is in use until
 /// the next barrier.
 #[gpu(crate = crate)]
-pub(super) fn scan_threads<F: Fold>(t: Thread, own: u32, terms: &mut Terms) -> (u32, u32) {
+pub(super) fn scan_threads(t: Thread, own: u32, counts: &mut Counts) -> (u32, u32) {
     let (row, column) = (t.local_index() / 16, t.local_index() % 16);
-    terms[row][column] = own;
+    counts[row][column] = own;
     t.barrier();
     if t.local_index() < 16 {
-        let mut running = F::IDENTITY;
-        for term in &mut terms[column][..16] {
-            (*term, running) = (running, F::combine(running, *term));
+        let mut running = 0;
+        for count in &mut counts[column][..16] {
+            (*count, running) = (running, running + *count);
         }
-        terms[16][column] = running;
+        counts[16][column] = running;
     }
     t.barrier();
-    let (mut before, mut all) = (F::IDENTITY, F::IDENTITY);
-    for (other, &total) in terms[16][..16].iter().enumerate() {
+    let (mut before, mut all) = (0, 0);
+    for (other, &total) in counts[16][..16].iter().enumerate() {
         before = if other == row { all } else { before };
-        all = F::combine(all, total);
+        all += total;
     }
-    (F::combine(before, terms[row][column]), all)
+    (before + counts[row][column], all)
+}
+
+/// Combines from one to [`RUN`] values in turn, which takes one copy of the operator.
+#[gpu(crate = crate)]
+pub(super) fn fold_run(count: usize, value: impl Fn(usize) -> Value) -> Value {
+    let mut total = value(0);
+    for index in 1..RUN {
+        if index < count {
+            total = combine(total, value(index));
+        }
+    }
+    total
 }

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::{any::Any, borrow::Cow};
 use twinkernel_ir::{Program, shader};
+use twinkernel_middle::analysis::steering_buffers;
 #[cfg(feature = "__native")]
 use twinkernel_middle::c;
 use twinkernel_middle::passes::{Pipeline, trap_nans, wrap_overflow};
@@ -30,6 +31,18 @@ impl CodeId {
 /// What rustc built of a kernel. As with a `Pipeline`, only the backend that runs it knows its type.
 type Native = &'static (dyn Any + Send + Sync);
 
+/// Where some code comes from, which says how the CPU runs it.
+pub(crate) enum CodeKind {
+    /// From the attribute, with Rust code.
+    Built(Native),
+    /// Map kernels in a row, which the CPU runs in turn.
+    Fused(Vec<&'static KernelCode>),
+    /// Made of the IR that the attribute embeds. The CPU interprets it.
+    Derived,
+    /// Compiled while the program runs, and interpreted too.
+    Text,
+}
+
 /// A handle to one kernel, however it was compiled.
 #[derive(Clone)]
 pub struct KernelCode(Arc<Artefacts>);
@@ -39,11 +52,12 @@ struct Artefacts {
     program: Program,
     interface: Interface,
     pace: Pace,
-    /// Only a kernel that rustc has compiled has this.
-    cpu: Option<Native>,
-    shader: Arc<GpuCode>,
+    kind: CodeKind,
     prints: bool,
+    shader: OnceLock<Result<Arc<GpuCode>>>,
+    steering: OnceLock<Result<Vec<u32>>>,
     wording: OnceLock<Arc<Wording>>,
+    optimised: OnceLock<Result<Program>>,
     interpreted: OnceLock<Result<Program>>,
     /// `None` if it has no operation that could make a NaN.
     with_nan_check: OnceLock<Result<Option<KernelCode>>>,
@@ -54,16 +68,20 @@ struct Artefacts {
 }
 
 impl KernelCode {
-    pub(super) fn new(program: Program, shader: GpuCode, cpu: Option<Native>) -> Self {
+    /// Without its portable `shader`, that is printed when a device asks for it.
+    pub(crate) fn new(program: Program, shader: Option<GpuCode>, kind: CodeKind) -> Self {
+        let steering = shader.as_ref().map(|shader| Ok(shader.interface.steering.clone()));
         Self(Arc::new(Artefacts {
             id: CodeId::next(),
             interface: Interface::of(&program),
             prints: program.formats.records.iter().any(|record| record.is_last),
             program,
             pace: Pace::new(),
-            cpu,
-            shader: Arc::new(shader),
+            kind,
+            shader: shader.map_or_else(OnceLock::new, |shader| Ok(Arc::new(shader)).into()),
+            steering: steering.map_or_else(OnceLock::new, OnceLock::from),
             wording: OnceLock::new(),
+            optimised: OnceLock::new(),
             interpreted: OnceLock::new(),
             with_nan_check: OnceLock::new(),
             #[cfg(feature = "gpu")]
@@ -71,12 +89,6 @@ impl KernelCode {
             #[cfg(feature = "__native")]
             c_sources: Default::default(),
         }))
-    }
-
-    /// A kernel from text, which rustc has not seen.
-    #[cfg(feature = "rust-source")]
-    pub(crate) fn loaded(program: Program, shader: GpuCode) -> Self {
-        Self::new(program, shader, None)
     }
 
     pub(crate) fn id(&self) -> CodeId {
@@ -104,72 +116,82 @@ impl KernelCode {
     pub(crate) fn with_nan_check(&self) -> Result<&Self> {
         let compile = || {
             let Some(program) = trapping_nans(self.program()) else { return Ok(None) };
-            let shader = self.shader_for(&program)?;
-            Ok(Some(Self::new(program, shader, None)))
+            let kind = if self.is_from_text() { CodeKind::Text } else { CodeKind::Derived };
+            Ok(Some(Self::new(program, None, kind)))
         };
         let checked = self.0.with_nan_check.get_or_init(|| with_compiler_stack(compile));
         Ok(checked.as_ref().map_err(Error::clone)?.as_ref().unwrap_or(self))
-    }
-
-    /// The portable shader of a variant of this kernel.
-    #[cfg(feature = "gpu")]
-    fn shader_for(&self, variant: &Program) -> Result<GpuCode> {
-        let optimised = Pipeline::new(variant.clone()).optimise().map_err(Error::internal)?;
-        let printed = wgsl::compile(&optimised, Dialect::embedded(variant));
-        let (wgsl, interface) = printed.map_err(|error| Error::Unsupported(error.to_string()))?;
-        Ok(GpuCode::new(wgsl.into(), interface))
-    }
-
-    /// No device in this build runs a shader, so only the interface counts.
-    #[cfg(not(feature = "gpu"))]
-    fn shader_for(&self, _: &Program) -> Result<GpuCode> {
-        Ok(GpuCode::new("".into(), self.0.shader.interface.clone()))
     }
 
     pub(crate) fn pace(&self) -> &Pace {
         &self.0.pace
     }
 
-    /// The Rust code, which a kernel from text lacks.
-    pub(crate) fn cpu(&self) -> Option<Native> {
-        self.0.cpu
+    pub(crate) fn kind(&self) -> &CodeKind {
+        &self.0.kind
     }
 
-    /// The shader that the attribute embeds. It was validated when it was made.
-    pub(crate) fn portable_shader(&self) -> &GpuCode {
-        &self.0.shader
+    /// All other code lasts as long as the process.
+    pub(crate) fn is_from_text(&self) -> bool {
+        matches!(self.0.kind, CodeKind::Text)
+    }
+
+    /// The shader that the attribute embeds, or would. It has been validated.
+    pub(crate) fn portable_shader(&self) -> Result<&Arc<GpuCode>> {
+        #[cfg(feature = "gpu")]
+        let print = || self.print(Dialect::embedded(self.program()));
+        #[cfg(not(feature = "gpu"))]
+        let print = || Err(Error::Unsupported("WGSL takes the feature `gpu`".into()));
+        self.0.shader.get_or_init(print).as_ref().map_err(Error::clone)
     }
 
     /// Whether the contents of a buffer can keep a loop going. `buffer` counts a map's items, then
     /// its output, then the slices.
     pub(crate) fn is_steered_by(&self, buffer: usize) -> bool {
-        self.0.shader.interface.steering.contains(&(buffer as u32))
+        let find = || self.make(|optimised| Ok(steering_buffers(optimised)));
+        self.0.steering.get_or_init(find).as_ref().is_ok_and(|all| all.contains(&(buffer as u32)))
+    }
+
+    /// The program after the passes for every target.
+    pub(crate) fn optimised(&self) -> Result<&Program> {
+        let optimise = || Pipeline::new(self.program().clone()).optimise().map_err(Error::internal);
+        let optimised = self.0.optimised.get_or_init(|| with_compiler_stack(optimise));
+        optimised.as_ref().map_err(Error::clone)
     }
 
     /// The optimised program with wrapping arithmetic, for the CPU to interpret.
     pub(crate) fn interpreted(&self) -> Result<&Program> {
-        let wrapping = |mut optimised| {
-            wrap_overflow(&mut optimised);
-            Ok(optimised)
+        let wrapping = |optimised: &Program| {
+            let mut wrapping = optimised.clone();
+            wrap_overflow(&mut wrapping);
+            Ok(wrapping)
         };
         self.0.interpreted.get_or_init(|| self.make(wrapping)).as_ref().map_err(Error::clone)
     }
 
     #[cfg(feature = "gpu")]
     pub(crate) fn shader(&self, dialect: Dialect) -> Result<Arc<GpuCode>> {
-        let dialect = dialect.for_program(self.program(), &self.0.shader.interface);
+        let portable = self.portable_shader()?;
+        let dialect = dialect.for_program(self.program(), &portable.interface);
         if dialect == Dialect::embedded(self.program()) {
-            return Ok(self.0.shader.clone());
+            return Ok(portable.clone());
         }
         let mut shaders = crate::lock(&self.0.other_shaders);
         if let Some(known) = shaders.get(&dialect) {
             return Ok(known.clone());
         }
-        let print = |optimised| wgsl::compile(&optimised, dialect).map_err(Error::internal);
-        let (wgsl, interface) = self.make(print)?;
-        let shader = Arc::new(GpuCode::new(wgsl.into(), interface));
+        let shader = self.print(dialect)?;
         shaders.insert(dialect, shader.clone());
         Ok(shader)
+    }
+
+    #[cfg(feature = "gpu")]
+    fn print(&self, dialect: Dialect) -> Result<Arc<GpuCode>> {
+        match self.make(|optimised| Ok(wgsl::compile(optimised, dialect)))? {
+            Ok((wgsl, interface)) => Ok(Arc::new(GpuCode::new(wgsl.into(), interface))),
+            Err(wgsl::Error::Internal(what)) => Err(Error::internal(what)),
+            Err(refusal) => Err(Error::Unsupported(refusal.to_string())),
+        }
     }
 
     #[cfg(feature = "__native")]
@@ -179,15 +201,15 @@ impl KernelCode {
             return Ok(known.clone());
         }
         let (text, interface) =
-            self.make(|optimised| c::compile(&optimised, dialect).map_err(Error::internal))?;
+            self.make(|optimised| c::compile(optimised, dialect).map_err(Error::internal))?;
         let source = Arc::new(CCode { id: CodeId::next(), text, interface });
         Ok(sources.entry(dialect).or_insert(source).clone())
     }
 
-    /// Optimises the program, and has `finish` make an artefact of it.
-    fn make<T: Send>(&self, finish: impl FnOnce(Program) -> Result<T> + Send) -> Result<T> {
-        let program = self.program().clone();
-        with_compiler_stack(|| finish(Pipeline::new(program).optimise().map_err(Error::internal)?))
+    /// Has `finish` make an artefact of the optimised program.
+    fn make<T: Send>(&self, finish: impl FnOnce(&Program) -> Result<T> + Send) -> Result<T> {
+        let optimised = self.optimised()?;
+        with_compiler_stack(|| finish(optimised))
     }
 }
 

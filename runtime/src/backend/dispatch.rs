@@ -2,7 +2,7 @@
 //!
 //! An allocation that a dispatch writes appears in it once. Others may appear several times.
 
-use super::{Console, View};
+use super::{Console, View, host::Executor};
 use crate::element::{Decoder, Encoder};
 use crate::{Error, Result, backend::code::KernelCode};
 use std::sync::Arc;
@@ -72,7 +72,6 @@ pub(crate) struct InPlaceMap<'a> {
 }
 
 /// Plain Rust over the bytes of some views, in the place of a kernel.
-#[cfg(feature = "algorithms")]
 pub(crate) struct Routine {
     pub name: &'static str,
     pub read: Vec<View>,
@@ -81,8 +80,7 @@ pub(crate) struct Routine {
     pub work: Box<RoutineWork>,
 }
 
-#[cfg(feature = "algorithms")]
-type RoutineWork = dyn FnOnce(&[&[u8]], &mut [&mut [u8]]) -> Result<()> + Send;
+type RoutineWork = dyn FnOnce(&dyn Executor, &[&[u8]], &mut [&mut [u8]]) -> Result<()> + Send;
 
 /// A launch of a shader that this crate did not generate.
 #[cfg(feature = "gpu")]

@@ -70,10 +70,6 @@ impl Backend for Metered {
         self.live()?.copy(from, to)
     }
 
-    fn copy_field(&self, from: &View, offset: usize, to: &View) -> Result<()> {
-        self.live()?.copy_field(from, offset, to)
-    }
-
     fn supports(&self, code: &KernelCode) -> Result<()> {
         self.inner.supports(code)
     }
@@ -120,12 +116,10 @@ impl Backend for Metered {
         self.meter.launching(name, map.items.len(), || self.live()?.map_in_place(map))
     }
 
-    #[cfg(feature = "algorithms")]
     fn prefers_routines(&self) -> bool {
         self.inner.prefers_routines()
     }
 
-    #[cfg(feature = "algorithms")]
     fn run_routine(&self, routine: super::Routine, slot: FaultSlot) -> Result<()> {
         let (name, items) = (routine.name, routine.written[0].len);
         self.meter.launching(name, items, || self.live()?.run_routine(routine, attributed(slot)))

@@ -46,11 +46,9 @@ pub(crate) mod reference;
 #[cfg(feature = "__scheduling")]
 mod scheduling;
 
-#[cfg(feature = "algorithms")]
-pub(crate) use dispatch::Routine;
 pub(crate) use dispatch::{
     Arguments, Cancellation, Grid, GridDispatch, InPlaceMap, MOST_MAP_ITEMS, MapDispatch, Pipeline,
-    Source, Workgroup,
+    Routine, Source, Workgroup,
 };
 #[cfg(feature = "__native")]
 pub(crate) use dispatch::{Given, NativeDispatch};
@@ -61,6 +59,7 @@ pub(crate) use messages::{Console, Log, Wording};
 pub(crate) use meter::{Counters, Meter, Totals};
 pub(crate) use metered::Metered;
 pub(crate) use outcome::{FaultSlot, Outcome, Unreported};
+pub(crate) use pace::Pace;
 pub(crate) use profile::Algorithm;
 
 use crate::{ComputeDevice, Error, Result, device::SharedStatus};
@@ -115,13 +114,6 @@ pub(crate) trait Backend: Send + Sync {
     /// The views have the same size and different allocations.
     fn copy(&self, from: &View, to: &View) -> Result<()>;
 
-    /// Copies the field at byte `offset` of each element of `from` to the elements of `to`, which
-    /// is as long and in another allocation. Both fit one transfer. It is never asked of a
-    /// backend that shares memory.
-    fn copy_field(&self, _from: &View, _offset: usize, _to: &View) -> Result<()> {
-        Err(lacking(self.device(), "copy fields"))
-    }
-
     /// `Unsupported`, with a reason in the user's terms, if this device can never run the kernel.
     /// It compiles nothing.
     fn supports(&self, code: &KernelCode) -> Result<()>;
@@ -165,13 +157,11 @@ pub(crate) trait Backend: Send + Sync {
     }
 
     /// Whether the algorithms should be routines here, and not kernels.
-    #[cfg(feature = "algorithms")]
     fn prefers_routines(&self) -> bool {
         false
     }
 
     /// Queues a routine, as [`map`](Self::map) does. Only if it prefers them.
-    #[cfg(feature = "algorithms")]
     fn run_routine(&self, _routine: Routine, _slot: FaultSlot) -> Result<()> {
         Err(lacking(self.device(), "run routines"))
     }

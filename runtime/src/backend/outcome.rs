@@ -126,7 +126,10 @@ impl FaultSlot {
     /// A fault is that of the lowest item or thread, counted from the start of the dispatch.
     pub fn resolve(self, result: Result<()>) {
         let error = self.inherited().or_else(|| {
-            let own = result.err()?.offset_by(self.first_index);
+            let mut own = result.err()?.offset_by(self.first_index);
+            if let (Error::Fault(fault), Some(algorithm)) = (&mut own, self.algorithm) {
+                fault.locate(algorithm.caller);
+            }
             if let Some(unreported) = &self.report_to {
                 lock(&unreported.0).get_or_insert_with(|| own.clone());
             }

@@ -3,6 +3,7 @@
 use crate::KernelProfile;
 use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::panic::Location;
 use std::time::Duration;
 
 /// The call of an algorithm that a dispatch is part of.
@@ -10,14 +11,23 @@ use std::time::Duration;
 pub(crate) struct Algorithm {
     name: &'static str,
     is_first_dispatch: bool,
+    /// Where the faults of the algorithm's own checks are reported.
+    pub caller: &'static Location<'static>,
 }
 
 thread_local!(static CURRENT: Cell<Option<Algorithm>> = const { Cell::new(None) });
 
 impl Algorithm {
     /// All that this thread queues is part of the algorithm, until the result is dropped.
+    #[track_caller]
     pub fn enter(name: &'static str) -> Scope {
-        Scope(CURRENT.replace(Some(Self { name, is_first_dispatch: true })))
+        let caller = Location::caller();
+        Scope(CURRENT.replace(Some(Self { name, is_first_dispatch: true, caller })))
+    }
+
+    /// What this thread queues is the user's own, until the result is dropped.
+    pub fn pause() -> Scope {
+        Scope(CURRENT.take())
     }
 
     pub fn is_entered() -> bool {

@@ -1,14 +1,15 @@
 //! Typed memory on a device.
 
 mod access;
+mod cast;
 mod download;
 mod history;
 mod raw;
-#[cfg(feature = "algorithms")]
 mod temporary;
 mod upload;
 
 pub use access::{AsBuffer, AsBufferMut};
+pub use cast::CastError;
 pub(crate) use download::Downloads;
 pub(crate) use history::History;
 pub(crate) use raw::{RawBuffer, Window, check_len};
@@ -91,13 +92,6 @@ impl<T: Element> Buffer<T> {
 impl<'a, T> BufferSlice<'a, T> {
     /// The region's elements have the size of a `T`.
     pub(crate) fn of(region: Region<'a>) -> Self {
-        Self { region, element: PhantomData }
-    }
-}
-
-impl<'a, T> BufferSliceMut<'a, T> {
-    /// The region's elements have the size of a `T`.
-    pub(crate) fn of(region: RegionMut<'a>) -> Self {
         Self { region, element: PhantomData }
     }
 }
@@ -190,7 +184,7 @@ macro_rules! writing_methods {
             pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> BufferSliceMut<'_, T> {
                 let mut region = self.region_mut();
                 region.window = region.window.slice(range.start_bound(), range.end_bound());
-                BufferSliceMut::of(region)
+                BufferSliceMut { region, element: PhantomData }
             }
         }
     )+};

@@ -5,7 +5,7 @@ use crate::backend::View;
 use crate::element::{Encoder, check_fits};
 use crate::task::{WaitMode, block};
 use crate::{ComputeContext, Error, Result};
-use std::ops::{Bound, Range};
+use std::ops::{Bound, Range, RangeBounds};
 
 /// A clone is the same memory, so only holders of a borrow or of the buffer itself make one.
 #[derive(Clone)]
@@ -115,6 +115,18 @@ pub struct Region<'a> {
 }
 
 impl Region<'_> {
+    pub(crate) fn len(&self) -> usize {
+        self.window.len()
+    }
+
+    pub(crate) fn element_size(&self) -> usize {
+        self.buffer.view.element_size
+    }
+
+    pub(crate) fn slice(self, elements: Range<usize>) -> Self {
+        Self { window: self.window.slice(elements.start_bound(), elements.end_bound()), ..self }
+    }
+
     pub(crate) fn view(&self) -> Result<View> {
         Ok(self.buffer.view.slice(self.window.range()?))
     }
@@ -146,6 +158,18 @@ impl RegionMut<'_> {
         RegionMut { buffer: self.buffer, window: self.window }
     }
 
+    pub(crate) fn slice(self, elements: Range<usize>) -> Self {
+        Self { window: self.as_region().slice(elements).window, ..self }
+    }
+
+    /// Clears any fault in contents that `queue` replaces, as `map` does. If that fails, the old
+    /// contents may remain, and so does their fault.
+    pub(crate) fn replace(mut self, queue: impl FnOnce(RegionMut<'_>) -> Result<()>) -> Result<()> {
+        let before = self.buffer.history.clone();
+        self.overwritten(&History::default());
+        queue(self.reborrow()).inspect_err(|_| self.buffer.history.join(&before))
+    }
+
     /// Notes that the region's old contents are gone, and where the new ones come from.
     pub(crate) fn overwritten(&mut self, history: &History) {
         if self.window.len() == self.buffer.view.len {
@@ -173,7 +197,7 @@ impl RegionMut<'_> {
         block(self.buffer.context.queue().pace(0, WaitMode::Blocking))
     }
 
-    pub(super) fn copy_from(mut self, other: Region<'_>) -> Result<()> {
+    pub(crate) fn copy_from(mut self, other: Region<'_>) -> Result<()> {
         let (from, to) = (other.view_on(&self.buffer.context, "other")?, self.as_region().view()?);
         check_len("the source", from.len, "the destination", to.len)?;
         if to.byte_len() > 0 {

@@ -1,36 +1,33 @@
 //! Buffers for the steps of one call, which cost no allocation after the first.
 
-use super::{Buffer, History, RawBuffer};
+use super::{History, RawBuffer};
 use crate::{ComputeContext, Result, context::Lease};
 use std::ops::{Deref, DerefMut};
 
 pub(crate) struct Temporary<'a> {
-    buffer: Buffer<u32>,
+    buffer: RawBuffer,
     _lease: Lease<'a>,
 }
 
 impl ComputeContext {
     /// Its contents are unspecified.
-    pub(crate) fn temporary(&self, len: usize) -> Result<Temporary<'_>> {
-        let lease = self.scratch(len, size_of::<u32>())?;
+    pub(crate) fn temporary(&self, len: usize, element_size: usize) -> Result<Temporary<'_>> {
+        let lease = self.scratch(len, element_size)?;
         let (context, view, history) = (self.clone(), lease.view.clone(), History::default());
-        Ok(Temporary {
-            buffer: Buffer::from_raw(RawBuffer { context, view, history }),
-            _lease: lease,
-        })
+        Ok(Temporary { buffer: RawBuffer { context, view, history }, _lease: lease })
     }
 }
 
 impl Deref for Temporary<'_> {
-    type Target = Buffer<u32>;
+    type Target = RawBuffer;
 
-    fn deref(&self) -> &Buffer<u32> {
+    fn deref(&self) -> &RawBuffer {
         &self.buffer
     }
 }
 
 impl DerefMut for Temporary<'_> {
-    fn deref_mut(&mut self) -> &mut Buffer<u32> {
+    fn deref_mut(&mut self) -> &mut RawBuffer {
         &mut self.buffer
     }
 }

@@ -67,6 +67,10 @@ impl Queue {
         }
     }
 
+    pub fn is_verifying(&self) -> bool {
+        self.sampler.is_some()
+    }
+
     /// Only the user's kernels are checked.
     fn sampler(&self) -> Option<&Sampler> {
         self.sampler.as_ref().filter(|_| !Algorithm::is_entered())

@@ -12,7 +12,7 @@ mod stream;
 pub use layout::Layout;
 pub use slice::blank_vec;
 pub(crate) use slice::encode_to_vec;
-pub(crate) use stream::{BytesMut, Counting, Projection};
+pub(crate) use stream::{Bytes, BytesMut, Counting, Projection};
 pub use stream::{Decoder, Decoders, Encoder, Encoders, decoder, encoder};
 pub(crate) use stream::{check_fits, decode_in_parallel, encode_in_parallel, misfit};
 use twinkernel_ir::Type;

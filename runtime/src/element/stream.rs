@@ -147,6 +147,31 @@ impl Encoder for Counting {
     }
 }
 
+/// Values that are in device layout.
+pub(crate) struct Bytes<'a> {
+    pub bytes: &'a [u8],
+    pub count: usize,
+    pub element_size: usize,
+}
+
+impl Encoder for Bytes<'_> {
+    fn count(&self) -> usize {
+        self.count
+    }
+
+    fn element_size(&self) -> usize {
+        self.element_size
+    }
+
+    fn direct(&self) -> Option<&[u8]> {
+        Some(self.bytes)
+    }
+
+    fn encode(&self, items: Range<usize>, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&self.bytes[scaled(items, self.element_size)]);
+    }
+}
+
 /// Room for values that stay in device layout.
 pub(crate) struct BytesMut<'a> {
     pub bytes: &'a mut [u8],

@@ -4,7 +4,7 @@ mod source;
 
 pub use source::SourceError;
 
-use std::{fmt, sync::Arc};
+use std::{fmt, panic::Location, sync::Arc};
 
 /// The result of everything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -133,6 +133,13 @@ impl Fault {
     pub(crate) fn with_details(mut self, details: Option<String>) -> Self {
         self.origin.details = details;
         self
+    }
+
+    /// Puts a fault that has no line of its own on the caller's.
+    pub(crate) fn locate(&mut self, caller: &Location<'_>) {
+        if self.origin.file.is_empty() {
+            (self.origin.file, self.origin.line) = (caller.file().to_owned(), caller.line());
+        }
     }
 
     /// What went wrong, without any values, as in "index out of bounds".

@@ -2,7 +2,7 @@
 
 use super::Kernel;
 use crate::Result;
-use crate::element::{Decoder, Encoders, Layout};
+use crate::element::{Decoder, Encoders};
 
 #[doc(hidden)]
 pub enum KernelForm<'a, In, Out> {
@@ -13,9 +13,6 @@ pub enum KernelForm<'a, In, Out> {
 
 pub struct MapForm<'a> {
     pub(crate) kernel: &'a Kernel<'a>,
-    /// The device layout of a whole input, and of its fields if it is a tuple.
-    pub(crate) input: Layout,
-    pub(crate) fields: &'static [Layout],
     /// Of an input and an output together.
     pub(crate) item_bytes: usize,
 }

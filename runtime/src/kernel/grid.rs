@@ -25,6 +25,13 @@ impl Argument<'_> {
             Self::Write(region) => region.as_region(),
         }
     }
+
+    pub(super) fn reborrow(&mut self) -> Argument<'_> {
+        match self {
+            Self::Read(region) => Argument::Read(*region),
+            Self::Write(region) => Argument::Write(region.reborrow()),
+        }
+    }
 }
 
 /// A grid kernel's generated input struct.
@@ -99,7 +106,18 @@ struct Launch<'a> {
     grid: Grid,
 }
 
-impl Launch<'_> {
+impl<'a> Launch<'a> {
+    async fn prepare(
+        context: &'a ComputeContext,
+        code: &'static KernelCode,
+        parameters: KernelLaunchParameters,
+        mode: WaitMode,
+    ) -> Result<Self> {
+        let grid = parameters.resolve(code.interface(), context.device())?;
+        let pipeline = context.compiled(code).pipeline(Some(grid.workgroup), mode).await?;
+        Ok(Self { context, code, pipeline, grid })
+    }
+
     fn dispatch(
         &self,
         uniforms: &[u8],
@@ -115,21 +133,43 @@ impl Launch<'_> {
     }
 }
 
+/// The index of a fault counts from `first_index`.
+pub(super) fn queue_launch(
+    context: &ComputeContext,
+    code: &'static KernelCode,
+    parameters: KernelLaunchParameters,
+    uniforms: &[u8],
+    buffers: &mut [Argument<'_>],
+    first_index: usize,
+) -> Result<()> {
+    let launch = block(Launch::prepare(context, code, parameters, WaitMode::Blocking))?;
+    let (mut views, mut history) = (Vec::new(), History::default());
+    let (slices, mut steering) = (&launch.code.interface().slices, History::default());
+    for (index, (buffer, parameter)) in buffers.iter().zip(slices).enumerate() {
+        let region = buffer.region();
+        views.push(region.view_on(context, &parameter.name)?);
+        check_slice(context.device(), parameter, region.window.len())?;
+        history.join(&region.buffer.history);
+        if launch.code.is_steered_by(index) {
+            steering.join(&region.buffer.history);
+        }
+    }
+    if launch.grid.threads() == 0 {
+        return Ok(());
+    }
+    let (slot, outcome) = FaultSlot::new(history.into_outcomes(), first_index);
+    let slot = slot.steered_by(steering.into_outcomes()).reporting_to(context.queue().unreported());
+    launch.dispatch(uniforms, &views, slot, &Cancellation::default())?;
+    for buffer in buffers {
+        if let Argument::Write(region) = buffer {
+            region.buffer.history = History::of(outcome.clone());
+        }
+    }
+    block(context.queue().pace(0, WaitMode::Blocking))
+}
+
 #[doc(hidden)]
 impl Kernel<'_> {
-    async fn prepare_launch<'a>(
-        &self,
-        context: &'a ComputeContext,
-        parameters: KernelLaunchParameters,
-        mode: WaitMode,
-    ) -> Result<Launch<'a>> {
-        let code = self.code()?;
-        let grid = parameters.resolve(code.interface(), context.device())?;
-        let pipeline = context.compiled(code).pipeline(Some(grid.workgroup), mode).await?;
-        self.mark_initialized();
-        Ok(Launch { context, code, pipeline, grid })
-    }
-
     /// Prepares a launch where `execute` runs.
     async fn prepare_on_target(
         &self,
@@ -138,7 +178,9 @@ impl Kernel<'_> {
     ) -> Result<Launch<'_>> {
         let grid = parameters.resolve(self.code()?.interface(), self.target().device())?;
         let context = self.compiled_target(Some(grid.workgroup), mode).await?;
-        self.prepare_launch(context, parameters, mode).await
+        let launch = Launch::prepare(context, self.code()?, parameters, mode).await?;
+        self.mark_initialized();
+        Ok(launch)
     }
 
     pub fn launch(
@@ -147,32 +189,9 @@ impl Kernel<'_> {
         uniforms: &Uniforms,
         buffers: &mut [Argument<'_>],
     ) -> Result<()> {
-        let (context, uniforms) = (&self.context, uniforms.bytes()?);
-        let launch = block(self.prepare_launch(context, parameters, WaitMode::Blocking))?;
-        let (mut views, mut history) = (Vec::new(), History::default());
-        let (slices, mut steering) = (&launch.code.interface().slices, History::default());
-        for (index, (buffer, parameter)) in buffers.iter().zip(slices).enumerate() {
-            let region = buffer.region();
-            views.push(region.view_on(context, &parameter.name)?);
-            check_slice(context.device(), parameter, region.window.len())?;
-            history.join(&region.buffer.history);
-            if launch.code.is_steered_by(index) {
-                steering.join(&region.buffer.history);
-            }
-        }
-        if launch.grid.threads() == 0 {
-            return Ok(());
-        }
-        let (slot, outcome) = FaultSlot::new(history.into_outcomes(), 0);
-        let slot =
-            slot.steered_by(steering.into_outcomes()).reporting_to(context.queue().unreported());
-        launch.dispatch(uniforms, &views, slot, &Cancellation::default())?;
-        for buffer in buffers {
-            if let Argument::Write(region) = buffer {
-                region.buffer.history = History::of(outcome.clone());
-            }
-        }
-        block(context.queue().pace(0, WaitMode::Blocking))
+        queue_launch(&self.context, self.code()?, parameters, uniforms.bytes()?, buffers, 0)?;
+        self.mark_initialized();
+        Ok(())
     }
 
     /// Compiles for a flat grid, unless the kernel fixes its local size.

@@ -1,7 +1,7 @@
 //! A kernel value with its types erased, which is all that a generated type holds.
 
 use super::{KernelId, Table, Uniforms};
-use crate::backend::{Algorithm, Workgroup, code::KernelCode};
+use crate::backend::{Algorithm, Workgroup, code::KernelCode, cpu::operator::OperatorCode};
 use crate::{ComputeContext, Element, Error, KernelSource, Result};
 use crate::{DeviceStatus, launch::check_slice, task::WaitMode};
 use std::sync::OnceLock;
@@ -24,6 +24,9 @@ pub trait KernelInstance {
 
     #[doc(hidden)]
     fn code() -> Option<&'static KernelCode>;
+
+    #[doc(hidden)]
+    fn operator() -> OperatorCode;
 }
 
 /// Gives a kernel type no code until an inherent function of this name does. So the type compiles
@@ -32,6 +35,10 @@ pub trait KernelInstance {
 pub trait Uncompiled {
     fn __twinkernel_code() -> Option<&'static KernelCode> {
         None
+    }
+
+    fn __twinkernel_operator() -> OperatorCode {
+        OperatorCode::default()
     }
 }
 
@@ -52,7 +59,7 @@ pub struct Kernel<'t> {
     pub(crate) context: ComputeContext,
     pub(super) id: KernelId,
     pub(super) name: &'static str,
-    code: Option<&'static KernelCode>,
+    code: Result<&'static KernelCode>,
     pub(crate) uniforms: Uniforms,
     pub(crate) tables: Vec<Table<'t>>,
     fallback_reason: OnceLock<Option<String>>,
@@ -68,21 +75,16 @@ impl<'t> Kernel<'t> {
         uniforms: Uniforms,
         tables: Vec<Table<'t>>,
     ) -> Self {
-        Self::from_parts(
-            context,
-            KernelId::from_static(K::ID),
-            K::NAME,
-            K::code(),
-            uniforms,
-            tables,
-        )
+        let missing = || Error::Unsupported(format!("`{}` was not compiled", K::NAME));
+        let (id, code) = (KernelId::from_static(K::ID), K::code().ok_or_else(missing));
+        Self::from_parts(context, id, K::NAME, code, uniforms, tables)
     }
 
-    fn from_parts(
+    pub(super) fn from_parts(
         context: &ComputeContext,
         id: KernelId,
         name: &'static str,
-        code: Option<&'static KernelCode>,
+        code: Result<&'static KernelCode>,
         uniforms: Uniforms,
         tables: Vec<Table<'t>>,
     ) -> Self {
@@ -124,9 +126,10 @@ impl<'t> Kernel<'t> {
 
     /// The CPU is faster than a device that computes `f64` in software.
     fn software_doubles(&self) -> Option<String> {
-        let (device, needs) = (self.context.device(), self.code?.portable_shader().interface.needs);
-        let has = device.features();
-        (needs.float64 && !(has.float64 && has.int64)).then(|| {
+        let (device, code) = (self.context.device(), self.code.as_ref().ok()?);
+        let has_doubles = device.features().float64 && device.features().int64;
+        let needs_them = || code.portable_shader().is_ok_and(|it| it.interface.needs.float64);
+        (!has_doubles && needs_them()).then(|| {
             format!("`{}` uses `f64`, which {device} computes only in software", self.name)
         })
     }
@@ -157,19 +160,26 @@ impl<'t> Kernel<'t> {
     }
 
     pub(crate) fn code(&self) -> Result<&'static KernelCode> {
-        let missing = || Error::Unsupported(format!("`{}` was not compiled", self.name));
-        let code = self.code.ok_or_else(missing)?;
-        // The algorithms compute on padding, which may make a NaN that no result has.
-        let is_checked = self.context.options().nan_check() && !Algorithm::is_entered();
-        if is_checked { code.with_nan_check() } else { Ok(code) }
+        // The algorithms' own kernels are not the user's to check.
+        if Algorithm::is_entered() { self.unchecked_code() } else { self.users_code() }
+    }
+
+    /// With the NaN check, if the context has that.
+    pub(crate) fn users_code(&self) -> Result<&'static KernelCode> {
+        let code = self.unchecked_code()?;
+        if self.context.options().nan_check() { code.with_nan_check() } else { Ok(code) }
+    }
+
+    pub(super) fn unchecked_code(&self) -> Result<&'static KernelCode> {
+        self.code.clone()
     }
 
     pub(crate) fn prints(&self) -> bool {
-        self.code.is_some_and(KernelCode::prints)
+        self.code.as_ref().is_ok_and(|code| code.prints())
     }
 
     /// What would fail on `context` whatever the inputs.
-    pub(super) fn check_support(&self, context: &ComputeContext) -> Result<()> {
+    pub(crate) fn check_support(&self, context: &ComputeContext) -> Result<()> {
         let code = self.code()?;
         context.compiled(code).support()?;
         crate::launch::check_fixed_needs(code.interface(), context.device())?;
@@ -198,7 +208,7 @@ impl Clone for Kernel<'_> {
         let (uniforms, tables) = (self.uniforms.clone(), self.tables.clone());
         let initialized = self.is_initialized().into();
         let Self { context, id, name, code, .. } = self;
-        let new = Self::from_parts(context, id.clone(), name, *code, uniforms, tables);
+        let new = Self::from_parts(context, id.clone(), name, code.clone(), uniforms, tables);
         Self { initialized, refusal: self.refusal.clone(), ..new }
     }
 }

@@ -1,9 +1,10 @@
 //! Kernel values: the trait that users see, and what generated types are made of.
 //!
 //! There are hundreds of kernels in some programs, so a generated type only forwards to
-//! [`MapKernel`] or [`GridKernel`], and those only erase types for code that is compiled once.
+//! [`TypedMap`] or [`GridKernel`], and those only erase types for code that is compiled once.
 
 mod api;
+mod composed;
 mod form;
 mod grid;
 mod instance;
@@ -14,10 +15,13 @@ mod uniforms;
 mod verify;
 
 pub use api::GpuKernel;
+pub use composed::{Fused, fuse};
+pub(crate) use composed::{Input, Part, Recipe, Template, code_for, stand_ins};
 pub use form::{KernelForm, MapForm, MapTypes};
 pub use grid::{Argument, GridInput, GridKernel};
 pub use instance::{Kernel, KernelInstance, Uncompiled, program, source};
-pub use map::{InPlace, Items, MapKernel, MapSource, MapSources, NoOutput, Summable};
+pub use map::{InPlace, Items, MapKernel, MapSource, MapSources, NoOutput, Summable, TypedMap};
+pub(crate) use map::{RawSource, check_lengths};
 pub use reports::{KernelId, KernelMemoryRequirements, KernelValidationResult};
 pub use table::{IntoTable, Table};
 pub use uniforms::Uniforms;

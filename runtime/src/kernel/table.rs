@@ -76,6 +76,11 @@ impl Table<'_> {
         Self::new(Contents::Device { buffer: buffer.clone(), window, _owner: owner })
     }
 
+    /// The same table. What it borrows must outlive the result.
+    pub(super) fn relent<'other>(&self) -> Table<'other> {
+        Table { shared: Arc::clone(&self.shared), borrow: PhantomData }
+    }
+
     pub(crate) fn len(&self) -> usize {
         match &self.shared.contents {
             Contents::Host(values) => values.encoder().count(),

@@ -2,6 +2,8 @@
 
 use crate::Result;
 use crate::element::{Element, encode_at, misfit};
+use twinkernel_ir::Type;
+use twinkernel_middle::compose::UNIFORM_ALIGN;
 
 /// Uniforms laid out as one struct.
 #[derive(Clone, Default)]
@@ -26,6 +28,33 @@ impl Uniforms {
         let index = self.reserve(name, T::LAYOUT.size, T::LAYOUT.align);
         self.set(index, value);
         self
+    }
+
+    /// Adds a template's uniform of this type.
+    #[must_use]
+    pub(crate) fn with_value(mut self, ty: &Type, bytes: &[u8]) -> Self {
+        let index = self.reserve("a value", ty.size() as usize, ty.align() as usize);
+        self.bytes[self.slots[index].offset..][..bytes.len()].copy_from_slice(bytes);
+        self
+    }
+
+    /// Adds whether a template has an initial value, and then that.
+    #[must_use]
+    pub(crate) fn with_initial(self, ty: &Type, initial: Option<&[u8]>) -> Self {
+        self.with("has_initial", initial.is_some()).with_value(ty, initial.unwrap_or_default())
+    }
+
+    /// Adds those of the next part of a composed kernel.
+    pub(super) fn append(&mut self, part: &Self) {
+        let moved = |slot: &Slot| Slot { offset: slot.offset + self.bytes.len(), ..*slot };
+        self.slots.extend(part.slots.iter().map(moved));
+        self.append_bytes(&part.bytes);
+    }
+
+    pub(super) fn append_bytes(&mut self, part: &[u8]) {
+        self.bytes.extend(part);
+        self.end = self.bytes.len().next_multiple_of(UNIFORM_ALIGN);
+        self.bytes.resize(self.end, 0);
     }
 
     fn reserve(&mut self, name: &'static str, size: usize, align: usize) -> usize {

@@ -84,7 +84,7 @@ impl KernelSource {
     }
 
     pub(crate) fn of_kernel(name: &str, code: Option<&'static KernelCode>) -> Self {
-        let wgsl = code.map_or("", |code| &code.portable_shader().wgsl);
+        let wgsl = code.and_then(|code| code.portable_shader().ok()).map_or("", |it| &it.wgsl);
         let source = Self::new(name, wgsl, KernelLanguage::Wgsl).with_entry_point("main");
         Self { kernel: Provenance(code), ..source }
     }

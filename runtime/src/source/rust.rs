@@ -1,7 +1,7 @@
 //! A kernel from Rust text.
 
 use super::{Arguments, assemble::Assembled, binding::Bound};
-use crate::backend::code::{GpuCode, KernelCode};
+use crate::backend::code::{CodeKind, GpuCode, KernelCode};
 use crate::backend::{self, Cancellation, FaultSlot, GridDispatch, MapDispatch, Pipeline, Source};
 use crate::context::{Compiled, Loaded, LoadedCode};
 use crate::signature::{Access, Kind, Origin, Parameter, Shape, Signature};
@@ -41,7 +41,7 @@ pub(super) fn load(context: &ComputeContext, text: &Assembled) -> Result<Loaded>
             text.error([(None, format!("`{OUTPUT}` names the output: rename the parameter"))])
         );
     }
-    let code = KernelCode::loaded(program, GpuCode::new(wgsl.into(), interface));
+    let code = KernelCode::new(program, Some(GpuCode::new(wgsl.into(), interface)), CodeKind::Text);
     let code = if context.options().nan_check() { code.with_nan_check()?.clone() } else { code };
     let compiled = Compiled::new(context.queue().backend(), code.clone());
     RustKernel { context, signature: &signature, code: &code, compiled: &compiled }

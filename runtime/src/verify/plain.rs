@@ -2,7 +2,7 @@
 
 use super::values::Values;
 use crate::element::{Element, decode_at};
-use crate::{AtomicF32, Thread, backend::Cancellation};
+use crate::{AtomicF32, AtomicF64, Thread, backend::Cancellation};
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64};
@@ -152,4 +152,4 @@ macro_rules! host_atomics {
     )+};
 }
 
-host_atomics!(AtomicU32: u32, AtomicI32: i32, AtomicU64: u64, AtomicI64: i64, AtomicF32: f32);
+host_atomics!(AtomicU32: u32, AtomicI32: i32, AtomicU64: u64, AtomicI64: i64, AtomicF32: f32, AtomicF64: f64);

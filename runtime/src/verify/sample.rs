@@ -114,12 +114,9 @@ impl Sampler {
             slices,
             sample: Some(sample.map(|group| group as u32).collect()),
             tolerance: Tolerance::default(),
-            cancellation: Cancellation::default(),
+            cancellation: Cancellation::after(PATIENCE),
         };
-        self.report(backend, arguments.code, 1, |report| {
-            launch::Case { cancellation: Cancellation::after(PATIENCE), ..case }
-                .compare_sample(actual, report)
-        })
+        self.report(backend, arguments.code, 1, |report| case.compare_sample(actual, report))
     }
 
     /// Waits for the dispatch's inputs, which mean nothing if they come from a fault.
@@ -129,7 +126,7 @@ impl Sampler {
         code: &KernelCode,
         slot: &FaultSlot,
     ) -> Result<bool> {
-        backend.wait(backend.flush()?)?;
+        finish(backend)?;
         Ok(!slot.has_failed_cause() && !lock(&self.reported).contains(&code.id()))
     }
 
@@ -163,8 +160,12 @@ fn stretches(all: Range<usize>, len: usize) -> Vec<Range<usize>> {
     (0..STRETCHES - 1).map(start).chain([all.end - len]).map(|start| start..start + len).collect()
 }
 
+fn finish(backend: &dyn Backend) -> Result<()> {
+    backend.wait(backend.flush()?)
+}
+
 fn has_succeeded(backend: &dyn Backend, outcome: &Outcome) -> Result<bool> {
-    backend.wait(backend.flush()?)?;
+    finish(backend)?;
     Ok(matches!(outcome.get(), Some(Ok(()))))
 }
 
@@ -202,7 +203,7 @@ fn fetch(backend: &dyn Backend, view: &View, parts: &[Range<usize>]) -> Result<V
         for start in part.clone().step_by(step.max(1)) {
             let download = backend
                 .download(&view.slice(start..part.end.min(start.saturating_add(step.max(1)))))?;
-            backend.wait(backend.flush()?)?;
+            finish(backend)?;
             download.read(&mut |bytes| {
                 let (own, later) = std::mem::take(&mut rest).split_at_mut(bytes.len());
                 own.copy_from_slice(bytes);

@@ -8,8 +8,10 @@ const OPERATORS: &[&str] = &[
     "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=",
 ];
 
-const KEYWORDS: &[&str] =
-    &["as", "else", "for", "if", "in", "let", "match", "move", "mut", "ref", "return", "while"];
+const KEYWORDS: &[&str] = &[
+    "as", "break", "continue", "else", "for", "if", "in", "let", "match", "move", "mut", "ref",
+    "return", "while",
+];
 
 pub(super) fn spell(tokens: TokenStream) -> String {
     let mut speller = Speller::default();
@@ -124,6 +126,7 @@ mod tests {
             "items.iter().all(|item| *item as i32 != -1)",
             "text.parse::<u8>().is_ok()",
             "a | b == Point { x: 1, y }.sum()?",
+            "'found: { break 'found -1 }",
             "matches!(kind, Some(_))",
             "t.0 < &mut rows[..2][0]",
         ] {

@@ -5,10 +5,10 @@ mod optics;
 use glam::{UVec2, Vec2, Vec3, vec3};
 use optics::{Material, Ray, Sphere};
 use std::{process::ExitCode, time::Instant};
-use twinkernel::prelude::*;
-use twinkernel_examples::{Result, progress, random::Random};
+use twinkernel::{prelude::*, random::Rng};
+use twinkernel_examples::{Result, progress};
 
-fn radiance(mut ray: Ray, scene: &[Sphere], random: &mut Random) -> Vec3 {
+fn radiance(mut ray: Ray, scene: &[Sphere], random: &mut Rng) -> Vec3 {
     let mut share = Vec3::ONE;
     for _ in 0..10 {
         let hits = scene.iter().filter_map(|sphere| Some((sphere.distance(ray)?, sphere)));
@@ -36,9 +36,9 @@ fn trace(
     #[uniform] size: UVec2,
     scene: &[Sphere],
 ) -> Vec3 {
-    let mut random = Random::new(sample.wrapping_mul(size.element_product()).wrapping_add(pixel));
+    let mut random = Rng::new(sample.into(), pixel.into());
     let corner = UVec2::new(pixel % size.x, pixel / size.x).as_vec2() - size.as_vec2() / 2.0;
-    let at = (corner + Vec2::new(random.uniform(), random.uniform())) / size.x as f32;
+    let at = (corner + Vec2::new(random.uniform_f32(), random.uniform_f32())) / size.x as f32;
     let direction = vec3(at.x, -at.y - 0.14, -1.15).normalize();
     sum + radiance(Ray { origin: vec3(0.0, 2.0, 9.0), direction }, scene, &mut random)
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use twinkernel::gpu;
-use twinkernel_examples::random::Random;
+use twinkernel::random::Rng;
 
 #[derive(Clone, Copy)]
 pub struct Ray {
@@ -40,8 +40,8 @@ impl Sphere {
 
 impl Material {
     /// Where light goes on to, and the share of each colour that does.
-    pub fn scatter(self, incoming: Vec3, outward: Vec3, random: &mut Random) -> (Vec3, Vec3) {
-        let (height, angle) = (2.0 * random.uniform() - 1.0, random.uniform());
+    pub fn scatter(self, incoming: Vec3, outward: Vec3, random: &mut Rng) -> (Vec3, Vec3) {
+        let (height, angle) = (2.0 * random.uniform_f32() - 1.0, random.uniform_f32());
         let around = glam::Vec2::from_angle(std::f32::consts::TAU * angle);
         let anywhere = (around * (1.0 - height * height).sqrt()).extend(height);
         match self {
@@ -56,7 +56,7 @@ impl Material {
                 let head_on = ((1.0 - index) / (1.0 + index)).powi(2);
                 let mirrored = head_on + (1.0 - head_on) * (1.0 + incoming.dot(normal)).powi(5);
                 let bent = incoming.refract(normal, ratio);
-                let reflects = bent == Vec3::ZERO || random.uniform() < mirrored;
+                let reflects = bent == Vec3::ZERO || random.uniform_f32() < mirrored;
                 (if reflects { incoming.reflect(normal) } else { bent }, Vec3::ONE)
             }
         }

@@ -1,4 +1,4 @@
-//! Atomic operations. An `f32` is kept as its bits, and changed by compare-exchange.
+//! Atomic operations. A float is kept as its bits, and changed by compare-exchange.
 
 use super::{Builder, Value};
 use naga::{AtomicFunction, BinaryOperator as Op, Expression, PredeclaredType, Statement};
@@ -10,6 +10,15 @@ pub struct Update<'a> {
     pub scalar: Scalar,
     pub operands: &'a [Value],
     pub wants_result: bool,
+}
+
+/// The integer that holds an atomic number.
+pub fn held_as(scalar: Scalar) -> Scalar {
+    match scalar {
+        Scalar::F32 => Scalar::U32,
+        Scalar::F64 => Scalar::U64,
+        integer => integer,
+    }
 }
 
 impl Builder<'_, '_> {
@@ -25,7 +34,7 @@ impl Builder<'_, '_> {
 
     pub fn atomic(&mut self, pointer: Value, update: &Update) -> Option<Value> {
         let Update { op, scalar, operands, wants_result } = *update;
-        let held = if scalar.is_float() { Scalar::U32 } else { scalar };
+        let held = held_as(scalar);
         let bits: Vec<_> = operands.iter().map(|v| self.reinterpret(*v, scalar, held)).collect();
         let function = match op {
             AtomicOp::Add(_) => AtomicFunction::Add,
@@ -45,7 +54,7 @@ impl Builder<'_, '_> {
             }
             AtomicOp::CompareExchange { .. } => self.exchange(pointer, held, bits[0], bits[1]),
             _ if scalar.is_float() && !matches!(op, AtomicOp::Swap(_)) => {
-                self.update_float(pointer, op, operands[0])
+                self.update_float(pointer, op, scalar, operands[0])
             }
             _ => {
                 let ty = self.shader.ty(&held.into());
@@ -72,22 +81,28 @@ impl Builder<'_, '_> {
         self.load(seen)
     }
 
-    fn update_float(&mut self, pointer: Value, op: AtomicOp, operand: Value) -> Value {
-        let float = Scalar::F32;
-        let seen = self.local("seen", &Scalar::U32.into());
+    fn update_float(
+        &mut self,
+        pointer: Value,
+        op: AtomicOp,
+        float: Scalar,
+        operand: Value,
+    ) -> Value {
+        let held = held_as(float);
+        let seen = self.local("seen", &held.into());
         let first = self.load(pointer);
         self.store(seen, first);
         let outer = self.open_loop();
         let expected = self.load(seen);
-        let current = self.bitcast(expected, float);
+        let current = self.reinterpret(expected, held, float);
         let new = match op {
             AtomicOp::Min(_) => self.intrinsic(Intrinsic::Min, float, &[current, operand]),
             AtomicOp::Max(_) => self.intrinsic(Intrinsic::Max, float, &[current, operand]),
             AtomicOp::Subtract(_) => self.binary_op(BinaryOp::Subtract, float, current, operand),
             _ => self.binary_op(BinaryOp::Add, float, current, operand),
         };
-        let new = self.bitcast(new, Scalar::U32);
-        let [old, succeeded] = self.try_exchange(pointer, Scalar::U32, expected, new);
+        let new = self.reinterpret(new, float, held);
+        let [old, succeeded] = self.try_exchange(pointer, held, expected, new);
         self.store(seen, old);
         self.break_if(succeeded);
         self.close_loop(outer, |_| None);

@@ -1,5 +1,6 @@
 //! Buffers and workgroup memory, and the places inside any variable.
 
+use super::atomics::held_as;
 use super::declarations::{Declared, Packing};
 use super::expressions::Invariant;
 use super::types::{fixed_size, is_native};
@@ -67,8 +68,7 @@ impl<'p> Shader<'p> {
         let details = memory.map(|id| &self.program.memories[id.index()]);
         let (packing, slot) = match element.as_scalar() {
             Some(scalar) if details.is_some_and(|memory| memory.atomic) => {
-                let held = if scalar.is_float() { Scalar::U32 } else { scalar };
-                (Packing::Native, self.atomic_type(held))
+                (Packing::Native, self.atomic_type(held_as(scalar)))
             }
             _ if is_native(element) => (Packing::Native, self.ty(element)),
             _ if self.shares_words(array) => (Packing::AtomicWords, self.atomic_type(Scalar::U32)),
@@ -218,9 +218,9 @@ impl Builder<'_, '_> {
     /// Reads workgroup memory between two barriers, so that WGSL knows that all threads agree.
     pub fn read_uniformly(&mut self, location: Location, ty: &Type, is_atomic: bool) -> Value {
         match (location, ty.as_scalar()) {
-            (Location::Pointer(pointer), Some(Scalar::F32)) if is_atomic => {
-                let bits = self.uniform_load(pointer, &Scalar::U32.into());
-                self.bitcast(bits, Scalar::F32)
+            (Location::Pointer(pointer), Some(number)) if is_atomic => {
+                let bits = self.uniform_load(pointer, &held_as(number).into());
+                self.reinterpret(bits, held_as(number), number)
             }
             (Location::Pointer(pointer), _) => self.uniform_load(pointer, ty),
             (Location::Packed(Words::Plain(words) | Words::Atomic(words), at), _) => {
@@ -259,9 +259,12 @@ impl Builder<'_, '_> {
         let is_atomic =
             matches!(array, Array::Memory(id) if self.shader.program.memories[id.index()].atomic);
         self.step_through([thread, slots, threads], |b, slot| {
-            let (element, word) = (b.shader.element_type(array), &Scalar::U32.into());
-            let holds_bits = is_atomic && *element == Scalar::F32.into();
-            let ty = if packing == Packing::Native && !holds_bits { element } else { word };
+            let element = b.shader.element_type(array);
+            let ty = &match element.as_scalar() {
+                Some(number) if is_atomic => held_as(number).into(),
+                _ if packing == Packing::Native => element.clone(),
+                _ => Scalar::U32.into(),
+            };
             let whole = b.whole(array);
             let pointer = b.element(whole, slot);
             b.copy(None, Location::Pointer(pointer), ty);

@@ -10,20 +10,18 @@ pub enum CpuCode {
     Grid { routines: Routines<Workgroups>, properties: GridProperties },
 }
 
-/// Makes a `CpuCode` of the block that the generator wrote.
-///
-/// The block goes in a module of its own, which sees none of the user's names. Otherwise a constant
-/// called `mask` would turn `let mask` into a pattern, and a trait could take over a method.
+/// Puts the items that the generator wrote in a module of their own, which sees none of the user's
+/// names. Otherwise a constant called `mask` would turn `let mask` into a pattern, and a trait could
+/// take over a method.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __cpu_code {
-    ($body:tt) => {{
+macro_rules! __cpu_module {
+    ($name:ident { $($items:tt)* }) => {
         #[allow(unused, nonstandard_style, arithmetic_overflow, unconditional_panic)]
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
-        mod __twinkernel_cpu {
+        mod $name {
             use $crate::__private::cpu::*;
-            pub(super) const fn code() -> CpuCode $body
+            $($items)*
         }
-        __twinkernel_cpu::code()
-    }};
+    };
 }

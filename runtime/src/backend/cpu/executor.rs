@@ -5,8 +5,8 @@ use super::failure::{ABANDONED, Failure};
 use super::lanes::LANES;
 use super::routine::{Routine, Routines, instruction_set};
 use super::stack::with_stack;
-use super::{grid, map};
-use crate::backend::code::KernelCode;
+use super::{grid, map, stages};
+use crate::backend::code::{CodeKind, KernelCode};
 use crate::backend::host::{Executor, GridJob, MapJob};
 use crate::backend::reference;
 use crate::{ComputeDevice, Error, Result};
@@ -45,7 +45,8 @@ struct CpuExecutor {
 
 impl CpuExecutor {
     fn compiled(&self, code: &KernelCode) -> Option<&'static CpuCode> {
-        code.cpu()?.downcast_ref().filter(|_| self.mode != CpuMode::Interpreted)
+        let CodeKind::Built(built) = *code.kind() else { return None };
+        built.downcast_ref().filter(|_| self.mode != CpuMode::Interpreted)
     }
 
     fn scalar<'a, W>(&self, routines: &'a Routines<W>) -> &'a Routine<W> {
@@ -74,13 +75,18 @@ impl Executor for CpuExecutor {
         &self.device
     }
 
-    #[cfg(feature = "algorithms")]
-    fn prefers_libraries(&self) -> bool {
-        self.mode == CpuMode::Auto && cfg!(target_endian = "little")
+    fn prefers_routines(&self) -> bool {
+        self.mode != CpuMode::Interpreted && cfg!(target_endian = "little")
     }
 
     fn map(&self, job: MapJob<'_>) -> Result<()> {
         let code = job.code;
+        // Each stage would number its lines in its own way.
+        if let CodeKind::Fused(stages) = code.kind()
+            && !(code.prints() || self.mode == CpuMode::Interpreted)
+        {
+            return stages::run(self, stages, job);
+        }
         let Some(CpuCode::Map(routines)) = self.compiled(code) else {
             return reference::map(code.interpreted()?, job);
         };
@@ -105,7 +111,7 @@ impl Executor for CpuExecutor {
     }
 }
 
-fn outcome(code: &KernelCode, failure: Option<Failure>) -> Result<()> {
+pub(super) fn outcome(code: &KernelCode, failure: Option<Failure>) -> Result<()> {
     let Some(Failure { index, site, notes }) = failure else { return Ok(()) };
     if site == ABANDONED {
         return Err(Error::Cancelled);

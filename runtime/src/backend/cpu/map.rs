@@ -27,6 +27,13 @@ impl Items {
     }
 }
 
+pub(super) fn table_region<'a>(table: &'a HostMemory<'_>) -> Region<'a> {
+    match table {
+        HostMemory::Table { bytes, len } => Region::table(bytes, *len),
+        HostMemory::Writable { bytes, len } => Region::table(bytes, *len),
+    }
+}
+
 pub(super) fn run(
     job: MapJob<'_>,
     scalar: &Routine<Items>,
@@ -34,10 +41,7 @@ pub(super) fn run(
 ) -> Option<Failure> {
     let len = u32::try_from(job.len).expect("a piece of a map is small");
     let output = Region::private(Cell::from_mut(job.output).as_slice_of_cells(), len);
-    let tables = job.tables.iter().map(|table| match table {
-        HostMemory::Table { bytes, len } => Region::table(bytes, *len),
-        HostMemory::Writable { bytes, len } => Region::table(bytes, *len),
-    });
+    let tables = job.tables.iter().map(table_region);
     let columns = job.columns.iter().map(|column| match column {
         Column::Bytes(bytes) => Region::table(bytes, len),
         Column::InPlace => output,

@@ -131,7 +131,23 @@ impl<'a, const SIZE: usize> Memory<'a, Table, SIZE> {
     /// One element.
     #[inline]
     pub fn constant(bytes: &'a [u8; SIZE]) -> Self {
+        Self::reading(bytes)
+    }
+
+    /// One element.
+    #[inline]
+    pub fn reading(bytes: &'a [u8]) -> Self {
+        require(bytes.len() == SIZE);
         Self { start: bytes.as_ptr().cast_mut(), len: 1, is_contended: false, borrow: PhantomData }
+    }
+}
+
+impl<'a, const SIZE: usize> Memory<'a, Private, SIZE> {
+    /// One element.
+    #[inline]
+    pub fn writing(bytes: &'a mut [u8]) -> Self {
+        require(bytes.len() == SIZE);
+        Self { start: bytes.as_mut_ptr(), len: 1, is_contended: false, borrow: PhantomData }
     }
 }
 

@@ -14,9 +14,11 @@ mod map;
 mod memory;
 mod messages;
 mod number;
+pub(crate) mod operator;
 mod routine;
 mod scout;
 mod stack;
+mod stages;
 mod watch;
 
 pub use code::CpuCode;
@@ -35,6 +37,7 @@ pub mod prelude {
     pub use super::map::Items;
     pub use super::memory::{Memory, Private, Racy, Sequence, Table};
     pub use super::messages::{Printer, note_record, note_values};
+    pub use super::operator::{Combine, Compare, Operator, OperatorCode};
     pub use super::routine::{Routines, Vectorised};
     pub use super::watch::{ROUNDS_PER_POLL, Watch};
     // A module inherits `#![no_implicit_prelude]`.

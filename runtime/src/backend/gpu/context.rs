@@ -111,10 +111,6 @@ impl Backend for GpuContext {
         self.copy_bytes(from, to)
     }
 
-    fn copy_field(&self, from: &View, offset: usize, to: &View) -> Result<()> {
-        self.copy_field_bytes(from, offset, to)
-    }
-
     fn supports(&self, code: &KernelCode) -> Result<()> {
         self.shaders.check_support(code)
     }

@@ -37,8 +37,8 @@ impl ShaderCache {
         let dynamic = workgroup.zip(kernel.interface().dynamic_shared.as_ref());
         let bytes =
             dynamic.map_or(0, |(group, slice)| group.dynamic_shared_len * slice.size as u32);
-        let (name, interface) = (&kernel.program().name, &kernel.portable_shader().interface);
-        check_shared_memory(&self.gpu, name, interface, bytes).is_err()
+        let (name, shader) = (&kernel.program().name, kernel.portable_shader());
+        shader.is_ok_and(|it| check_shared_memory(&self.gpu, name, &it.interface, bytes).is_err())
     }
 
     pub fn of_kernel(
@@ -48,7 +48,8 @@ impl ShaderCache {
     ) -> Result<Arc<Shader>> {
         let name = &kernel.program().name;
         let gpu = &*self.gpu;
-        hook::installed().inspect(|hook| hook.see(name, &kernel.portable_shader().wgsl));
+        let portable = kernel.portable_shader()?;
+        hook::installed().inspect(|hook| hook.see(name, &portable.wgsl));
         let spares_shared_memory = self.lacks_shared_memory(kernel, workgroup);
         let dialect = Dialect { spares_shared_memory, ..Quirks::of(&gpu.description).dialect };
         let mut code = kernel.shader(dialect)?;
@@ -58,10 +59,10 @@ impl ShaderCache {
             // The scratch buffer only saves the driver time, so it must not cost a refusal.
             code = kernel.shader(Dialect { most_private_scalars: u32::MAX, ..dialect })?;
         }
-        match kernel.cpu() {
-            Some(_) => self.get(kernel.wording(), &code),
+        match kernel.is_from_text() {
+            false => self.get(kernel.wording(), &code),
             // Kernels from text come and go, so the device does not keep them.
-            None => Shader::compile(gpu, kernel.wording(), &code, false).map(Arc::new),
+            true => Shader::compile(gpu, kernel.wording(), &code, false).map(Arc::new),
         }
     }
 

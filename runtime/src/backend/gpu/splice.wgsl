@@ -1,4 +1,4 @@
-// Copies bytes at any alignment, from a source that may repeat or have gaps. Each thread owns one word.
+// Copies bytes at any alignment, from a source that may repeat. Each thread owns one word.
 
 struct Launch {
     first: u32,
@@ -6,8 +6,6 @@ struct Launch {
     source_first: u32,
     period: u32,
     phase: u32,
-    // How far the source moves on with each period.
-    stride: u32,
 }
 
 @group(0) @binding(0)
@@ -18,8 +16,7 @@ var<storage> source: array<u32>;
 var<storage, read_write> destination: array<u32>;
 
 fn source_position(index: u32) -> u32 {
-    let place = launch.phase + index;
-    return launch.source_first + place / launch.period * launch.stride + place % launch.period;
+    return launch.source_first + (launch.phase + index) % launch.period;
 }
 
 @compute @workgroup_size(256)
@@ -28,7 +25,7 @@ fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     if position * 4u >= launch.first + launch.len {
         return;
     }
-    let source_edges = launch.source_first | launch.period | launch.phase | launch.stride;
+    let source_edges = launch.source_first | launch.period | launch.phase;
     if (launch.first | launch.len | source_edges) % 4u == 0u {
         destination[position] = source[source_position(id.x * 4u) / 4u];
         return;

@@ -12,6 +12,7 @@ pub fn check_support(gpu: &Gpu, name: &str, interface: &Interface) -> Result<()>
     let (needs, has) = (interface.needs, device.features());
     let features = [
         (needs.atomic64, has.atomic64 && has.int64, "64-bit atomics"),
+        (needs.atomic64 && needs.float64, has.float64, "`AtomicF64`"),
         (needs.subgroups, has.subgroups, "subgroup operations"),
     ];
     if let Some((.., feature)) = features.iter().find(|(needed, present, _)| *needed && !present) {

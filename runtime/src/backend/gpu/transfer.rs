@@ -169,17 +169,6 @@ impl GpuContext {
         })
     }
 
-    pub fn copy_field_bytes(&self, from: &View, offset: usize, to: &View) -> Result<()> {
-        let (period, stride) = (to.element_size, from.element_size);
-        let fields = part(from, offset..from.byte_len());
-        let piece = Splice { from: fields, to: to.clone(), period, phase: 0, stride };
-        let (splicer, len) = (self.splicer()?, to.byte_len());
-        let cost = (len >= TIMED_BYTES).then(|| cost(&self.gpu.transfer_costs.splice, len));
-        self.enqueue(Job::whole(cost, move |recorder| {
-            splicer.record(recorder, &mut [piece.clone()].into_iter())
-        }))
-    }
-
     /// Sets the bytes of `to` from those of `from`, which repeat if they are fewer.
     fn splice(&self, from: &View, to: &View) -> Result<()> {
         let (splicer, from, to) = (self.splicer()?, from.clone(), to.clone());
@@ -192,7 +181,7 @@ impl GpuContext {
                     false => (range.clone(), 0),
                 };
                 let period = source.len();
-                Splice { from: part(&from, source), to: part(&to, range), period, phase, stride: 0 }
+                Splice { from: part(&from, source), to: part(&to, range), period, phase }
             };
             splicer.record(recorder, &mut bytes.clone().step_by(SPLICE_BYTES).map(piece))
         }))
@@ -216,13 +205,12 @@ impl Splicer {
         pieces: &mut dyn Iterator<Item = Splice>,
     ) -> Result<()> {
         let gpu = recorder.gpu();
-        let dispatch = |Splice { from, to, period, phase, stride }| {
+        let dispatch = |Splice { from, to, period, phase }| {
             let (source, source_first) = Window::around(gpu, &from)?;
             let (target, first) = Window::around(gpu, &part(&to, 0..to.byte_len()))?;
-            let [len, period, phase, stride] =
-                [to.byte_len(), period, phase, stride].map(|bytes| bytes as u32);
+            let [len, period, phase] = [to.byte_len(), period, phase].map(|bytes| bytes as u32);
             let words = (first % 4 + len).div_ceil(4);
-            let launch = [first, len, source_first, period, phase, stride];
+            let launch = [first, len, source_first, period, phase];
             Ok(Dispatch {
                 pipeline: self.pipeline.clone(),
                 buffers: vec![Some(source), Some(target)],
@@ -235,14 +223,13 @@ impl Splicer {
     }
 }
 
-/// One dispatch of the shader, which takes `period` bytes of `from` at every `stride` bytes.
+/// One dispatch of the shader, which repeats the `period` bytes of `from`.
 #[derive(Clone)]
 struct Splice {
     from: View,
     to: View,
     period: usize,
     phase: usize,
-    stride: usize,
 }
 
 /// Some of a view's bytes.

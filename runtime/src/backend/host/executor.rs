@@ -7,15 +7,17 @@ use crate::backend::{Cancellation, Grid, Log};
 use crate::{ComputeDevice, Result, backend::code::KernelCode};
 use std::sync::Mutex;
 
+/// A map kernel has no more items.
+pub(crate) const MAX_COLUMNS: usize = 12;
+
 /// Runs kernels, and returns when they are done.
 ///
 /// An error is `Fault` for the lowest item or thread that faulted, or `Cancelled`.
 pub(crate) trait Executor: Send + Sync {
     fn device(&self) -> &ComputeDevice;
 
-    /// Whether the algorithms may call a library in place of their kernels.
-    #[cfg(feature = "algorithms")]
-    fn prefers_libraries(&self) -> bool {
+    /// Whether the algorithms should be plain Rust, and not kernels.
+    fn prefers_routines(&self) -> bool {
         false
     }
 

@@ -1,7 +1,7 @@
 //! A dispatch that waits in the queue, and so owns its arguments.
 
 use super::memory::{Snapshot, Writer};
-use super::{Executor, GridJob, pieces::HostMap};
+use super::{Executor, GridJob, HostMap};
 use crate::backend::{
     Algorithm, Arguments, Cancellation, FaultSlot, Grid, Log, Meter, Source, View,
 };

@@ -7,7 +7,8 @@ mod pieces;
 mod provider;
 mod queue;
 
-pub(crate) use executor::{Column, Executor, GridJob, HostMemory, MapJob};
+pub(crate) use executor::{Column, Executor, GridJob, HostMemory, MAX_COLUMNS, MapJob};
+pub(crate) use pieces::HostMap;
 pub(crate) use provider::HostProvider;
 
 use super::{Allocation, Backend, Download, FaultSlot, GridDispatch, MapDispatch};
@@ -181,20 +182,19 @@ impl Backend for HostBackend {
         result
     }
 
-    #[cfg(feature = "algorithms")]
     fn prefers_routines(&self) -> bool {
-        self.executor.prefers_libraries()
+        self.executor.prefers_routines()
     }
 
-    #[cfg(feature = "algorithms")]
     fn run_routine(&self, routine: super::Routine, slot: FaultSlot) -> Result<()> {
         let super::Routine { name, read, written, work } = routine;
         written.iter().try_for_each(|view| self.unshare(view, 0))?;
+        let executor = Arc::clone(&self.executor);
         let run = move || {
             let read = read.iter().map(Snapshot::of).collect::<Result<Vec<_>>>()?;
             let mut written = written.iter().map(Writer::of).collect::<Result<Vec<_>>>()?;
             let read: Vec<_> = read.iter().map(Snapshot::bytes).collect();
-            work(&read, &mut written.iter_mut().map(Writer::bytes).collect::<Vec<_>>())
+            work(&*executor, &read, &mut written.iter_mut().map(Writer::bytes).collect::<Vec<_>>())
         };
         let meter = Arc::clone(&self.meter);
         self.queue.push(move || {

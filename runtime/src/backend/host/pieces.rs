@@ -1,12 +1,11 @@
 //! Spreads a map over the cores, in pieces whose converted columns stay in the cache.
 
-use super::{Column, Executor, HostMemory, MapJob};
+use super::{Column, Executor, HostMemory, MAX_COLUMNS, MapJob};
 use crate::backend::{Cancellation, Log};
 use crate::element::{Decoder, Encoder};
 use crate::{Error, Result, backend::code::KernelCode, bytes::AlignedBytes, parallel};
 use std::ops::Range;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// Pieces are whole groups of lanes, but for the last.
 const LANES: usize = 16;
@@ -17,7 +16,6 @@ const PIECE_ITEMS: usize = 4096;
 /// Blocks are long enough for the prefetcher, and many enough to even out uneven items.
 const BLOCK_ITEMS: usize = 512 << 10;
 const BLOCKS_PER_THREAD: usize = 8;
-const MAX_COLUMNS: usize = 12;
 
 /// A map over host memory, be it buffers or the caller's slices.
 pub(crate) struct HostMap<'a> {
@@ -43,19 +41,15 @@ impl HostMap<'_> {
         let even = items.len().div_ceil(shares);
         let len = even.next_multiple_of(LANES).clamp(LANES, BLOCK_ITEMS);
         let blocks = items.clone().step_by(len).zip(output.blocks(items.clone(), len));
-        let first_failed = AtomicUsize::new(usize::MAX);
-        parallel::try_for_each(blocks, |(first, mut output)| {
+        parallel::try_for_each_watched(blocks, |(first, mut output), is_overtaken| {
             let block = first..items.end.min(first + len);
-            let is_unwanted =
-                || self.cancellation.is_cancelled() || first_failed.load(Relaxed) < first;
-            let result =
-                pace.measure(block.len(), || self.run_block(block, &mut *output, &is_unwanted));
-            result.inspect_err(|_| _ = first_failed.fetch_min(first, Relaxed))
+            let is_unwanted = || self.cancellation.is_cancelled() || is_overtaken();
+            pace.measure(block.len(), || self.run_block(block, &mut *output, &is_unwanted))
         })
     }
 
-    /// `output` holds these items alone.
-    fn run_block(
+    /// Runs on this thread. `output` holds these items alone.
+    pub fn run_block(
         &self,
         items: Range<usize>,
         output: &mut dyn Decoder,

@@ -7,7 +7,7 @@ pub(crate) use console::Console;
 pub(crate) use log::Log;
 
 use crate::Fault;
-use twinkernel_ir::format::{Formats, Notes};
+use twinkernel_ir::format::{Formats, Notes, word_count};
 use twinkernel_ir::{KernelForm, Program, Site, SiteId};
 
 /// The part of a program that turns what a device reports into text.
@@ -41,6 +41,11 @@ impl Wording {
     pub fn fault(&self, site: SiteId, index: usize, notes: Option<&Notes>) -> Fault {
         let site = &self.sites[site.index()];
         let details = notes.and_then(|notes| notes.details(&self.formats, &site.details));
+        let item = |run: u32| {
+            let noted = notes.and_then(|notes| notes.values.get(word_count(&site.details)));
+            noted.map_or(index * run as usize, |&item| item as usize)
+        };
+        let index = site.run.map_or(index, item);
         Fault::new(&site.message, &site.file, site.line, index).with_details(details)
     }
 }

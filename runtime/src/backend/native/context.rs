@@ -91,10 +91,6 @@ impl<D: Driver> Backend for NativeContext<D> {
         self.schedule.push(transfer::copy(from, to)?)
     }
 
-    fn copy_field(&self, from: &View, offset: usize, to: &View) -> Result<()> {
-        self.schedule.push(transfer::copy_field(&self.device, from, offset, to)?)
-    }
-
     fn supports(&self, code: &KernelCode) -> Result<()> {
         self.target().source(code, None).map(drop)
     }
@@ -106,7 +102,7 @@ impl<D: Driver> Backend for NativeContext<D> {
         let compile = || Kernel::compile(&self.device.driver, &target, code, source).map(Arc::new);
         let mut kernel = known.map_or_else(compile, Ok)?;
         // Kernels from text come and go, so the device does not keep them.
-        if code.cpu().is_some() {
+        if !code.is_from_text() {
             kernel = lock(cache).entry(id).or_insert(kernel).clone();
         }
         if let Some(Workgroup { size, .. }) = workgroup {

@@ -15,8 +15,8 @@ pub struct Device<D: Driver> {
     /// Those whose code lasts as long as the process.
     pub kernels: Mutex<HashMap<CodeId, Arc<Kernel<D>>>>,
     /// The kernel that fills buffers and copies fields, and its times.
-    pub gather: OnceLock<D::Kernel>,
-    pub gather_costs: Arc<CostModel>,
+    pub repeat: OnceLock<D::Kernel>,
+    pub repeat_costs: Arc<CostModel>,
     pub staging: Arc<StagingPool<D>>,
     pub driver: D,
 }
@@ -33,8 +33,8 @@ impl<D: Driver> Device<D> {
             limits: &found.limits,
             failure,
             kernels: Mutex::default(),
-            gather: OnceLock::new(),
-            gather_costs: Arc::default(),
+            repeat: OnceLock::new(),
+            repeat_costs: Arc::default(),
             staging: Arc::default(),
             driver: D::open(&found.handle)?,
         }))

@@ -9,9 +9,9 @@ use crate::{Error, Result};
 use std::{ops::Range, sync::Arc};
 use twinkernel_middle::c::Interface;
 
-const GATHER_GROUP_SIZE: u32 = 256;
+const REPEAT_GROUP_SIZE: u32 = 256;
 /// The kernel counts in 32 bits.
-const GATHER_BYTES: usize = 1 << 30;
+const REPEAT_BYTES: usize = 1 << 30;
 /// The smallest slice of a fill.
 const LEAST_BYTES: usize = 8 << 20;
 
@@ -60,63 +60,44 @@ pub fn fill<D: Driver>(device: &Device<D>, to: &View, element: &[u8]) -> Result<
     Ok(Job::divisible(cost, least, move |recorder: &mut Recorder<D>, bytes: Range<usize>| {
         let source = recorder.place_values(&element)?;
         let elements = bytes.start / element.len()..bytes.end / element.len();
-        gather(recorder, &source, 0, &to.slice(elements)).and(Ok(bytes.end))
+        repeat(recorder, &source, &to.slice(elements)).and(Ok(bytes.end))
     }))
-}
-
-pub fn copy_field<D: Driver>(
-    device: &Device<D>,
-    from: &View,
-    offset: usize,
-    to: &View,
-) -> Result<Job<D>> {
-    let (whole, stride, to) = (Region::<D>::of(from)?, from.element_size, to.clone());
-    if from.len != to.len || offset + to.element_size > stride {
-        return Err(Error::internal("a field is outside its element"));
-    }
-    let from = Region::new(&whole.memory, whole.start + offset, whole.len - offset)?;
-    Ok(Job::whole(Some(cost(device, &to)), move |recorder| gather(recorder, &from, stride, &to)))
 }
 
 fn cost<D: Driver>(device: &Device<D>, to: &View) -> Cost {
     Cost {
-        model: device.gather_costs.clone(),
+        model: device.repeat_costs.clone(),
         arguments: Magnitudes::default(),
         size: to.byte_len(),
     }
 }
 
-/// Compiles the kernel of `fill` and `copy_field`, so that neither has to wait for that.
+/// Compiles the kernel of `fill`, so that none has to wait for that.
 pub fn prepare<D: Driver>(device: &Device<D>) -> Result<()> {
-    if device.gather.get().is_none() {
-        let interface = Interface { entry_point: "gather".into(), ..Interface::default() };
-        let kernel = device.driver.compile(include_str!("gather.c"), &interface)?;
-        device.gather.get_or_init(|| kernel);
+    if device.repeat.get().is_none() {
+        let interface = Interface { entry_point: "repeat".into(), ..Interface::default() };
+        let kernel = device.driver.compile(include_str!("repeat.c"), &interface)?;
+        device.repeat.get_or_init(|| kernel);
         exit::install_handler();
     }
     Ok(())
 }
 
-/// `from` has an element's bytes at each multiple of `stride`, for each element of `to`.
+/// `from` has the bytes of one element.
 #[expect(unsafe_code)]
-fn gather<D: Driver>(
-    recorder: &mut Recorder<D>,
-    from: &Region<D>,
-    stride: usize,
-    to: &View,
-) -> Result<()> {
+fn repeat<D: Driver>(recorder: &mut Recorder<D>, from: &Region<D>, to: &View) -> Result<()> {
     let (device, target, size) = (recorder.device.clone(), Region::<D>::of(to)?, to.element_size);
-    let kernel = device.gather.get().ok_or_else(|| Error::internal("a context has no `gather`"))?;
-    let unit = if (from.start | stride | target.start | size).is_multiple_of(4) { 4 } else { 1 };
+    let kernel = device.repeat.get().ok_or_else(|| Error::internal("a context has no `repeat`"))?;
+    let unit = if (from.start | target.start | size).is_multiple_of(4) { 4 } else { 1 };
     let (step, threads) =
-        ((GATHER_BYTES / size).max(1), GATHER_GROUP_SIZE.min(D::most_threads(kernel)));
+        ((REPEAT_BYTES / size).max(1), REPEAT_GROUP_SIZE.min(D::most_threads(kernel)));
     let dispatches = (0..to.len).step_by(step).map(|first| {
         let units = (step.min(to.len - first) * size / unit) as u32;
         let places = [
             Argument::Place(&target.memory.raw, target.start + first * size),
-            Argument::Place(&from.memory.raw, from.start + first * stride),
+            Argument::Place(&from.memory.raw, from.start),
         ];
-        let words = [units, (size / unit) as u32, (stride / unit) as u32, unit as u32];
+        let words = [units, (size / unit) as u32, unit as u32];
         Launch {
             kernel,
             groups: [units.div_ceil(threads), 1, 1],
@@ -126,6 +107,6 @@ fn gather<D: Driver>(
             arguments: places.into_iter().chain(words.map(Argument::Word)).collect(),
         }
     });
-    // SAFETY: these are the parameters in `gather.c`, and its indices stay within both regions.
+    // SAFETY: these are the parameters in `repeat.c`, and its indices stay within both regions.
     unsafe { recorder.launch(device.clone(), None, &[from, &target], dispatches) }
 }

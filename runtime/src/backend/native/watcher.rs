@@ -32,10 +32,12 @@ struct State<D: Driver> {
     is_closed: bool,
 }
 
+type Runs<D> = Arc<[Arc<Run<D>>]>;
+
 struct Running<D: Driver> {
     /// Among the context's submissions.
     number: u64,
-    runs: Arc<[Arc<Run<D>>]>,
+    runs: Runs<D>,
     held: Held,
     timer: Timer,
 }
@@ -84,7 +86,7 @@ impl<D: Driver> Watcher<D> {
         }
     }
 
-    fn oldest(&self) -> Option<(u64, Arc<[Arc<Run<D>>]>)> {
+    fn oldest(&self) -> Option<(u64, Runs<D>)> {
         lock(&self.state).running.front().map(|first| (first.number, first.runs.clone()))
     }
 

@@ -1,10 +1,10 @@
 //! Maps over values on the host.
 
-use super::{bound::Bound, follower::Follower};
+use super::bound::Bound;
 use crate::backend::{Cancellation, Console, FaultSlot, InPlaceMap, Source};
 use crate::buffer::{Downloads, History, pieces, upload};
 use crate::element::{BytesMut, Decoder, Encoder, misfit};
-use crate::kernel::{CancelOnDrop, Kernel, MapForm};
+use crate::kernel::{CancelOnDrop, Kernel};
 use crate::task::{WaitMode, block};
 use crate::{Error, Result, Task, fallible};
 use std::{ops::Range, sync::Arc, time::Instant};
@@ -44,28 +44,17 @@ impl Kernel<'_> {
         })
     }
 
-    /// Like `each`, but it blocks, and the results go on through `followers` with no transfer. If
-    /// there are any, they all run on this kernel's GPU context.
-    pub(crate) fn each_through(
+    /// Like `each`, but it blocks until it is done or cancelled.
+    pub(crate) fn each_until(
         &self,
-        followers: &[MapForm<'_>],
         columns: &Columns<'_>,
         outputs: &mut dyn Decoder,
         cancellation: Cancellation,
     ) -> Result<Vec<(usize, Error)>> {
         block(async {
-            let last_size = outputs.element_size();
-            let size_before =
-                |next| followers.get(next).map_or(last_size, |f: &MapForm| f.input.size);
-            let mut batch = Batch::new(self, columns, size_before(0), WaitMode::Blocking).await?;
-            for (index, form) in followers.iter().enumerate() {
-                let follower = Follower { bound: ready(form.kernel, batch.mode).await?, form };
-                let sizes = follower.column_sizes().into_iter().chain([size_before(index + 1)]);
-                follower.bound.check_sizes(sizes)?;
-                batch.followers.push(follower);
-            }
-            batch.cancellation = Some(cancellation);
-            batch.each(outputs).await
+            let batch =
+                Batch::new(self, columns, outputs.element_size(), WaitMode::Blocking).await?;
+            Batch { cancellation: Some(cancellation), ..batch }.each(outputs).await
         })
     }
 
@@ -97,7 +86,6 @@ async fn ready<'a>(kernel: &'a Kernel<'_>, mode: WaitMode) -> Result<Bound<'a>> 
 
 struct Batch<'a> {
     bound: Bound<'a>,
-    followers: Vec<Follower<'a>>,
     /// Lets another thread stop a batch that blocks.
     cancellation: Option<Cancellation>,
     columns: &'a Columns<'a>,
@@ -114,7 +102,7 @@ impl<'a> Batch<'a> {
         let bound = ready(kernel, mode).await?;
         bound
             .check_sizes(columns.iter().map(|column| column.element_size()).chain([output_size]))?;
-        Ok(Self { bound, followers: Vec::new(), cancellation: None, columns, mode })
+        Ok(Self { bound, cancellation: None, columns, mode })
     }
 
     /// A backend reports only the lowest fault, so this runs the items on either side of it again.
@@ -194,11 +182,9 @@ impl<'a> Batch<'a> {
         outputs: &mut dyn Decoder,
         console: &Arc<Console>,
     ) -> Result<()> {
-        let Self { bound, followers, columns, mode, .. } = self;
+        let Self { bound, columns, mode, .. } = self;
         let (queue, interface) = (bound.context.queue(), bound.code.interface());
-        let sizes = followers.iter().map(|follower| follower.form.item_bytes);
-        let item_size =
-            sizes.fold(interface.input_size() + interface.output_size, usize::max).max(1);
+        let item_size = (interface.input_size() + interface.output_size).max(1);
         let budget = bound.context.options().memory_budget().unwrap_or(usize::MAX);
         let piece_bytes = (budget / BUDGET_SHARES).clamp(1, PIECE_BYTES);
         let len = queue.transfer_len(item_size, *mode).min(piece_bytes.div_ceil(item_size));
@@ -218,21 +204,9 @@ impl<'a> Batch<'a> {
                 upload(queue, &**column, piece.start, &input, *mode).await?;
                 sources.push(Source::Buffer(input));
             }
-            let mut output = output.view.slice(0..piece.len());
-            let (slot, mut outcome) = FaultSlot::new(Vec::new(), piece.start);
+            let output = output.view.slice(0..piece.len());
+            let (slot, outcome) = FaultSlot::new(Vec::new(), piece.start);
             bound.dispatch(&sources, &output, slot.printing_to(console), cancellation)?;
-            let mut leases = Vec::new();
-            for follower in followers {
-                // After a fault the output holds anything, on which the next kernel might never end.
-                queue.finish(*mode).await?;
-                if let Err(error) = History::of(outcome).check() {
-                    // An earlier piece may have failed too.
-                    return downloads.finish().await.and(Err(error));
-                }
-                let (lease, next) = follower.dispatch(&output, piece.start, cancellation)?;
-                (output, outcome) = (lease.view.clone(), next);
-                leases.push(lease);
-            }
             downloads.push(&output, piece.start, History::of(outcome)).await?;
         }
         downloads.finish().await

@@ -2,41 +2,42 @@
 
 mod batch;
 mod bound;
-mod follower;
 mod items;
 mod on_device;
-mod partial_sums;
 mod sources;
-mod sum;
 mod summable;
+mod value;
 
 pub use items::Items;
 pub use sources::{InPlace, MapSource, MapSources, NoOutput};
+pub(crate) use sources::{RawSource, check_lengths};
 pub use summable::Summable;
+pub use value::MapKernel;
 
 use super::instance::describe_kernel;
 use super::{GpuKernel, Kernel, KernelMemoryRequirements, KernelValidationResult};
 use super::{KernelForm, MapForm, MapTypes};
 use crate::buffer::check_len;
 use crate::element::{blank_vec, decoder, misfit};
-use crate::{AsBufferMut, Element, Result, Task, fallible};
+use crate::reduction::{Operator, map_reduce};
+use crate::{AsBufferMut, Element, Error, Result, Task, backend::Algorithm, fallible};
 use std::marker::PhantomData;
 
 /// A map kernel whose per-item parameters are the tuple `I`.
 #[doc(hidden)]
-pub struct MapKernel<'t, I, Out> {
+pub struct TypedMap<'t, I, Out> {
     pub kernel: Kernel<'t>,
     types: PhantomData<fn(I) -> Out>,
 }
 
-impl<'t, I, Out> From<Kernel<'t>> for MapKernel<'t, I, Out> {
+impl<'t, I, Out> From<Kernel<'t>> for TypedMap<'t, I, Out> {
     fn from(kernel: Kernel<'t>) -> Self {
         Self { kernel, types: PhantomData }
     }
 }
 
 #[doc(hidden)]
-impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
+impl<I: Items, Out: Element> TypedMap<'_, I, Out> {
     pub fn execute_batch_into<'a>(
         &'a self,
         inputs: &'a [I::In],
@@ -53,7 +54,7 @@ impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
         sources: impl MapSources<I, Out>,
         output: &mut impl AsBufferMut<Out>,
     ) -> Result<()> {
-        self.kernel.map(&sources.erase(), output.region_mut())
+        self.kernel.map_from(0, &sources.erase(), output.region_mut())
     }
 
     pub fn map_sum(
@@ -64,11 +65,16 @@ impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
     where
         Out: Summable,
     {
-        self.kernel.map_sum(&sources.erase(), total.region_mut(), Out::ADDER)
+        let code = self.kernel.unchecked_code()?;
+        let _algorithm = Algorithm::enter(&code.program().name);
+        let output = code.program().entry().result.as_ref();
+        let output = output.ok_or_else(|| Error::internal("a map kernel has no result"))?;
+        let (zero, add) = (vec![0; Out::LAYOUT.size], Operator::sum::<Out>(output)?);
+        map_reduce(&self.kernel, &sources.erase(), &zero, &add, total.region_mut())
     }
 }
 
-impl<I: Items, Out: Element> GpuKernel<I::In, Out> for MapKernel<'_, I, Out> {
+impl<I: Items, Out: Element> GpuKernel<I::In, Out> for TypedMap<'_, I, Out> {
     describe_kernel!();
 
     fn initialize(&self) -> Task<'_, ()> {
@@ -117,9 +123,8 @@ impl<I: Items, Out: Element> GpuKernel<I::In, Out> for MapKernel<'_, I, Out> {
     }
 
     fn __form(&self) -> KernelForm<'_, I::In, Out> {
-        let (input, fields) = (I::In::LAYOUT, I::In::FIELDS);
-        let item_bytes = input.size + Out::LAYOUT.size;
+        let item_bytes = I::In::LAYOUT.size + Out::LAYOUT.size;
         let types = MapTypes { columns: I::columns, blank_outputs: blank_vec, decoder };
-        KernelForm::Map(MapForm { kernel: &self.kernel, input, fields, item_bytes }, types)
+        KernelForm::Map(MapForm { kernel: &self.kernel, item_bytes }, types)
     }
 }

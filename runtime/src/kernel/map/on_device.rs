@@ -1,110 +1,52 @@
 //! Maps over data that stays on the device.
 
-use super::{bound::Bound, sources::RawSource};
-use crate::backend::{Cancellation, FaultSlot, MOST_MAP_ITEMS, Source, View};
+use super::sources::{RawSource, check_lengths};
+use crate::backend::{Cancellation, FaultSlot, MOST_MAP_ITEMS, Source};
 use crate::buffer::{History, RegionMut, pieces};
 use crate::task::{WaitMode, block};
-use crate::{Error, Result, element::misfit, kernel::Kernel};
-use std::ops::Range;
-
-/// Sources that have been checked against each other.
-pub(super) struct Sources {
-    sources: Vec<Source>,
-    pub len: usize,
-    /// What they and the tables were computed from.
-    pub history: History,
-    /// The same for those that can keep a loop going.
-    steering: History,
-}
-
-impl Sources {
-    /// Without an `output`, the first source gives the length.
-    pub fn check(
-        bound: &Bound<'_>,
-        given: &[RawSource<'_>],
-        output: Option<&View>,
-        output_size: usize,
-    ) -> Result<Self> {
-        let items = &bound.code.interface().items;
-        let mut expected = output.map(|view| (None, view.len as u128));
-        let (mut sources, mut history) = (Vec::new(), bound.history.clone());
-        let mut steering = bound.steering.clone();
-        for (index, (source, item)) in given.iter().zip(items).enumerate() {
-            let name = &item.name;
-            let (source, len) = match *source {
-                RawSource::Buffer(region) => {
-                    history.join(&region.buffer.history);
-                    if bound.code.is_steered_by(index) {
-                        steering.join(&region.buffer.history);
-                    }
-                    let view = region.view_on(bound.context, name)?;
-                    (Source::Buffer(view), region.window.len() as u128)
-                }
-                RawSource::Range { fits: false, .. } => {
-                    return Err(misfit(&format!("the range given as `{name}`")));
-                }
-                RawSource::Range { start, len, .. } => (Source::Range { start }, len),
-                RawSource::InPlace => (Source::InPlace, expected.map_or(0, |(_, len)| len)),
-            };
-            let (other, other_len) = *expected.get_or_insert((Some(name), len));
-            if len != other_len {
-                let other = other.map_or("the output".into(), |other| format!("`{other}`"));
-                return Err(Error::InvalidArgument(format!(
-                    "`{name}` has {len} items, but {other} has {other_len}"
-                )));
-            }
-            sources.push(source);
-        }
-        let sizes = sources.iter().zip(items).map(|(source, item)| match source {
-            Source::Buffer(view) => view.element_size,
-            Source::Range { .. } => item.size,
-            Source::InPlace => output_size,
-        });
-        bound.check_sizes(sizes.chain([output_size]))?;
-        let len = expected.map_or(0, |(_, len)| len);
-        let too_long = |_| Error::InvalidArgument(format!("{len} items are too many to count"));
-        Ok(Self { sources, len: len.try_into().map_err(too_long)?, history, steering })
-    }
-
-    /// Queues the map of `items` to all of `output`, after which `history` stands for it too.
-    pub fn dispatch(
-        &mut self,
-        bound: &Bound<'_>,
-        items: Range<usize>,
-        output: &View,
-    ) -> Result<()> {
-        let part = |source: &Source| match source {
-            Source::Buffer(view) => Source::Buffer(view.slice(items.clone())),
-            Source::Range { start } => {
-                Source::Range { start: start.wrapping_add(items.start as u64) }
-            }
-            Source::InPlace => Source::InPlace,
-        };
-        let sources: Vec<_> = self.sources.iter().map(part).collect();
-        let (slot, outcome) = FaultSlot::new(self.history.clone().into_outcomes(), items.start);
-        let slot = slot.steered_by(self.steering.clone().into_outcomes());
-        let slot = slot.reporting_to(bound.context.queue().unreported());
-        bound.dispatch(&sources, output, slot, &Cancellation::default())?;
-        self.history = History::of(outcome);
-        Ok(())
-    }
-}
+use crate::{Result, kernel::Kernel};
 
 impl Kernel<'_> {
-    pub(super) fn map(&self, given: &[RawSource<'_>], mut output: RegionMut<'_>) -> Result<()> {
-        let view = output.as_region().view_on(&self.context, "output")?;
-        let bound = block(self.bind(&self.context, WaitMode::Blocking))?;
-        let mut sources = Sources::check(&bound, given, Some(&view), view.element_size)?;
-        for index in (0..given.len()).filter(|&index| matches!(given[index], RawSource::InPlace)) {
-            sources.history.join(&output.buffer.history);
+    /// The index of a fault counts from `first_item`.
+    pub(crate) fn map_from(
+        &self,
+        first_item: usize,
+        sources: &[RawSource<'_>],
+        mut output: RegionMut<'_>,
+    ) -> Result<()> {
+        let (context, view) = (&self.context, output.as_region().view_on(&self.context, "output")?);
+        let bound = block(self.bind(context, WaitMode::Blocking))?;
+        let items = &bound.code.interface().items;
+        check_lengths(context, items, sources, Some(view.len))?;
+        let sizes = sources.iter().zip(items).map(|(source, item)| source.element_size(item));
+        bound.check_sizes(sizes.chain([view.element_size]))?;
+
+        let (mut history, mut steering) = (bound.history.clone(), bound.steering.clone());
+        for (index, source) in sources.iter().enumerate() {
+            let buffer = match source {
+                RawSource::Buffer(region) => region.buffer,
+                RawSource::InPlace => &*output.buffer,
+                RawSource::Range { .. } => continue,
+            };
+            history.join(&buffer.history);
             if bound.code.is_steered_by(index) {
-                sources.steering.join(&output.buffer.history);
+                steering.join(&buffer.history);
             }
         }
-        for items in pieces(0..sources.len, MOST_MAP_ITEMS) {
-            sources.dispatch(&bound, items.clone(), &view.slice(items))?;
+        for items in pieces(0..view.len, MOST_MAP_ITEMS) {
+            let part = |source: &RawSource| match source.slice(items.clone()) {
+                RawSource::Buffer(region) => region.view().map(Source::Buffer),
+                RawSource::Range { start, .. } => Ok(Source::Range { start }),
+                RawSource::InPlace => Ok(Source::InPlace),
+            };
+            let sources = sources.iter().map(part).collect::<Result<Vec<_>>>()?;
+            let (slot, outcome) = FaultSlot::new(history.into_outcomes(), first_item + items.start);
+            let slot = slot.steered_by(steering.clone().into_outcomes());
+            let slot = slot.reporting_to(context.queue().unreported());
+            bound.dispatch(&sources, &view.slice(items), slot, &Cancellation::default())?;
+            history = History::of(outcome);
         }
-        output.overwritten(&sources.history);
-        block(self.context.queue().pace(0, WaitMode::Blocking))
+        output.overwritten(&history);
+        block(context.queue().pace(0, WaitMode::Blocking))
     }
 }

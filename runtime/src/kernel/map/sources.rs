@@ -1,6 +1,7 @@
 //! Where the items of a map on the device come from.
 
-use crate::{AsBuffer, BufferSlice, Element, buffer::Region};
+use crate::{AsBuffer, BufferSlice, ComputeContext, Element, Error, Result};
+use crate::{buffer::Region, element::misfit, interface::Parameter};
 use std::ops::{Range, RangeInclusive};
 
 /// A source for `map` that is the old value of the output.
@@ -42,6 +43,58 @@ pub enum RawSource<'a> {
         fits: bool,
     },
     InPlace,
+}
+
+impl RawSource<'_> {
+    #[cfg(feature = "algorithms")]
+    pub(crate) fn positions(len: usize) -> Self {
+        Self::Range { start: 0, len: len as u128, fits: true }
+    }
+
+    pub(crate) fn slice(self, items: Range<usize>) -> Self {
+        match self {
+            Self::Buffer(region) => Self::Buffer(region.slice(items)),
+            Self::Range { start, fits, .. } => {
+                let start = start.wrapping_add(items.start as u64);
+                Self::Range { start, len: items.len() as u128, fits }
+            }
+            Self::InPlace => self,
+        }
+    }
+
+    /// As rustc sees it. `InPlace` has the output's, which is checked apart.
+    pub(crate) fn element_size(self, item: &Parameter) -> usize {
+        if let Self::Buffer(region) = self { region.element_size() } else { item.size }
+    }
+}
+
+/// Gives the length that the sources of `items` share with each other, and with any output.
+pub(crate) fn check_lengths(
+    context: &ComputeContext,
+    items: &[Parameter],
+    sources: &[RawSource<'_>],
+    output_len: Option<usize>,
+) -> Result<usize> {
+    let mut expected = output_len.map(|len| (None, len as u128));
+    for (source, Parameter { name, .. }) in sources.iter().zip(items) {
+        let len = match *source {
+            RawSource::Buffer(region) => region.view_on(context, name)?.len as u128,
+            RawSource::Range { fits: false, .. } => {
+                return Err(misfit(&format!("the range given as `{name}`")));
+            }
+            RawSource::Range { len, .. } => len,
+            RawSource::InPlace => continue,
+        };
+        let (other, other_len) = *expected.get_or_insert((Some(name), len));
+        if len != other_len {
+            let other = other.map_or("the output".into(), |other| format!("`{other}`"));
+            return Err(Error::InvalidArgument(format!(
+                "`{name}` has {len} items, but {other} has {other_len}"
+            )));
+        }
+    }
+    let len = expected.map_or(0, |(_, len)| len);
+    len.try_into().map_err(|_| Error::InvalidArgument(format!("{len} items are too many to count")))
 }
 
 impl<T, Out, B: AsBuffer<T>> MapSource<T, Out> for &B {

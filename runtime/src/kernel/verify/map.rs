@@ -2,13 +2,13 @@
 
 use crate::backend::Cancellation;
 use crate::element::{Element, Encoder, check_fits};
-use crate::kernel::{CancelOnDrop, Items, Kernel, MapKernel};
+use crate::kernel::{CancelOnDrop, Items, Kernel, TypedMap};
 use crate::verify::{Report, Tolerance, map::Case, plain::PlainFunction, values::Values};
 use crate::{Result, Task, task::WaitMode};
 use std::sync::Arc;
 
 #[doc(hidden)]
-impl<I: Items, Out: Element> MapKernel<'_, I, Out> {
+impl<I: Items, Out: Element> TypedMap<'_, I, Out> {
     pub fn verify<'a>(
         &'a self,
         inputs: &'a [I::In],

@@ -1,15 +1,15 @@
-//! Dispatches one map kernel, or several in a row whose data stays on their GPU.
+//! Dispatches one map kernel, or several in a row as one.
 
 use super::dispatcher::{Dispatcher, Gathered};
 use super::workers::Workers;
 use crate::backend::Cancellation;
 use crate::element::{Decoder, Encoders, misfit};
-use crate::kernel::{CancelOnDrop, KernelForm, MapForm, MapTypes};
+use crate::kernel::{CancelOnDrop, Kernel, KernelForm, MapForm, MapTypes};
 use crate::pipeline::part::{Part, Values};
 use crate::task::{WaitMode, block};
 use crate::{Error, GpuKernel, Result};
 use futures_util::future::BoxFuture;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Bytes of inputs and outputs in a full dispatch. The CPU's stay in its cache, and a GPU's are
 /// enough to hide the cost of a round trip.
@@ -60,40 +60,47 @@ impl<In: 'static, Out: Send + 'static> Link for Typed<In, Out> {
 }
 
 pub(super) struct Chain {
-    first: Box<dyn Link>,
-    followers: Vec<Box<dyn Link>>,
+    links: Vec<Box<dyn Link>>,
+    /// All links as one kernel, if there are several and their device takes that. What its tables
+    /// borrow, the links do too.
+    fused: OnceLock<Option<Box<Kernel<'static>>>>,
     workers: Workers,
 }
 
 impl Chain {
     pub fn new(first: Box<dyn Link>) -> Self {
-        Self { first, followers: Vec::new(), workers: Workers::default() }
+        Self { links: vec![first], fused: OnceLock::new(), workers: Workers::default() }
     }
 
-    /// The CPU works on the items where they are, so its kernels gain nothing from being joined.
-    /// After a fault, a chain runs items again, which would print their lines twice.
+    /// Apart, each kernel prints all its lines before the next, which a fused one would not.
     pub fn accepts(&self, next: &dyn Link) -> bool {
-        let context = self.first.form().kernel.target();
-        let prints = self.first.form().kernel.prints() || next.form().kernel.prints();
-        context.is(next.form().kernel.target()) && !context.backend().shares_memory() && !prints
+        let [first, next] = [self.links[0].form().kernel, next.form().kernel];
+        let is_together = first.context.is(&next.context) && first.target().is(next.target());
+        is_together && !first.prints() && !next.prints()
     }
 
     pub fn push(&mut self, next: Box<dyn Link>) {
-        self.followers.push(next);
+        self.links.push(next);
     }
 
-    fn run(&self, inputs: &Values, cancellation: Cancellation) -> Result<Vec<Part>> {
-        for link in [&self.first].into_iter().chain(&self.followers) {
-            block(link.form().kernel.compiled_target(None, WaitMode::Blocking))?;
+    fn fuse(&self) -> Option<Kernel<'static>> {
+        let stages = Vec::from_iter(self.links.iter().map(|link| link.form().kernel));
+        let fused = (stages.len() > 1).then(|| Kernel::fused(&stages))?;
+        // Together they may need more buffers than the device binds, or be too long for its driver.
+        let target = block(fused.compiled_target(None, WaitMode::Blocking)).ok()?;
+        (target.is(stages[0].target()) && fused.check_support(target).is_ok()).then_some(fused)
+    }
+
+    fn run(&self, inputs: Values, cancellation: &Cancellation) -> Result<Vec<Part>> {
+        if let Some(fused) = self.fused.get_or_init(|| self.fuse().map(Box::new)) {
+            let ends = [&*self.links[0], &*self.links[self.links.len() - 1]];
+            return run_kernel(fused, ends, &inputs, cancellation);
         }
-        if self.followers.iter().all(|link| self.accepts(&**link)) {
-            return run_together(&*self.first, &self.followers, inputs, &cancellation);
-        }
-        // A driver has refused a kernel since they were joined, so the items go by the host.
-        let first = run_together(&*self.first, &[], inputs, &cancellation)?;
-        self.followers.iter().try_fold(first, |parts, link| {
+        self.links.iter().try_fold(vec![Part::Values(inputs)], |parts, link| {
             let run = |part| match part {
-                Part::Values(values) => run_together(&**link, &[], &values, &cancellation),
+                Part::Values(values) => {
+                    run_kernel(link.form().kernel, [&**link; 2], &values, cancellation)
+                }
                 other => Ok(vec![other]),
             };
             let parts = parts.into_iter().map(run).collect::<Result<Vec<_>>>()?;
@@ -102,29 +109,23 @@ impl Chain {
     }
 }
 
-fn run_together(
-    first: &dyn Link,
-    followers: &[Box<dyn Link>],
+/// The kernel takes the items of `first`, and gives the results of `last`.
+fn run_kernel(
+    kernel: &Kernel<'_>,
+    [first, last]: [&dyn Link; 2],
     inputs: &Values,
     cancellation: &Cancellation,
 ) -> Result<Vec<Part>> {
-    let last = followers.last().map_or(first, |last| &**last);
     let mut outputs = last.blank_outputs(inputs.len())?;
-    let followers: Vec<_> = followers.iter().map(|link| link.form()).collect();
-    let failures = first.form().kernel.each_through(
-        &followers,
-        &first.columns(inputs),
-        &mut *last.decoder(&mut outputs),
-        cancellation.clone(),
-    )?;
+    let (columns, cancellation) = (first.columns(inputs), cancellation.clone());
+    let failures = kernel.each_until(&columns, &mut *last.decoder(&mut outputs), cancellation)?;
     Ok(interleave(outputs, failures))
 }
 
 impl Dispatcher for Chain {
     fn limit(&self) -> usize {
-        let links = [&self.first].into_iter().chain(&self.followers);
-        let widest = links.map(|link| link.form().item_bytes).max().unwrap_or_default();
-        let is_on_cpu = self.first.form().kernel.target().backend().shares_memory();
+        let widest = self.links.iter().map(|link| link.form().item_bytes).max().unwrap_or_default();
+        let is_on_cpu = self.links[0].form().kernel.target().backend().shares_memory();
         let bytes = if is_on_cpu { CPU_BYTES } else { GPU_BYTES };
         (bytes / widest.max(1)).clamp(1, MAX_ITEMS)
     }
@@ -133,7 +134,7 @@ impl Dispatcher for Chain {
         Box::pin(async move {
             let guard = CancelOnDrop::new();
             let (chain, cancellation) = (Arc::clone(&self), guard.0.clone());
-            self.workers.run(move || chain.run(&items.join(), cancellation)).await
+            self.workers.run(move || chain.run(items.join(), &cancellation)).await
         })
     }
 }

@@ -4,6 +4,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod algorithms;
 mod failures;
 mod kernels;
 mod refusals;

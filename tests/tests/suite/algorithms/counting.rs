@@ -1,4 +1,4 @@
-use super::{assert_holds, at_each_size, awkward_bits};
+use super::{assert_holds, at_each_size, at_modest_sizes, awkward_bits};
 use twinkernel::algorithms::{Number, compact, histogram};
 use twinkernel_tests::prelude::*;
 
@@ -48,6 +48,30 @@ fn histograms_count_each_value_between_its_edges() {
     });
     on_every_backend(|context| {
         assert_counts(context, &[i32::MIN, -1, i32::MAX], (i32::MIN, 1 << 30, 9), f64::from);
+        assert_counts(context, &[i64::MIN, -1 << 40, 1 << 62], (i64::MIN, 1 << 62, 9), |it| {
+            it as f64
+        });
+        assert_counts(context, &[0, 7 << 32, u64::MAX], (0, 1, 9), |it| it as f64);
+        assert_counts(
+            context,
+            &[-820.0, -779.0, 41.0, f64::NAN, 1e300],
+            (-820.0, 41.0, 40),
+            |it| it,
+        );
         assert_counts(context, &[1u32], (0, 1, 0), f64::from);
+    });
+}
+
+#[test]
+fn any_element_is_compacted() {
+    at_modest_sizes(|context, len| {
+        let values = random(len, |r| r.random::<[u8; 3]>());
+        let flags = Vec::from_iter(values.iter().map(|value| value[0] < 100));
+        let expected = Vec::from_iter(values.iter().copied().filter(|value| value[0] < 100));
+        let (values, flags) = (context.upload(&values).unwrap(), context.upload(&flags).unwrap());
+        let (mut kept, mut count) = (context.zeros(len).unwrap(), context.zeros(1).unwrap());
+        compact(&values, &flags, &mut kept, &mut count).unwrap();
+        assert_holds(&count, &[expected.len() as u32]);
+        assert_holds(&kept, &expected);
     });
 }

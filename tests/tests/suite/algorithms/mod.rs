@@ -1,13 +1,16 @@
 //! `twinkernel::algorithms` against `std`. On the reference backend, a race would be a fault.
 
 mod counting;
+mod indices;
 mod matmul;
+mod operators;
 mod refusals;
+mod segments;
 mod sorting;
 mod sums;
 
 use rand::rngs::SmallRng;
-use twinkernel::Plain;
+use twinkernel::Element;
 use twinkernel_tests::prelude::*;
 
 /// Around the edges of a thread's run and of a tile, with one long enough for three tiles.
@@ -15,12 +18,48 @@ const SHORT: [usize; 7] = [0, 1, 9, 300, 2048, 2049, 4500];
 /// The last needs a second level of tile sums.
 const LONG: [usize; 2] = [70_001, (1 << 22) + 1];
 
-/// `Scalar` and `Lanes` run the kernels, and the CPU as users get it runs library routines.
-fn at_each_size(mut test: impl FnMut(&ComputeContext, usize)) {
+/// The reference backend runs a GPU's kernels. The CPU runs routines, whatever its mode.
+fn at_each_size(test: impl FnMut(&ComputeContext, usize)) {
+    at_sizes(&LONG, test);
+}
+
+/// For what takes long in a debug build.
+fn at_modest_sizes(test: impl FnMut(&ComputeContext, usize)) {
+    at_sizes(&LONG[..1], test);
+}
+
+fn at_sizes(long: &[usize], mut test: impl FnMut(&ComputeContext, usize)) {
     on_every_backend(|context| SHORT.into_iter().for_each(|len| test(context, len)));
-    on_backends(Backend::DEVICES, |context| LONG.into_iter().for_each(|len| test(context, len)));
-    println!("on the CPU's libraries");
-    SHORT.into_iter().chain(LONG).for_each(|len| test(&ComputeContext::cpu(), len));
+    on_backends(Backend::DEVICES_AND_CPU, |context| {
+        long.iter().for_each(|&len| test(context, len))
+    });
+}
+
+/// The function `x * self.0 + self.1`, wrapping. No two of them commute, to speak of.
+type Line = (u32, u32);
+
+const SAME: Line = (1, 0);
+
+#[gpu_kernel]
+fn then(first: Line, second: Line) -> Line {
+    (first.0.wrapping_mul(second.0), first.1.wrapping_mul(second.0).wrapping_add(second.1))
+}
+
+fn lines(len: usize) -> Vec<Line> {
+    (0..len as u32).map(|at| (at.wrapping_mul(0x9e37_79b9) | 1, at ^ 0x5bd1_e995)).collect()
+}
+
+fn chained(lines: &[Line]) -> Line {
+    lines.iter().copied().fold(SAME, then)
+}
+
+/// Asserts that a fault of an algorithm's own is on the line of the user's `call`.
+#[track_caller]
+fn assert_blames<T: Element>(call: u32, buffer: &Buffer<T>, details: &str) -> twinkernel::Fault {
+    let Err(twinkernel::Error::Fault(fault)) = buffer.read().wait() else { panic!("no fault") };
+    let file = std::panic::Location::caller().file();
+    assert_eq!((fault.file(), fault.line(), fault.details()), (file, call, details));
+    fault
 }
 
 /// Half of them repeat, and as floats they include both zeros, both infinities and NaNs.
@@ -36,7 +75,7 @@ fn awkward_bits(len: usize) -> Vec<u32> {
 }
 
 #[track_caller]
-fn assert_holds<T: Plain + PartialEq + std::fmt::Debug>(buffer: &Buffer<T>, expected: &[T]) {
+fn assert_holds<T: Element + PartialEq + std::fmt::Debug>(buffer: &Buffer<T>, expected: &[T]) {
     let actual = buffer.read().wait().unwrap();
     let wrong = (0..expected.len()).find(|&at| actual[at] != expected[at]);
     assert_eq!(wrong.map(|at| (at, actual[at], expected[at])), None, "of {}", expected.len());

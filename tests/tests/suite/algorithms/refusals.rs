@@ -1,4 +1,4 @@
-use super::assert_holds;
+use super::{SAME, Then, assert_holds};
 use twinkernel::algorithms::*;
 use twinkernel_tests::{assert_refused, prelude::*};
 
@@ -25,7 +25,6 @@ fn a_wrong_argument_is_named_and_changes_nothing() {
         assert_holds(&counts, &[7]);
     };
     on_every_backend(test);
-    test(&ComputeContext::cpu());
 }
 
 #[gpu_kernel]
@@ -48,5 +47,30 @@ fn a_fault_in_the_input_reaches_the_results() {
         assert_holds(&total, &[2100]);
     };
     on_every_backend(test);
-    test(&ComputeContext::cpu());
+}
+
+#[test]
+fn a_wrong_argument_beside_an_operator_is_named_and_changes_nothing() {
+    on_every_backend(|context| {
+        let [five, mut two, mut one] = [5, 2, 1].map(|len| context.filled(len, (7, 7)).unwrap());
+        let [keys, mut pair, mut count] = [5, 2, 1].map(|len| context.filled(len, 7u32).unwrap());
+        let (op, foreign) = (Then::new(context), Then::new(&ComputeContext::cpu()));
+        assert_refused(reduce(&five, SAME, &op, &mut two), &["`total` has 2"]);
+        assert_refused(reduce(&five, SAME, &foreign, &mut one), &["`then`", "another context"]);
+        assert_refused(map_reduce(&op, (&five, &two), SAME, &op, &mut one), &["`second` has 2"]);
+        assert_refused(reduce_rows(2, &five, SAME, &op, &mut two), &["no whole rows of 2"]);
+        assert_refused(reduce_rows(5, &five, SAME, &op, &mut two), &["`totals` has 2"]);
+        assert_refused(reduce_columns(0, &five, SAME, &op, &mut two), &["no whole rows of 0"]);
+        assert_refused(reduce_segments(&keys, &five, SAME, &op, &mut two), &["must have 4"]);
+        let by_key = reduce_by_key(&keys, &five, &op, &mut pair, &mut one, &mut count);
+        assert_refused(by_key, &["`totals` has 1"]);
+        assert_refused(inclusive_scan_by(&five, SAME, &op, &mut two), &["`results` has 2"]);
+        assert_refused(argsort(&keys, &mut pair), &["`indices` has 2"]);
+        assert_refused(argmin(&keys.slice(..0), &mut count), &["`values` is empty"]);
+        assert_refused(top_k(&keys.slice(..1), &mut pair, &mut count), &["has only 1"]);
+        assert_refused(gather(&five, &keys, &mut two), &["`gathered` has 2"]);
+        assert_refused(scatter(&five, &pair, &mut two), &["`indices` has 2"]);
+        assert_holds(&two, &[(7, 7); 2]);
+        assert_holds(&pair, &[7; 2]);
+    });
 }

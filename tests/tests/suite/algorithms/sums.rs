@@ -1,4 +1,4 @@
-use super::{SHORT, assert_holds, at_each_size, awkward_bits};
+use super::{SHORT, assert_holds, at_each_size, at_modest_sizes, awkward_bits};
 use twinkernel::algorithms::{self, Number, exclusive_scan, inclusive_scan, sum};
 use twinkernel_tests::prelude::*;
 
@@ -75,4 +75,48 @@ fn extremes_match_std() {
     on_every_backend(|context| {
         assert!(extremes(context, &[f32::NAN, -f32::NAN]).iter().all(|x| x.is_nan()));
     });
+}
+
+#[test]
+fn wide_numbers_are_added_too() {
+    at_modest_sizes(|context, len| {
+        assert_sums(context, &random(len, |r| r.random::<i64>()), i64::wrapping_add);
+        assert_sums(context, &random(len, |r| f64::from(r.random::<i32>())), |a, b| a + b);
+    });
+}
+
+#[test]
+fn a_float_sum_is_the_same_on_every_backend() {
+    let (values, mut sums) = (random(4500, |r| r.random_range(-1e3..1e3f32)), Vec::new());
+    on_every_backend(|context| {
+        let mut total = context.zeros(1).unwrap();
+        sum(&context.upload(&values).unwrap(), &mut total).unwrap();
+        sums.extend(total.read().wait().unwrap());
+    });
+    assert!(sums.iter().all(|&sum| sum == sums[0]), "{sums:?}");
+}
+
+fn assert_finds<T: Number + std::fmt::Debug>(context: &ComputeContext, values: &[T]) {
+    let numbers = || (0..).zip(values).filter(|(_, value)| value.partial_cmp(value).is_some());
+    let least = numbers().reduce(|best, next| if next.1 < best.1 { next } else { best }).unwrap();
+    let most = numbers().reduce(|best, next| if next.1 > best.1 { next } else { best }).unwrap();
+    assert_eq!(extremes(context, values), [*least.1, *most.1]);
+    let (values, mut both) = (context.upload(values).unwrap(), context.zeros(2).unwrap());
+    algorithms::argmin(&values, &mut both.slice_mut(..1)).unwrap();
+    algorithms::argmax(&values, &mut both.slice_mut(1..)).unwrap();
+    assert_holds(&both, &[least.0, most.0]);
+}
+
+#[test]
+fn the_first_of_equal_extremes_is_found_past_any_nan() {
+    at_modest_sizes(|context, len| {
+        let whole = random(len + 1, |r| r.random_range(-500..500i64));
+        assert_finds(context, &Vec::from_iter(whole.iter().map(|&value| value << 30)));
+        let floats =
+            whole.iter().map(|&value| if value % 9 == 0 { f64::NAN } else { value as f64 });
+        let floats = Vec::from_iter([-f64::NAN].into_iter().chain(floats).chain([1.0]));
+        assert_finds(context, &floats);
+        assert_finds(context, &Vec::from_iter(floats.iter().map(|&value| value as f32)));
+    });
+    on_every_backend(|context| assert_finds(context, &[u64::MAX; 3]));
 }

@@ -1,7 +1,7 @@
 //! Every atomic operation on every type, alone and under contention.
 
 use std::sync::atomic::{AtomicI32, AtomicI64, AtomicU32, AtomicU64, Ordering::Relaxed};
-use twinkernel::AtomicF32;
+use twinkernel::{AtomicF32, AtomicF64};
 use twinkernel_tests::prelude::*;
 
 /// Compares each operation's result, and what it leaves, with `std`'s.
@@ -73,6 +73,7 @@ operations! {
     wide: AtomicU64, u64, [0, 6 << 30, 1 << 63, u64::MAX], [8 fetch_and 9 fetch_or 10 fetch_xor];
     wide_signed: AtomicI64, i64, [-1, 6 << 30, i64::MIN, i64::MAX], [8 fetch_and 9 fetch_or 10 fetch_xor];
     float: AtomicF32, f32, [0.0, 1.5, -2.25, 1e30], [];
+    double: AtomicF64, f64, [0.0, 1.5, -2.25, 1e300], [];
 }
 
 #[gpu_kernel]

@@ -102,3 +102,26 @@ fn a_grid_names_the_thread_and_not_its_neighbours() {
             .assert(run([f32::INFINITY, 1.0, 1.0, 1.0], f32::NEG_INFINITY));
     });
 }
+
+#[test]
+fn it_reaches_an_operator_and_each_stage_of_a_fused_kernel() {
+    #[gpu_kernel]
+    fn plus(a: f32, b: f32) -> f32 {
+        a + b
+    }
+
+    #[gpu_kernel]
+    fn root(x: f32) -> f32 {
+        x.sqrt()
+    }
+
+    on_checked_contexts(|context| {
+        let values = context.upload(&[f32::INFINITY, f32::NEG_INFINITY]).unwrap();
+        let mut total = context.zeros(1).unwrap();
+        twinkernel::algorithms::reduce(&values, 0.0, &Plus::new(context), &mut total).unwrap();
+        fault("NaN", "a + b", 0).assert(total.read().wait());
+        let both = twinkernel::fuse(Plus::new(context), Root::new(context));
+        both.map_sum((&values, &values), &mut total).unwrap();
+        fault("NaN", "x.sqrt()", 1).assert(total.read().wait());
+    });
+}

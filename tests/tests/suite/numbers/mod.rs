@@ -11,6 +11,7 @@ mod half;
 mod int128;
 mod integers;
 mod option;
+mod random;
 mod sizes;
 mod transforms;
 mod vectors;

@@ -116,3 +116,16 @@ fn a_buffer_and_its_read_outlive_the_context() {
         assert_eq!(read.wait().unwrap(), [4, 5]);
     }
 }
+
+#[test]
+fn a_cast_keeps_the_bytes_or_gives_the_buffer_back() {
+    on_every_backend(|context| {
+        let bytes = context.upload(&[1u8, 0, 2, 0, 3, 0]).unwrap();
+        let refused = bytes.cast::<u32>().unwrap_err();
+        assert_eq!(refused.to_string(), "a buffer of 6 bytes does not divide into elements of 4");
+        let mut halves =
+            refused.into_buffer().cast::<()>().unwrap_err().into_buffer().cast().unwrap();
+        halves.slice_mut(2..).fill(9u16).unwrap();
+        assert_eq!(halves.cast::<[u16; 3]>().unwrap().read().wait().unwrap(), [[1, 2, 9]]);
+    });
+}

@@ -4,6 +4,7 @@ mod batches;
 mod buffers;
 mod elements;
 mod faults;
+mod fusion;
 mod kernel_trait;
 mod kernels;
 mod launches;

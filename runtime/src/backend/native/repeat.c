@@ -1,4 +1,4 @@
-// Element `i` of `to` becomes the `width` units at `i * stride` of `from`. A unit is a word or a byte.
+// Each element of `to` becomes the `width` units of `from`. A unit is a word or a byte.
 #ifdef __OPENCL_VERSION__
 #define KERNEL __kernel
 #define GLOBAL __global
@@ -13,10 +13,10 @@
 #define THREAD (blockIdx.x * blockDim.x + threadIdx.x)
 #endif
 
-KERNEL void gather(PLACE(to), PLACE(from), unsigned units, unsigned width, unsigned stride, unsigned unit) {
+KERNEL void repeat(PLACE(to), PLACE(from), unsigned units, unsigned width, unsigned unit) {
     unsigned target = THREAD;
     if (target >= units) return;
-    size_t source = (size_t)(target / width) * stride + target % width;
+    unsigned source = target % width;
     if (unit == 4) {
         ((GLOBAL int*)START(to))[target] = ((GLOBAL int*)START(from))[source];
     } else {
