@@ -1,6 +1,6 @@
 //! Plain Rust in the place of kernels. On the CPU, it beats those that were shaped for a GPU.
 
-use crate::backend::{FaultSlot, Routine, host::Executor};
+use crate::backend::{FaultSlot, host::Executor, host::Routine};
 use crate::buffer::{History, Region, RegionMut};
 use crate::task::{WaitMode, block};
 use crate::{Error, Result};

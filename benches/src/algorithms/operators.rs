@@ -73,7 +73,8 @@ fn add_floats(a: f32, b: f32) -> f32 {
 
 /// The sum is whole and small, and so exact in any order.
 pub fn map_reduce_floats(bench: &mut Bench) -> Result<()> {
-    let rayon = |words: &[u32], sum: &mut [f32]| sum[0] = words.par_iter().copied().map(weight).sum();
+    let rayon =
+        |words: &[u32], sum: &mut [f32]| sum[0] = words.par_iter().copied().map(weight).sum();
     let mut input = words(bench);
     input.truncate(super::LEN);
     Job::new(&input, 1).run(bench, rayon, |context| {
@@ -128,8 +129,9 @@ pub fn columns(bench: &mut Bench) -> Result<()> {
 /// They have 16 values on average.
 pub fn segments(bench: &mut Bench) -> Result<()> {
     let input = words(bench);
-    let offsets =
-        &Vec::from_iter((0..input.len() as u32).filter(|&at| input[at as usize] % 16 == 0));
+    let offsets = &Vec::from_iter(
+        (0..input.len() as u32).filter(|&at| input[at as usize].is_multiple_of(16)),
+    );
     let rayon = |values: &[u32], totals: &mut [u32]| {
         let segments =
             offsets.par_windows(2).map(|ends| &values[ends[0] as usize..ends[1] as usize]);

@@ -19,7 +19,8 @@ struct Particle {
 /// Two blobs that are about to collide.
 #[gpu_kernel]
 fn place(index: u32) -> Particle {
-    let (mut random, side) = (Rng::new(1, index.into()), if index % 2 == 0 { 1.0 } else { -1.0 });
+    let (mut random, side) =
+        (Rng::new(1, index.into()), if index.is_multiple_of(2) { 1.0 } else { -1.0 });
     let offset = Vec2::new(random.normal_f32(), random.normal_f32()) * 9.0;
     let position = Vec2::new(64.0 - 26.0 * side, 64.0 - 6.0 * side) + offset;
     Particle { position, velocity: Vec2::new(0.2 * side, 0.0) }

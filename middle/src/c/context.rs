@@ -2,33 +2,11 @@
 //!
 //! Once the functions are inlined, a compiler keeps its fields in registers.
 
-use super::module::Module;
+use super::module::{Field, Module};
 use super::out::{Emit, Out, identifier};
 use super::{Language, Parameter, SHARED_ALIGNMENT};
 use twinkernel_ir::shader::LaunchWord;
-use twinkernel_ir::{Axis, KernelForm, MemoryId, MemorySpace, PrivateId, Scalar, Type, UniformId};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Field {
-    Memory(MemoryId),
-    Len(MemoryId),
-    Uniform(UniformId),
-    /// A pointer to all of them.
-    Uniforms,
-    /// An array or a struct is behind a pointer, since indexing it would keep all fields in memory.
-    Private(PrivateId),
-    GlobalSize(Axis),
-    GroupCount(Axis),
-    FirstGroup(Axis),
-    Faults,
-    /// Of the item or the thread, for its messages.
-    Index,
-    Ticket,
-    WordsNoted,
-    /// The records that this attempt at an item has come to, and that all of them have printed.
-    RecordsMet,
-    RecordsLogged,
-}
+use twinkernel_ir::{KernelForm, MemoryId, MemorySpace, Scalar, Type};
 
 /// The entry point's parameters, and the statements that make its context of them.
 #[derive(Default)]

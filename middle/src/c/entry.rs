@@ -1,7 +1,7 @@
 //! The entry point, which makes the context and runs the entry for each item or thread.
 
-use super::context::{Field, Prologue};
-use super::module::Module;
+use super::context::Prologue;
+use super::module::{Field, Module};
 use super::out::{Emit, Out, identifier};
 use super::{Language, Parameter};
 use crate::passes::{LIGHT_ITEMS, Patience};

@@ -1,10 +1,9 @@
 //! One function: its statements, places and operations.
 
 use super::atomics::Update;
-use super::context::Field;
 use super::fusion::{Fused, Fusion};
 use super::meeting::{Meeting, synchronises};
-use super::module::Module;
+use super::module::{Field, Module};
 use super::out::{Emit, Out};
 use super::{scalar, types::part};
 use crate::passes::is_large;

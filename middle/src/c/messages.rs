@@ -1,7 +1,6 @@
 //! Tells the host why a thread stopped, and writes to the [`MessageArea`](twinkernel_ir::shader::MessageArea).
 
-use super::context::Field;
-use super::module::Module;
+use super::module::{Field, Module};
 use super::out::Emit;
 use twinkernel_ir::RecordId;
 

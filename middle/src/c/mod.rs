@@ -14,6 +14,7 @@ mod meeting;
 mod messages;
 mod module;
 mod out;
+mod program;
 mod scalar;
 mod thread;
 mod types;
@@ -42,7 +43,7 @@ pub fn compile(
     let is_deep = program.functions.iter().any(|function| depth(&function.body) > MOST_LEVELS / 2);
     let lowered =
         Pipeline::new(program).lower_for_gpu(if is_deep { MOST_LEVELS } else { u32::MAX })?;
-    Ok(module::print(&lowered, dialect))
+    Ok(program::print(&lowered, dialect))
 }
 
 fn depth(block: &[Statement]) -> u32 {

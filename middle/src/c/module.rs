@@ -1,21 +1,36 @@
 //! What the printing of all functions shares.
 
-use super::context::Field;
 use super::out::{Emit, Out, identifier};
 use super::types::{Types, part};
-use super::{Dialect, Interface, entry, function};
-use crate::analysis::{buffer_fences, call_counts, inlined_sizes};
+use super::{Dialect, Interface};
 use crate::passes::{GpuProgram, is_large};
 use std::collections::{BTreeSet, HashSet};
 use twinkernel_ir::{
-    ConstantId, FunctionId, Operation, Program, Root, SiteId, Statement, Type, walk,
+    Axis, ConstantId, FunctionId, MemoryId, PrivateId, Program, SiteId, Type, UniformId,
 };
 
-/// More bytes of uniforms than this travel in a buffer. OpenCL promises 1,024 for all parameters.
-const MOST_UNIFORM_BYTES: u32 = 256;
-/// A kernel that would have more statements with all calls inlined keeps some of them.
-const MOST_INLINED_STATEMENTS: u32 = 10_000;
-const LEAST_OUTLINED_STATEMENTS: u32 = 100;
+/// A field of the `Context`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Field {
+    Memory(MemoryId),
+    Len(MemoryId),
+    Uniform(UniformId),
+    /// A pointer to all of them.
+    Uniforms,
+    /// An array or a struct is behind a pointer, since indexing it would keep all fields in memory.
+    Private(PrivateId),
+    GlobalSize(Axis),
+    GroupCount(Axis),
+    FirstGroup(Axis),
+    Faults,
+    /// Of the item or the thread, for its messages.
+    Index,
+    Ticket,
+    WordsNoted,
+    /// The records that this attempt at an item has come to, and that all of them have printed.
+    RecordsMet,
+    RecordsLogged,
+}
 
 pub struct Module<'p> {
     pub lowered: &'p GpuProgram,
@@ -33,51 +48,6 @@ pub struct Module<'p> {
     /// The barriers that must order buffer accesses too.
     pub fences: HashSet<SiteId>,
     pub has_uniforms_in_buffer: bool,
-}
-
-pub fn print(lowered: &GpuProgram, dialect: Dialect) -> (String, Interface) {
-    let program = &lowered.program;
-    let interface = Interface {
-        entry_point: identifier(&program.name, "kernel"),
-        stops: lowered.faults.iter().flat_map(|faults| faults.stops.clone()).collect(),
-        messages: lowered.messages,
-        items_per_thread: 1,
-        private_bytes: private_bytes(program),
-        ..Interface::default()
-    };
-    let mut module = Module {
-        lowered,
-        program,
-        dialect,
-        interface,
-        types: Types::default(),
-        out: Out::default(),
-        fields: Vec::new(),
-        constants: BTreeSet::new(),
-        takes_context: Vec::new(),
-        fences: if program.is_padded { buffer_fences(program) } else { HashSet::new() },
-        has_uniforms_in_buffer: program.uniforms_type().size() > MOST_UNIFORM_BYTES
-            || indexes_uniforms(program),
-    };
-    let (sizes, calls) = (inlined_sizes(program), call_counts(program));
-    let is_long = sizes[program.entry_id().index()] > MOST_INLINED_STATEMENTS;
-    let mut code = Out::default();
-    for id in (0..program.functions.len()).map(FunctionId::new) {
-        module.takes_context.push(false);
-        let (signature, body) = function::print(&mut module, id);
-        let is_shared = calls[id.index()] > 1 && sizes[id.index()] >= LEAST_OUTLINED_STATEMENTS;
-        let qualifier = match module.takes_context[id.index()] {
-            _ if is_long && is_shared => "OUTLINED",
-            // A real call would need the context in memory.
-            true => "INLINE",
-            false => "FUNCTION",
-        };
-        code.block(format_args!("{qualifier} {signature}"), |code| code.append(&body));
-        code.blank_line();
-    }
-    module.takes_context.push(false);
-    entry::print(&mut module, &mut code);
-    (module.header() + &code.finish(), module.interface)
 }
 
 impl Emit for Module<'_> {
@@ -141,27 +111,4 @@ impl Module<'_> {
             }
         }
     }
-}
-
-/// A compiler copies a parameter that is indexed to each thread's slow memory.
-fn indexes_uniforms(program: &Program) -> bool {
-    let mut is_indexed = false;
-    for function in &program.functions {
-        walk(&function.body, &mut |statement| {
-            if let Statement::Let(_, Operation::Load(place)) = statement {
-                is_indexed |=
-                    matches!(place.root, Root::Uniform(_)) && !crate::edit::is_static(place);
-            }
-        });
-    }
-    is_indexed
-}
-
-fn private_bytes(program: &Program) -> u64 {
-    let locals = program.functions.iter().flat_map(|function| &function.locals);
-    let locals = locals.filter(|ty| ty.as_scalar().is_none() && !is_large(ty));
-    locals
-        .chain(program.privates.iter().map(|private| &private.ty))
-        .map(|ty| u64::from(ty.size()))
-        .sum()
 }

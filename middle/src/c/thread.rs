@@ -1,8 +1,7 @@
 //! A thread's position in the grid, and operations across its subgroup.
 
 use super::Language;
-use super::context::Field;
-use super::module::Module;
+use super::module::{Field, Module};
 use twinkernel_ir::{Axis, KernelForm, Scalar, SubgroupOp, ThreadQuery};
 
 const AXES: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];

@@ -144,9 +144,15 @@ fn find_runs<W: HostWord>(
         return Err(Error::Fault(fault));
     }
     offsets[runs] = keys.len() as u32;
-    let parts = marks.chunks(CHUNK / BLOCK).zip(counts).enumerate().filter_map(|(chunk, (marks, len))| {
-        Some((chunk * CHUNK, marks, unique.split_off_mut(..len)?, offsets.split_off_mut(..len)?))
-    });
+    let parts =
+        marks.chunks(CHUNK / BLOCK).zip(counts).enumerate().filter_map(|(chunk, (marks, len))| {
+            Some((
+                chunk * CHUNK,
+                marks,
+                unique.split_off_mut(..len)?,
+                offsets.split_off_mut(..len)?,
+            ))
+        });
     parallel::try_for_each(parts, |(first, marks, unique, offsets)| {
         vectorised(
             #[inline(always)]
@@ -162,10 +168,13 @@ fn find_runs<W: HostWord>(
 #[inline(always)]
 fn mark_starts<W: HostWord>(order: Order, keys: &[W], first: usize, marks: &mut [u32]) -> usize {
     for (mark, start) in marks.iter_mut().zip((first..).step_by(BLOCK)) {
-        let window = keys.get(start.wrapping_sub(1)..).and_then(<[W]>::first_chunk::<{ BLOCK + 1 }>);
+        let window =
+            keys.get(start.wrapping_sub(1)..).and_then(<[W]>::first_chunk::<{ BLOCK + 1 }>);
         let bit = |at: usize, is_start: bool| u32::from(is_start) << at;
         *mark = match window {
-            Some(keys) => (0..BLOCK).fold(0, |all, at| all | bit(at, !keys[at + 1].equals(keys[at], order))),
+            Some(keys) => {
+                (0..BLOCK).fold(0, |all, at| all | bit(at, !keys[at + 1].equals(keys[at], order)))
+            }
             None => (start..keys.len().min(start + BLOCK))
                 .map(|at| bit(at - start, at == 0 || !keys[at].equals(keys[at - 1], order)))
                 .sum(),
@@ -178,7 +187,8 @@ fn mark_starts<W: HostWord>(order: Order, keys: &[W], first: usize, marks: &mut 
 fn list_starts(first: u32, marks: &[u32], offsets: &mut [u32]) {
     let mut next = 0;
     for (block, &mark) in (0u32..).zip(marks) {
-        let (start, end, mut bits) = (first + block * BLOCK as u32, next + mark.count_ones() as usize, mark);
+        let (start, end, mut bits) =
+            (first + block * BLOCK as u32, next + mark.count_ones() as usize, mark);
         // Four at a time, the loop's length seldom varies. The next block overwrites the extra ones.
         for place in (next..end).step_by(4) {
             for place in place..place + 4 {

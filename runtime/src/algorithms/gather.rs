@@ -118,20 +118,33 @@ fn out_of_range(indices: &[u32], len: usize) -> Error {
 fn gather_on_host(size: usize, values: &[u8], all: &[u32], gathered: &mut [u8]) -> Result<()> {
     let parts = all.chunks(CHUNK).zip(gathered.chunks_mut(CHUNK * size));
     parallel::try_for_each(parts, |(indices, gathered)| {
-        let copied = with_known_size(
-            size,
-            #[inline(always)]
-            |size| {
-                indices.iter().zip(gathered.chunks_exact_mut(size)).try_for_each(
-                    |(&index, slot)| {
-                        slot.copy_from_slice(values.chunks_exact(size).nth(index as usize)?);
-                        Some(())
-                    },
-                )
-            },
-        );
+        let copied = match size {
+            4 => gather_sized::<4>(values, indices, gathered),
+            8 => gather_sized::<8>(values, indices, gathered),
+            _ => with_known_size(
+                size,
+                #[inline(always)]
+                |size| {
+                    indices.iter().zip(gathered.chunks_exact_mut(size)).try_for_each(
+                        |(&index, slot)| {
+                            slot.copy_from_slice(values.chunks_exact(size).nth(index as usize)?);
+                            Some(())
+                        },
+                    )
+                },
+            ),
+        };
         copied.ok_or_else(|| out_of_range(all, values.len() / size))
     })
+}
+
+/// The fewer instructions an element takes, the more cache misses overlap.
+fn gather_sized<const N: usize>(values: &[u8], indices: &[u32], gathered: &mut [u8]) -> Option<()> {
+    let values = values.as_chunks::<N>().0;
+    for (slot, &index) in gathered.as_chunks_mut().0.iter_mut().zip(indices) {
+        *slot = *values.get(index as usize)?;
+    }
+    Some(())
 }
 
 /// Each thread owns a part of the target, and goes through all indices in order.

@@ -54,10 +54,10 @@ pub fn histogram<T: Number>(
         let [first, width] = [&first, &width].map(|bytes| u32::decode(bytes));
         let bins = WholeBins { first, last: !first.key(order), width };
         // The CPU divides slowly, and this product is exact for 32 bits.
-        let inverse = u128::from(u64::MAX / u64::from(width));
+        let inverse = u64::MAX / u64::from(width);
         let bin = move |bits: u32| match bits.wrapping_sub(first) {
             distance if distance > bins.last => u32::MAX,
-            distance => (((u128::from(distance) + 1) * inverse) >> 64) as u32,
+            distance => ((u128::from(u64::from(distance) + 1) * u128::from(inverse)) >> 64) as u32,
         };
         return count::<_, _, CountBins<u32, WholeBins<u32>>>(bins, bin, values, counts);
     }

@@ -131,7 +131,9 @@ impl Scan {
             let mut totals = context.temporary(tiles, op.size())?;
             match threads {
                 1 => fold_runs_once([1, values.len(), 1], values, None, op, totals.region_mut())?,
-                _ => total_tiles(&Input::of(values), None, op, (threads, RUN), totals.region_mut())?,
+                _ => {
+                    total_tiles(&Input::of(values), None, op, (threads, RUN), totals.region_mut())?
+                }
             }
             let of_totals = Self { ends: Ends::Exclusive, ..self.clone() };
             of_totals.queue(totals.region(), op, starts.region_mut())?;
@@ -239,7 +241,14 @@ fn scan_tiles(
 }
 
 #[gpu_kernel(crate = crate, __ir_only)]
-fn scan_runs(t: Thread, is_inclusive: bool, initial: Value, starts: &[Value], values: &[Value], results: &mut [Value]) {
+fn scan_runs(
+    t: Thread,
+    is_inclusive: bool,
+    initial: Value,
+    starts: &[Value],
+    values: &[Value],
+    results: &mut [Value],
+) {
     let mut running = starts.get(t.index()).copied().unwrap_or(initial);
     for position in t.index() * RUN..values.len().min((t.index() + 1) * RUN) {
         let next = combine(running, values[position]);

@@ -2,7 +2,7 @@
 //!
 //! An allocation that a dispatch writes appears in it once. Others may appear several times.
 
-use super::{Console, View, host::Executor};
+use super::{Console, View};
 use crate::element::{Decoder, Encoder};
 use crate::{Error, Result, backend::code::KernelCode};
 use std::sync::Arc;
@@ -70,17 +70,6 @@ pub(crate) struct InPlaceMap<'a> {
     pub outputs: &'a mut dyn Decoder,
     pub console: &'a Console,
 }
-
-/// Plain Rust over the bytes of some views, in the place of a kernel.
-pub(crate) struct Routine {
-    pub name: &'static str,
-    pub read: Vec<View>,
-    /// The first has an element for each item.
-    pub written: Vec<View>,
-    pub work: Box<RoutineWork>,
-}
-
-type RoutineWork = dyn FnOnce(&dyn Executor, &[&[u8]], &mut [&mut [u8]]) -> Result<()> + Send;
 
 /// A launch of a shader that this crate did not generate.
 #[cfg(feature = "gpu")]

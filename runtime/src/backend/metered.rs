@@ -120,7 +120,7 @@ impl Backend for Metered {
         self.inner.prefers_routines()
     }
 
-    fn run_routine(&self, routine: super::Routine, slot: FaultSlot) -> Result<()> {
+    fn run_routine(&self, routine: super::host::Routine, slot: FaultSlot) -> Result<()> {
         let (name, items) = (routine.name, routine.written[0].len);
         self.meter.launching(name, items, || self.live()?.run_routine(routine, attributed(slot)))
     }

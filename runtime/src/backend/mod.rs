@@ -48,7 +48,7 @@ mod scheduling;
 
 pub(crate) use dispatch::{
     Arguments, Cancellation, Grid, GridDispatch, InPlaceMap, MOST_MAP_ITEMS, MapDispatch, Pipeline,
-    Routine, Source, Workgroup,
+    Source, Workgroup,
 };
 #[cfg(feature = "__native")]
 pub(crate) use dispatch::{Given, NativeDispatch};
@@ -162,7 +162,7 @@ pub(crate) trait Backend: Send + Sync {
     }
 
     /// Queues a routine, as [`map`](Self::map) does. Only if it prefers them.
-    fn run_routine(&self, _routine: Routine, _slot: FaultSlot) -> Result<()> {
+    fn run_routine(&self, _routine: host::Routine, _slot: FaultSlot) -> Result<()> {
         Err(lacking(self.device(), "run routines"))
     }
 

@@ -170,7 +170,7 @@ impl<'t> Kernel<'t> {
         if self.context.options().nan_check() { code.with_nan_check() } else { Ok(code) }
     }
 
-    pub(super) fn unchecked_code(&self) -> Result<&'static KernelCode> {
+    pub(crate) fn unchecked_code(&self) -> Result<&'static KernelCode> {
         self.code.clone()
     }
 

@@ -5,6 +5,7 @@
 //! run. No padding ever reaches the operator.
 
 pub(crate) mod host;
+mod map_sum;
 mod operator;
 pub(crate) mod tiles;
 

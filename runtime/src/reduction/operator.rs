@@ -57,7 +57,8 @@ impl<'a> Operator<'a> {
     pub fn is_small(&self) -> bool {
         let size = |program| inlined_sizes(program).last().copied();
         let statements = self.part.code.optimised().ok().and_then(size);
-        self.element.scalar_count() <= FEW_SCALARS && statements.is_some_and(|it| it <= FEW_STATEMENTS)
+        self.element.scalar_count() <= FEW_SCALARS
+            && statements.is_some_and(|it| it <= FEW_STATEMENTS)
     }
 
     /// Whether to keep its values out of shared memory. Few would fit, one is a wide access by itself,

@@ -81,8 +81,14 @@ fn reduce_in_pairs(
 ) -> Result<()> {
     let (context, pairs) = (&total.buffer.context.clone(), input.len.div_ceil(2));
     let launch = |initial, totals| {
-        let uniforms = Uniforms::default().with("len", input.len).with_initial(operator.element, initial);
-        operator.template::<FoldPairs>().with_input(input, 2).launch(context, pairs, &uniforms, [Write(totals)])
+        let uniforms =
+            Uniforms::default().with("len", input.len).with_initial(operator.element, initial);
+        operator.template::<FoldPairs>().with_input(input, 2).launch(
+            context,
+            pairs,
+            &uniforms,
+            [Write(totals)],
+        )
     };
     if pairs == 1 {
         return launch(initial, total);
@@ -168,8 +174,11 @@ fn fold_tiles<const OWN: usize, const FAN: usize>(
         let shift = level * FAN.ilog2();
         let (stride, first) = (1 << shift, (own * FAN) << shift);
         if first + stride < busy {
-            let (count, part) = (((busy - first - 1) >> shift) + 1, |index: usize| parts[(first + index * stride) % threads]);
-            parts[first % threads] = if FAN == 2 { combine(part(0), part(1)) } else { fold_pairwise(count, part) };
+            let (count, part) = (((busy - first - 1) >> shift) + 1, |index: usize| {
+                parts[(first + index * stride) % threads]
+            });
+            parts[first % threads] =
+                if FAN == 2 { combine(part(0), part(1)) } else { fold_pairwise(count, part) };
         }
     }
     if own == 0 && t.group_index() < totals.len() {

@@ -126,7 +126,7 @@ mod tests {
             "items.iter().all(|item| *item as i32 != -1)",
             "text.parse::<u8>().is_ok()",
             "a | b == Point { x: 1, y }.sum()?",
-            "'found: { break 'found -1 }",
+            "'found: { break 'found x }",
             "matches!(kind, Some(_))",
             "t.0 < &mut rows[..2][0]",
         ] {

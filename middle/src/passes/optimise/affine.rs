@@ -4,12 +4,12 @@
 //! `first + stride * round + ..` modulo 2^32. If that sum never wraps, its extremes are at corners.
 //! A 64-bit value is the same as that sum if its `first` and its strides fit a word.
 
-use super::{select::is_cheap, workgroup::keeps_agreement};
+use super::select::is_cheap;
 use crate::edit::{is_fixed, new_value, stored_locals};
 use std::collections::HashMap;
 use twinkernel_ir::{
-    Axis, BinaryOp, Block, Comparison, Intrinsic, Literal, LocalId, Operand, Operation, Scalar,
-    Statement, Type, ValueId, walk,
+    Axis, BinaryOp, Block, Comparison, Intrinsic, Literal, LocalId, Operand, Operation, Root,
+    Scalar, Statement, ThreadQuery, Type, ValueId, walk,
 };
 
 /// Bounds the recursion over a chain of definitions.
@@ -341,4 +341,16 @@ fn unsigned(scalar: Scalar) -> Scalar {
 
 fn wide(word: u32) -> Operand {
     Literal::from_bits(Scalar::U64, word.into()).into()
+}
+
+/// Whether threads that agree on the operands also agree on the result.
+pub fn keeps_agreement(operation: &Operation) -> bool {
+    use ThreadQuery::{GlobalSize, GroupCount, GroupId, GroupIndex, GroupSize};
+    match operation {
+        Operation::Thread(query) => {
+            matches!(query, GlobalSize(_) | GroupCount(_) | GroupId(_) | GroupIndex | GroupSize(_))
+        }
+        Operation::Load(place) => matches!(place.root, Root::Uniform(_) | Root::Constant(_)),
+        _ => is_cheap(operation) || matches!(operation, Operation::Binary { .. }),
+    }
 }

@@ -1,11 +1,9 @@
 //! Treats a workgroup's threads as the rounds of three more loops, so that one test holds for all.
 
-use super::affine::{Affine, Counter, Preheader, Term};
-use super::select::is_cheap;
+use super::affine::{Affine, Counter, Preheader, Term, keeps_agreement};
 use std::collections::HashMap;
 use twinkernel_ir::{
-    Axis, BinaryOp, Comparison, Operand, Operation, Root, Scalar, Statement, ThreadQuery, ValueId,
-    walk,
+    Axis, BinaryOp, Comparison, Operand, Operation, Scalar, Statement, ThreadQuery, ValueId, walk,
 };
 
 const AXES: [Axis; 3] = [Axis::X, Axis::Y, Axis::Z];
@@ -26,18 +24,6 @@ pub fn varying_values(body: &[Statement], parameters: &[ValueId]) -> HashMap<Val
         }
     });
     varying
-}
-
-/// Whether threads that agree on the operands also agree on the result.
-pub fn keeps_agreement(operation: &Operation) -> bool {
-    use ThreadQuery::{GlobalSize, GroupCount, GroupId, GroupIndex, GroupSize};
-    match operation {
-        Operation::Thread(query) => {
-            matches!(query, GlobalSize(_) | GroupCount(_) | GroupId(_) | GroupIndex | GroupSize(_))
-        }
-        Operation::Load(place) => matches!(place.root, Root::Uniform(_) | Root::Constant(_)),
-        _ => is_cheap(operation) || matches!(operation, Operation::Binary { .. }),
-    }
 }
 
 impl Preheader<'_> {

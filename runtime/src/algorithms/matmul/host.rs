@@ -178,9 +178,12 @@ fn multiply_here<T: Gemm>(a: Matrix<T>, b: Matrix<T>, product: &mut [T]) {
         // A column and a row lie alike in memory.
         return multiply_here(b.transposed(), a.transposed(), product);
     }
-    if columns < THIN && rows >= THIN && (2 * LANES..=STRIP).contains(&inner) && a.has_whole_rows() {
+    if columns < THIN && rows >= THIN && (2 * LANES..=STRIP).contains(&inner) && a.has_whole_rows()
+    {
         // Few columns are worth copying into rows, for dot products.
-        let values = &Vec::from_iter((0..columns).flat_map(|column| (0..inner).map(move |k| b.at(k, column))));
+        let values = &Vec::from_iter(
+            (0..columns).flat_map(|column| (0..inner).map(move |k| b.at(k, column))),
+        );
         let b = Matrix { values, size: b.size, steps: [1, inner] };
         return vectorised(
             #[inline(always)]
@@ -241,6 +244,8 @@ fn dot<T: Gemm>(a: &[T], b: &[T]) -> T {
     for (a, b) in a.iter().zip(b) {
         (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
     }
+    // Else LLVM vectorises the loop above as narrowly as the last of these steps.
+    let mut sums = std::hint::black_box(sums);
     for half in [16, 8, 4, 2, 1] {
         let (low, high) = sums.split_at_mut(half);
         low.iter_mut().zip(high).for_each(|(low, high)| *low += *high);

@@ -3,7 +3,7 @@
 //! Every slice of bytes here is in device layout and is aligned for its elements. The uniforms are
 //! aligned to 8. An empty slice may have any address.
 
-use crate::backend::{Cancellation, Grid, Log};
+use crate::backend::{Cancellation, Grid, Log, View};
 use crate::{ComputeDevice, Result, backend::code::KernelCode};
 use std::sync::Mutex;
 
@@ -73,3 +73,14 @@ pub(crate) enum HostMemory<'a> {
     Table { bytes: &'a [u8], len: u32 },
     Writable { bytes: &'a mut [u8], len: u32 },
 }
+
+/// Plain Rust over the bytes of some views, in the place of a kernel.
+pub(crate) struct Routine {
+    pub name: &'static str,
+    pub read: Vec<View>,
+    /// The first has an element for each item.
+    pub written: Vec<View>,
+    pub work: Box<RoutineWork>,
+}
+
+type RoutineWork = dyn FnOnce(&dyn Executor, &[&[u8]], &mut [&mut [u8]]) -> Result<()> + Send;

@@ -7,7 +7,7 @@ mod pieces;
 mod provider;
 mod queue;
 
-pub(crate) use executor::{Column, Executor, GridJob, HostMemory, MAX_COLUMNS, MapJob};
+pub(crate) use executor::{Column, Executor, GridJob, HostMemory, MAX_COLUMNS, MapJob, Routine};
 pub(crate) use pieces::HostMap;
 pub(crate) use provider::HostProvider;
 
@@ -186,8 +186,8 @@ impl Backend for HostBackend {
         self.executor.prefers_routines()
     }
 
-    fn run_routine(&self, routine: super::Routine, slot: FaultSlot) -> Result<()> {
-        let super::Routine { name, read, written, work } = routine;
+    fn run_routine(&self, routine: Routine, slot: FaultSlot) -> Result<()> {
+        let Routine { name, read, written, work } = routine;
         written.iter().try_for_each(|view| self.unshare(view, 0))?;
         let executor = Arc::clone(&self.executor);
         let run = move || {

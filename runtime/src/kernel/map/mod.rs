@@ -19,8 +19,7 @@ use super::{GpuKernel, Kernel, KernelMemoryRequirements, KernelValidationResult}
 use super::{KernelForm, MapForm, MapTypes};
 use crate::buffer::check_len;
 use crate::element::{blank_vec, decoder, misfit};
-use crate::reduction::{Operator, map_reduce};
-use crate::{AsBufferMut, Element, Error, Result, Task, backend::Algorithm, fallible};
+use crate::{AsBufferMut, Element, Result, Task, fallible};
 use std::marker::PhantomData;
 
 /// A map kernel whose per-item parameters are the tuple `I`.
@@ -55,22 +54,6 @@ impl<I: Items, Out: Element> TypedMap<'_, I, Out> {
         output: &mut impl AsBufferMut<Out>,
     ) -> Result<()> {
         self.kernel.map_from(0, &sources.erase(), output.region_mut())
-    }
-
-    pub fn map_sum(
-        &self,
-        sources: impl MapSources<I, NoOutput>,
-        total: &mut impl AsBufferMut<Out>,
-    ) -> Result<()>
-    where
-        Out: Summable,
-    {
-        let code = self.kernel.unchecked_code()?;
-        let _algorithm = Algorithm::enter(&code.program().name);
-        let output = code.program().entry().result.as_ref();
-        let output = output.ok_or_else(|| Error::internal("a map kernel has no result"))?;
-        let (zero, add) = (vec![0; Out::LAYOUT.size], Operator::sum::<Out>(output)?);
-        map_reduce(&self.kernel, &sources.erase(), &zero, &add, total.region_mut())
     }
 }
 

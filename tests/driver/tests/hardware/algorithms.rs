@@ -27,6 +27,9 @@ fn a_short_map_is_summed_with_a_thread_for_each_item() {
         let context = ComputeContext::gpu().unwrap();
         let mut total = context.zeros(1).unwrap();
         Share::new(&context).map_sum(1..70_000, &mut total).unwrap();
-        assert_eq!(total.read().wait().unwrap(), [(1..70_000).map(super::kernels::share).sum::<u32>()]);
+        assert_eq!(
+            total.read().wait().unwrap(),
+            [(1..70_000).map(super::kernels::share).sum::<u32>()]
+        );
     });
 }
