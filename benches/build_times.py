@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the attribute, a kernel's release build, and a first program's clean build."""
+"""Times the attribute, a rebuild, a kernel's release build, and a first program's clean build."""
 
 import os
 import re
@@ -39,6 +39,13 @@ fn main() {{
 
 # It loads the macro and gives it nothing to compile.
 NO_KERNEL = "#[twinkernel::gpu] const ONE: u32 = 1; fn main() {}"
+
+# Forty of these, each with a number of its own, make the crate whose rebuild is timed.
+ONE_OF_MANY = """{attribute}
+pub fn settle_{n}(mut x: f32, {uniform}limit: f32, edges: &[f32]) -> f32 {{
+{body}    x
+}}
+"""
 
 OPTIMISED_MACROS = "\n[profile.dev.build-override]\nopt-level = 3"
 
@@ -130,6 +137,28 @@ def show_reach(scratch, dependencies):
         print(f"expansion of a kernel that reaches 200 of {lines} lines: {median(user, source, expansion) * 1000:.0f} ms", flush=True)
 
 
+def many_kernels(has_attributes, edits):
+    """Each edit adds a line to the first of 41 kernels, which moves all the others."""
+    attribute, uniform = ("#[twinkernel::gpu_kernel]", "#[uniform] ") if has_attributes else ("", "")
+    bodies = [BLOCK.format(n=n) + "    x += 1.0;\n" * (edits if n == 0 else 0) for n in range(41)]
+    kernels = (ONE_OF_MANY.format(attribute=attribute, uniform=uniform, n=n, body=body) for n, body in enumerate(bodies))
+    return "#![allow(dead_code)]\nfn main() {}\n" + "".join(kernels)
+
+
+def show_rebuilds(folder):
+    def rebuild(command, has_attributes):
+        def after(edits):
+            (folder / "src/main.rs").write_text(many_kernels(has_attributes, edits))
+            return cargo(folder, command, CARGO_INCREMENTAL="1")[0]
+
+        after(0)
+        return statistics.median(after(edits) for edits in range(1, 6))
+
+    for command in "check", "build":
+        ours, theirs = rebuild(command, True), rebuild(command, False)
+        print(f"cargo {command} after an edit to one kernel of 41: {ours:.2f} s, and {theirs:.2f} s without the attributes ({ours / theirs:.1f}×)", flush=True)
+
+
 def main():
     runtime = f"twinkernel = {{ path = '{ROOT / 'runtime'}'"
     without_gpu = runtime + ", default-features = false }"
@@ -137,6 +166,7 @@ def main():
         kernel = package(Path(scratch, "kernel"), without_gpu, NO_KERNEL)
         show_expansion(kernel, "unoptimised")
         show_reach(scratch, without_gpu)
+        show_rebuilds(package(Path(scratch, "rebuilt"), without_gpu, NO_KERNEL))
         show_expansion(package(Path(scratch, "optimised"), without_gpu + OPTIMISED_MACROS, NO_KERNEL), "optimised")
         release = median(kernel, kernel_of(50), lambda folder: cargo(folder, "build", "--release")[0])
         print(f"release build of a program with 50 lines: {release:.2f} s", flush=True)

@@ -118,11 +118,20 @@ fn checked_job<W: Workload>(
     expected: &[W::Output],
     strays: f64,
 ) -> Result<impl FnMut(u32) -> Result<()>> {
-    let mut launch = workload.twinkernel(context)?;
+    checked_launch(workload.twinkernel(context)?, context, expected, (W::TOLERANCE, strays))
+}
+
+/// A job to time, once the launch has given the expected results.
+pub fn checked_launch<T: Output>(
+    mut launch: impl Launch<T>,
+    context: &ComputeContext,
+    expected: &[T],
+    (tolerance, strays): (f32, f64),
+) -> Result<impl FnMut(u32) -> Result<()>> {
     let mut output = context.zeros(expected.len())?;
     launch(&mut output)?;
     let name = format!("the kernel on {}", context.device());
-    check(&name, &output.read().wait()?, expected, W::TOLERANCE, strays)?;
+    check(&name, &output.read().wait()?, expected, tolerance, strays)?;
     Ok(move |repeats| {
         (0..repeats).try_for_each(|_| launch(&mut output))?;
         Ok(context.synchronize().wait()?)

@@ -7,6 +7,7 @@ mod error;
 mod export;
 mod heap;
 mod options;
+mod peers;
 mod raw_gpu;
 mod report;
 mod results;
@@ -39,6 +40,26 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("transpose", compare::<workloads::transpose::Data>),
     ("scan", compare::<workloads::scan::Data>),
     ("bitonic-step", compare::<workloads::bitonic_step::Data>),
+    ("collatz", peers::compare::<peers::jobs::collatz::Data>),
+    ("newton", peers::compare::<peers::jobs::newton::Data>),
+    ("median", peers::compare::<peers::jobs::median::Data>),
+    ("search", peers::compare::<peers::jobs::search::Data>),
+    ("bilinear", peers::compare::<peers::jobs::bilinear::Data>),
+    ("softplus", peers::compare::<peers::jobs::softplus::Data>),
+    ("haversine", peers::compare::<peers::jobs::haversine::Data>),
+    ("splitmix", peers::compare::<peers::jobs::splitmix::Data>),
+    ("luma", peers::compare::<peers::jobs::luma::Data>),
+    ("heat", peers::compare::<peers::jobs::heat::Data>),
+    ("life", peers::compare::<peers::jobs::life::Data>),
+    ("lattice", peers::compare::<peers::jobs::lattice::Data>),
+    ("neighbours", peers::compare::<peers::jobs::neighbours::Data>),
+    ("sparse", peers::compare::<peers::jobs::sparse::Data>),
+    ("edit-distance", peers::compare::<peers::jobs::edit_distance::Data>),
+    ("sobel", peers::compare::<peers::jobs::sobel::Data>),
+    ("hue", peers::compare::<peers::jobs::hue::Data>),
+    ("nearest", peers::compare::<peers::jobs::nearest::Data>),
+    ("checksum", peers::compare::<peers::jobs::checksum::Data>),
+    ("inverse", peers::compare::<peers::jobs::inverse::Data>),
     ("sum", algorithms::numbers::sum),
     ("inclusive-scan", algorithms::numbers::scan),
     ("argmin", algorithms::numbers::argmin),

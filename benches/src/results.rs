@@ -28,7 +28,26 @@ impl Output for f32 {
     }
 }
 
-impl Output for [f32; 4] {
+impl Output for u8 {
+    const NUMBER: &str = "uint8";
+
+    fn agrees(self, expected: Self, _: f32) -> bool {
+        self == expected
+    }
+}
+
+impl Output for f64 {
+    const NUMBER: &str = "float64";
+
+    fn agrees(self, expected: Self, tolerance: f32) -> bool {
+        (self - expected).abs() <= f64::from(tolerance) * expected.abs().max(1.0)
+    }
+}
+
+impl<const N: usize> Output for [f32; N]
+where
+    Self: Pod,
+{
     const NUMBER: &str = "float32";
 
     fn agrees(self, expected: Self, tolerance: f32) -> bool {

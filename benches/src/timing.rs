@@ -31,6 +31,16 @@ impl Timer {
         }
         Ok(samples.map(median))
     }
+
+    /// The least time of a few runs, to choose among baselines.
+    pub fn glance(self, work: &mut dyn FnMut()) -> Duration {
+        let once = |_| {
+            let started = Instant::now();
+            work();
+            started.elapsed()
+        };
+        (0..2 * self.samples).map(once).min().unwrap_or_default()
+    }
 }
 
 fn time(job: Job<'_>, repeats: u32) -> Result<Duration> {

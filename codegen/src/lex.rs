@@ -19,6 +19,10 @@ pub(crate) fn lex(text: &str) -> TokenStream {
     tokens.expect("the library and generated code have balanced brackets")
 }
 
+pub(crate) fn is_in_fallback_mode() -> bool {
+    IS_FORCED.get()
+}
+
 /// Runs `work` with `proc_macro2`'s own tokens and spans, which must not be mixed with rustc's.
 pub(crate) fn in_fallback_mode<T>(work: impl FnOnce() -> T) -> T {
     struct Restore;

@@ -21,6 +21,7 @@ mod cpu;
 mod expand;
 
 // What runs the stages, and what they share.
+mod cache;
 mod driver;
 mod host_width;
 mod lex;

@@ -8,7 +8,7 @@ fn generated(source: &str, entry: &str) -> String {
     let mut program = lower_text(source, entry).unwrap_or_else(|error| panic!("{error}"));
     program.sites.iter_mut().for_each(|site| site.file = format!("{entry}.rs"));
     let program = Pipeline::new(program).optimise().unwrap();
-    cpu_source(&Pipeline::new(program).lower_for_cpu().unwrap())
+    cpu_source(&Pipeline::new(program).lower_for_cpu().unwrap()).unwrap()
 }
 
 /// The code for the kernel in `<name>.rs` is that in `<name>.generated.txt`.

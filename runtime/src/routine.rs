@@ -1,9 +1,9 @@
 //! Plain Rust in the place of kernels. On the CPU, it beats those that were shaped for a GPU.
 
+use crate::Result;
 use crate::backend::{FaultSlot, host::Executor, host::Routine};
 use crate::buffer::{History, Region, RegionMut};
 use crate::task::{WaitMode, block};
-use crate::{Error, Result};
 
 /// Queues `work` as a launch would be. There is an output, and the buffers are all of one context.
 pub(crate) fn queue_any(
@@ -39,7 +39,8 @@ pub(crate) fn queue<const READ: usize, const WRITTEN: usize>(
     })
 }
 
+#[cfg(feature = "algorithms")]
 pub(crate) fn exactly<T, const N: usize>(buffers: impl Iterator<Item = T>) -> Result<[T; N]> {
-    let others = |_| Error::internal("a routine got other buffers than it queued");
+    let others = |_| crate::Error::internal("a routine got other buffers than it queued");
     Vec::from_iter(buffers).try_into().map_err(others)
 }

@@ -12,6 +12,8 @@ pub mod time {
     /// For each 32 bits of a lane.
     pub const VECTOR: f32 = 1.5;
     pub const VECTOR_DIVISION: f32 = 24.0;
+    /// For each 32 bits too. The runtime may have to divide each lane alone.
+    pub const WIDE_DIVISION: f32 = (SCALAR_DIVISION + LANE_VISIT) * LANES as f32 / 2.0;
     /// An access for all lanes that no one instruction does.
     pub const GATHER: f32 = 1.25 * LANES as f32;
     /// What a loop over the running lanes adds for each of them.
@@ -20,6 +22,8 @@ pub mod time {
     pub const PHASE: f32 = 8.0;
     /// How often a loop is taken to repeat.
     pub const ITERATIONS: f32 = 8.0;
+    /// How much longer it repeats for the last lane, if each leaves it when it likes.
+    pub const IDLING: f32 = 1.7;
 }
 
 /// Past this many lines, with inlined functions counted each time, lanes take too long to build.
@@ -48,6 +52,21 @@ impl Cost {
         self.time < 0.9 * LANES as f32 * scalar.time
             && self.hot_lines() <= MOST_LANE_LINES
             && self.bytes <= MOST_LANE_BYTES
+    }
+
+    /// With a version for runs beside it, which most vectors are taken to use.
+    pub fn with_run(self, run: Self) -> Self {
+        Self {
+            time: run.time + 0.1 * self.time,
+            lines: self.lines + run.lines,
+            cold_lines: self.cold_lines + run.cold_lines,
+            bytes: self.bytes + run.bytes,
+        }
+    }
+
+    /// Whether this lane code, with a version for runs, repays its longer build.
+    pub fn repays_run(self, general: Self, scalar: Self) -> bool {
+        self.time < 0.85 * general.time && self.beats(scalar)
     }
 
     /// Aggregates may be copied once on their way.

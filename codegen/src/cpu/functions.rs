@@ -6,6 +6,7 @@ use super::out::Out;
 use std::collections::HashMap;
 use twinkernel_ir::FunctionId;
 
+#[derive(Clone)]
 pub struct Functions {
     pub scalar: Out,
     pub lanes: Out,

@@ -2,10 +2,11 @@
 
 use super::names::Names;
 use super::syntax::Shape;
-use twinkernel_ir::{FunctionId, KernelForm, Program, Type};
+use twinkernel_ir::{FunctionId, KernelForm, Program, Type, ValueId};
 use twinkernel_middle::analysis::{
     Divergence, Effects, Scopes, Uniformity, call_counts, record_words,
 };
+use twinkernel_middle::passes::RunProgram;
 
 /// Which of a kernel's two versions is being written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,10 +41,21 @@ pub struct Kernel<'a> {
     uniformity: Uniformity,
     /// The struct of all uniforms.
     pub uniforms: Type,
+    /// The parameter that is the lane, in the version for a run.
+    pub lane: Option<(FunctionId, ValueId)>,
 }
 
 impl<'a> Kernel<'a> {
     pub fn new(program: &'a Program) -> Self {
+        Self::with(program, Uniformity::of(program))
+    }
+
+    pub fn of_run(RunProgram { program, item }: &'a RunProgram) -> Self {
+        let lane = program.entry().parameters.last().map(|&lane| (program.entry_id(), lane));
+        Self { lane, ..Self::with(program, Uniformity::of_run(program, *item)) }
+    }
+
+    fn with(program: &'a Program, uniformity: Uniformity) -> Self {
         let mut effects = Effects::of_functions(program);
         let entry = effects[program.entry_id().index()];
         effects.iter_mut().for_each(|effects| effects.faults |= effects.may_not_end);
@@ -55,7 +67,8 @@ impl<'a> Kernel<'a> {
             effects,
             scopes: program.functions.iter().map(Scopes::of).collect(),
             call_counts: call_counts(program),
-            uniformity: Uniformity::of(program),
+            uniformity,
+            lane: None,
             uniforms: program.uniforms_type(),
         }
     }

@@ -31,7 +31,9 @@ pub struct Element {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MemoryKind {
-    Buffer,
+    /// A buffer that is only read.
+    Table,
+    Writable,
     /// A map's input or output. Lanes that are not running are past its end.
     Column,
     /// A constant, the uniforms or shared memory, whose scalars a `u32` can count.

@@ -9,6 +9,9 @@ use super::out::{Emit, Out};
 use super::syntax::{LANES, Shape, Value};
 use super::writer::{Enclosure, Writer};
 use twinkernel_ir::{Item, Scalar, Type};
+use twinkernel_middle::passes::{RUN_LANES, RunProgram};
+
+const _: () = assert!(LANES <= RUN_LANES);
 
 /// The statements of a routine that works through `items`.
 pub fn routine(
@@ -17,6 +20,7 @@ pub fn routine(
     target: Target,
     items: &[Item],
     output: &Type,
+    run: Option<&RunProgram>,
 ) -> (Out, Cost) {
     let mut writer =
         Writer::new(kernel, functions, kernel.program.entry_id(), target, Enclosure::ItemLoop);
@@ -40,7 +44,11 @@ pub fn routine(
         .collect();
     let output = column("output".to_owned(), "Private", output);
 
-    writer.block("while index < end", |writer| {
+    if run.is_some() {
+        writeln!(writer, "let mut runs = Runs::START;");
+    }
+    let mut run_cost = None;
+    writer.block("'items: while index < end", |writer| {
         if target == Target::Lanes {
             writeln!(writer, "let mut mask = Mask::lowest(simd, end - index);");
             if kernel.may_hide_faults {
@@ -55,10 +63,39 @@ pub fn routine(
             let item = writer.load(column, ty);
             arguments.push(writer.bind(format!("item_{name}"), item));
         }
+        if let Some(run) = run {
+            let (code, cost) = attempt_run(run, writer.out(), &arguments, &output);
+            writer.append(code);
+            run_cost = Some(cost);
+        }
         let result = writer.call(kernel.program.entry_id(), &arguments);
         let result = writer.bind("result".to_owned(), result);
         writer.store(&output, &result);
         writeln!(writer, "index += {step};");
     });
-    writer.finish()
+    let (code, general) = writer.finish();
+    (code, run_cost.map_or(general, |run| general.with_run(run)))
+}
+
+/// A block that does the vector, or is left early. Its functions hide those of the general code.
+fn attempt_run(run: &RunProgram, around: &Out, items: &[Value], output: &Lvalue) -> (Out, Cost) {
+    let (kernel, mut functions) = (Kernel::of_run(run), Functions::new(around));
+    let entry = run.program.entry_id();
+    let mut writer = Writer::new(&kernel, &mut functions, entry, Target::Lanes, Enclosure::Run);
+    let (counter, mut arguments) = (&items[run.item], items.to_vec());
+    writeln!(writer, "let Some(first) = runs.start({counter}.bits(), mask) else {{ break 'run }};");
+    let first = format!("(first as {})", counter.scalar().name());
+    arguments[run.item] = Value::new(first, Shape::Uniform, counter.scalar());
+    arguments.push(Value::new("0u32", Shape::Consecutive, Scalar::U32));
+    let result = writer.call(entry, &arguments);
+    let result = writer.bind("result".to_owned(), result);
+    writer.store(output, &result);
+    writeln!(writer, "runs.succeed();");
+    writeln!(writer, "index += {LANES};");
+    writeln!(writer, "continue 'items;");
+    let ((body, cost), mut out) = (writer.finish(), around.fork());
+    out.block("'run:", |out| {
+        [functions.scalar, functions.lanes, body].map(|code| out.append(code))
+    });
+    (out, cost)
 }

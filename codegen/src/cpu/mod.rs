@@ -21,11 +21,9 @@ mod vector;
 mod writer;
 
 pub use operator::is_operator;
+pub use routines::LanePolicy;
 
-use crate::lex::lex;
 use out::Out;
-use proc_macro2::TokenStream;
-use routines::LanePolicy;
 use std::env;
 use twinkernel_ir::Program;
 use twinkernel_middle::{InternalError, passes::Pipeline};
@@ -37,22 +35,35 @@ const TEST_LANES: &str = "TWINKERNEL_TEST_LANES";
 const PRINT: &str = "TWINKERNEL_PRINT_CPU";
 
 /// The items of a module: `const fn code() -> CpuCode`, and for an operator `fn operator()`.
-pub fn generate(optimised: Program) -> Result<TokenStream, InternalError> {
+pub fn generate(optimised: Program, policy: LanePolicy) -> Result<String, InternalError> {
     let program = &Pipeline::new(optimised).lower_for_cpu()?;
-    if env::var(PRINT).is_ok_and(|name| name == program.name) {
-        eprintln!("{}", cpu_source(program));
+    if is_printed(program) {
+        eprintln!("{}", cpu_source(program)?);
     }
-    Ok(lex(&routines::write(Out::default(), program, lane_policy()).into_text()))
+    Ok(write(Out::default(), program, policy)?.into_text())
+}
+
+pub fn is_printed(program: &Program) -> bool {
+    env::var(PRINT).is_ok_and(|name| name == program.name)
 }
 
 /// The code that is generated for what `Pipeline::lower_for_cpu` gave, with indentation and comments.
-pub fn cpu_source(program: &Program) -> String {
-    routines::write(Out::with_comments(), program, lane_policy()).indented()
+pub fn cpu_source(program: &Program) -> Result<String, InternalError> {
+    Ok(write(Out::with_comments(), program, lane_policy(false))?.indented())
 }
 
-fn lane_policy() -> LanePolicy {
-    match env::var_os(TEST_LANES).is_some() {
-        true => LanePolicy::Always,
-        false => LanePolicy::WhereFaster,
+fn write(out: Out, program: &Program, policy: LanePolicy) -> Result<Out, InternalError> {
+    let run = match policy {
+        LanePolicy::Never => None,
+        _ => Pipeline::new(program.clone()).specialise_for_runs()?,
+    };
+    Ok(routines::write(out, program, run.as_ref(), policy))
+}
+
+pub fn lane_policy(has_debug_assertions: bool) -> LanePolicy {
+    match env::var_os(TEST_LANES) {
+        Some(_) => LanePolicy::Always,
+        None if has_debug_assertions => LanePolicy::Never,
+        None => LanePolicy::WhereFaster,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{Arguments, Display, Write};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Out {
     text: String,
     lines: usize,

@@ -10,10 +10,13 @@ use super::out::{Emit, Out};
 use super::syntax::{INLINE, Shape};
 use super::{grid, map, operator};
 use twinkernel_ir::{KernelForm, Program};
+use twinkernel_middle::passes::RunProgram;
 
 /// Which kernels get lane code.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize)]
 pub enum LanePolicy {
+    /// This build would leave it out.
+    Never,
     /// Those that gain from it, in optimised builds.
     WhereFaster,
     /// All of them in every build, to test it.
@@ -21,18 +24,20 @@ pub enum LanePolicy {
 }
 
 /// Adds the items of a kernel's module.
-pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
+pub fn write(mut out: Out, program: &Program, run: Option<&RunProgram>, policy: LanePolicy) -> Out {
     let kernel = Kernel::new(program);
     let mut functions = Functions::new(&out);
-    let mut routine = |target| match &program.form {
-        KernelForm::Map { items, output } => {
-            map::routine(&kernel, &mut functions, target, items, output)
-        }
-        KernelForm::Grid { .. } => grid::routine(&kernel, &mut functions, target),
-    };
-    let (scalar, scalar_cost) = routine(Target::Scalar);
+    let (scalar, scalar_cost) = routine(&kernel, &mut functions, Target::Scalar, None);
     // A map's lanes run their items again after a fault, and printing takes most of the time anyway.
-    let lanes = (!kernel.prints()).then(|| routine(Target::Lanes));
+    let lanes = (policy != LanePolicy::Never && !kernel.prints()).then(|| {
+        // Each is written with the same functions before it, so that their costs compare.
+        let mut others = functions.clone();
+        let general = routine(&kernel, &mut functions, Target::Lanes, None);
+        let with_run = run.map(|run| routine(&kernel, &mut others, Target::Lanes, Some(run)));
+        let repays =
+            |cost: Cost| policy == LanePolicy::Always || cost.repays_run(general.1, scalar_cost);
+        with_run.filter(|(_, cost)| repays(*cost)).unwrap_or(general)
+    });
     let work = Work::of(&program.form);
     let scalar_stack = scalar_cost.unoptimised_stack(Shape::Uniform);
     let operator = operator::write(&kernel, &mut functions, scalar_stack);
@@ -50,7 +55,7 @@ pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
     out.block("pub(super) const fn code() -> CpuCode", |out| {
         writeln!(out, "let routines = Routines::new(run_scalar, {scalar_stack});");
         out.blank_line();
-        if let LanePolicy::WhereFaster = policy {
+        if policy != LanePolicy::Always {
             writeln!(out, "#[cfg(not(debug_assertions))]");
         }
         let faster = out.block_expression("let routines =", |out| match lanes {
@@ -79,6 +84,20 @@ pub fn write(mut out: Out, program: &Program, policy: LanePolicy) -> Out {
     out
 }
 
+fn routine(
+    kernel: &Kernel<'_>,
+    functions: &mut Functions,
+    target: Target,
+    run: Option<&RunProgram>,
+) -> (Out, Cost) {
+    match &kernel.program.form {
+        KernelForm::Map { items, output } => {
+            map::routine(kernel, functions, target, items, output, run)
+        }
+        KernelForm::Grid { .. } => grid::routine(kernel, functions, target),
+    }
+}
+
 fn body(out: &mut Out, routine: Out) {
     writeln!(out, "let args = &bind_args(bindings);");
     out.append(routine);
@@ -89,7 +108,7 @@ fn lanes_registration(policy: LanePolicy, lanes: Cost, scalar: Cost) -> Option<S
     let (method, stack) = match policy {
         LanePolicy::Always => ("with_test_lanes", lanes.unoptimised_stack(Shape::Varying)),
         LanePolicy::WhereFaster if lanes.beats(scalar) => ("with_lanes", lanes.optimised_stack()),
-        LanePolicy::WhereFaster => return None,
+        LanePolicy::WhereFaster | LanePolicy::Never => return None,
     };
     Some(format!("{method}::<Routine>({stack})"))
 }

@@ -1,8 +1,10 @@
 //! Pure operations on lanes, as calls of the runtime's vector types.
 
-use super::scalar;
 use super::syntax::{Shape, Value, vector_name};
-use twinkernel_ir::{BinaryOp, Comparison, Intrinsic, Literal, Operation, Scalar, UnaryOp};
+use super::{cost::time, scalar};
+use twinkernel_ir::{
+    BinaryOp, Comparison, Intrinsic, Literal, Operand, Operation, Scalar, UnaryOp,
+};
 
 /// Whether the scalar form of the operation, on first lanes, gives consecutive integers again.
 pub fn stays_consecutive(operation: &Operation, operands: &[Value]) -> bool {
@@ -26,11 +28,9 @@ pub fn expression(operation: &Operation, operands: &[Value]) -> Option<String> {
     Some(match operation {
         Operation::Unary(UnaryOp::Negate, _) => format!("{}.negate()", first.vector()),
         Operation::Unary(UnaryOp::Not, _) => format!("{}.invert()", first.vector()),
-        Operation::Binary { op, right, .. } => {
-            binary(*op, first, &operands[1], right.as_literal())?
-        }
+        Operation::Binary { op, right, .. } => binary(*op, first, &operands[1], right.as_literal()),
         Operation::Compare(comparison, ..) => compare(*comparison, first, &operands[1]),
-        Operation::Cast(_, to) => cast(first.vector(), scalar, *to)?,
+        Operation::Cast(_, to) => cast(first.vector(), scalar, *to),
         Operation::Bitcast(_, to) => reinterpret(&first.vector(), *to),
         Operation::Select { .. } => {
             let (then, otherwise) = (operands[1].vector(), operands[2].vector());
@@ -62,7 +62,7 @@ pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> String {
 }
 
 /// `known` is the right operand, if that is a literal.
-fn binary(op: BinaryOp, left: &Value, right: &Value, known: Option<Literal>) -> Option<String> {
+fn binary(op: BinaryOp, left: &Value, right: &Value, known: Option<Literal>) -> String {
     let (a, scalar) = (left.vector(), left.scalar());
     let method = match op {
         BinaryOp::Add => "plus",
@@ -74,28 +74,35 @@ fn binary(op: BinaryOp, left: &Value, right: &Value, known: Option<Literal>) -> 
         BinaryOp::Divide if scalar.is_float() => "divide",
         BinaryOp::Divide => return quotient(left, right, known),
         BinaryOp::Remainder => {
-            return Some(match power_of_two(known) {
+            return match power_of_two(known) {
                 Some(power) => {
                     let low_bits = Value::literal(Literal::from_bits(scalar, (1 << power) - 1));
                     format!("{a}.and({})", low_bits.vector())
                 }
-                None => format!(
-                    "{a}.minus({}.times({}))",
-                    quotient(left, right, known)?,
-                    right.vector()
-                ),
-            });
+                None => {
+                    format!("{a}.minus({}.times({}))", quotient(left, right, known), right.vector())
+                }
+            };
         }
         BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
             let method = if op == BinaryOp::ShiftLeft { "shift_left" } else { "shift_right" };
-            return Some(match (right.is_uniform(), scalar.bits()) {
+            return match (right.is_uniform(), scalar.bits()) {
                 (true, _) => format!("{a}.{method}_by({right})"),
                 (false, 64) => format!("{a}.{method}({}.widen())", right.vector()),
                 (false, _) => format!("{a}.{method}({})", right.vector()),
-            });
+            };
         }
     };
-    Some(format!("{a}.{method}({})", right.vector()))
+    format!("{a}.{method}({})", right.vector())
+}
+
+/// For each 32 bits of a lane.
+pub fn division_time(scalar: Scalar, divisor: Operand) -> f32 {
+    match power_of_two(divisor.as_literal()) {
+        Some(_) => time::VECTOR,
+        None if scalar.is_wide_integer() => time::WIDE_DIVISION,
+        None => time::VECTOR_DIVISION,
+    }
 }
 
 fn power_of_two(divisor: Option<Literal>) -> Option<u32> {
@@ -103,20 +110,20 @@ fn power_of_two(divisor: Option<Literal>) -> Option<u32> {
     divisor.is_power_of_two().then(|| divisor.ilog2())
 }
 
-/// Vectors have no integer division. The runtime goes through `f64`, which is exact for 32 bits.
-fn quotient(left: &Value, right: &Value, known: Option<Literal>) -> Option<String> {
+/// Vectors have no integer division. The runtime goes through `f64`, where that is exact.
+fn quotient(left: &Value, right: &Value, known: Option<Literal>) -> String {
     let scalar = left.scalar();
     if let Some(power) = power_of_two(known) {
-        return Some(format!("{}.shift_right_by({power})", left.vector()));
+        return format!("{}.shift_right_by({power})", left.vector());
     }
     if scalar.bits() == 64 {
-        return None;
+        return format!("{}.divide({})", left.vector(), right.vector());
     }
     let word = word(scalar);
-    let dividend = cast(left.vector(), scalar, word)?;
+    let dividend = cast(left.vector(), scalar, word);
     let quotient = match right.is_uniform() {
         true => format!("{dividend}.divide_by({right} as {})", word.name()),
-        false => format!("{dividend}.divide({})", cast(right.vector(), scalar, word)?),
+        false => format!("{dividend}.divide({})", cast(right.vector(), scalar, word)),
     };
     cast(quotient, word, scalar)
 }
@@ -153,12 +160,12 @@ fn reinterpret(vector: &str, to: Scalar) -> String {
     format!("{}::from_bits({vector}.bits())", vector_name(to))
 }
 
-/// Rust's `as`, from the few conversions that the runtime has. Some have no exact vector form.
-pub fn cast(vector: String, from: Scalar, to: Scalar) -> Option<String> {
+/// Rust's `as`, from the few conversions that the runtime has.
+pub fn cast(vector: String, from: Scalar, to: Scalar) -> String {
     let direct = |vector: &str, to: Scalar| format!("{vector}.to_{}()", to.name());
     let splat =
         |scalar, bits: i64| Value::literal(Literal::from_bits(scalar, bits as u64)).vector();
-    Some(match (from, to) {
+    match (from, to) {
         _ if from == to => vector,
         (Scalar::Bool, _) => format!("{}.select({vector}, {})", splat(to, 1), splat(to, 0)),
         (Scalar::F32, Scalar::U64 | Scalar::I64) => direct(&direct(&vector, Scalar::F64), to),
@@ -170,16 +177,14 @@ pub fn cast(vector: String, from: Scalar, to: Scalar) -> Option<String> {
             let (lowest, highest) = (splat(Scalar::I32, lowest), splat(Scalar::I32, highest));
             reinterpret(&format!("{vector}.to_i32().max({lowest}).min({highest})"), to)
         }
-        // Through `f64` it would round twice.
-        (Scalar::U64 | Scalar::I64, Scalar::F32) => return None,
-        (Scalar::U64 | Scalar::I64, Scalar::F64) => direct(&vector, to),
-        _ if to.is_float() => direct(&cast(vector, from, word(from))?, to),
+        (Scalar::U64 | Scalar::I64, Scalar::F32 | Scalar::F64) => direct(&vector, to),
+        _ if to.is_float() => direct(&cast(vector, from, word(from)), to),
         _ => match (from.bits() == 64, to.bits() == 64) {
             (true, false) => reinterpret(&format!("{vector}.bits().narrow()"), to),
             (false, true) => {
-                reinterpret(&format!("{}.widen()", cast(vector, from, word(from))?), to)
+                reinterpret(&format!("{}.widen()", cast(vector, from, word(from))), to)
             }
             _ => reinterpret(&vector, to),
         },
-    })
+    }
 }

@@ -1,9 +1,11 @@
 //! Embeds a compiled kernel behind its type.
 
 use super::kernel_type::{InstanceType, instances};
-use crate::{cpu, problem::bug, signature::Signature};
+use crate::source::{Host, has_debug_assertions};
+use crate::{cache::cached, cpu, lex::lex, problem::bug, signature::Signature};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
+use serde::{Deserialize, Serialize};
 use twinkernel_ir::{Program, shader::Interface};
 use twinkernel_middle::passes::Pipeline;
 use twinkernel_middle::wgsl::{self, Dialect};
@@ -46,15 +48,19 @@ fn embed(
             }
         }
     };
-    if signature.options.is_ir_only {
+    let only_ir = || {
         let code = accessor(quote!(of_ir(#ir)));
-        return Ok(quote!(impl #ty { #code }));
+        Ok(quote!(impl #ty { #code }))
+    };
+    if signature.options.is_ir_only {
+        return only_ir();
     }
-    let error = |message: String| syn::Error::new(signature.name.span(), message);
-    let Generated { optimised, wgsl, interface } =
-        generate(program).map_err(|why| error(format!("cannot compile `{name}`: {why}")))?;
-    let interface = Literal::byte_string(&interface.to_bytes());
-    let operator = cpu::is_operator(&optimised).then(|| {
+    let Texts { wgsl, interface, cpu } = texts(name, program).map_err(|why| {
+        syn::Error::new(signature.name.span(), format!("cannot compile `{name}`: {why}"))
+    })?;
+    let Some(CpuText { items, is_operator }) = cpu else { return only_ir() };
+    let (interface, cpu) = (Literal::byte_string(&interface), lex(&items));
+    let operator = is_operator.then(|| {
         quote! {
             #[inline]
             fn __twinkernel_operator() -> #krate::__private::OperatorCode {
@@ -62,7 +68,6 @@ fn embed(
             }
         }
     });
-    let cpu = cpu::generate(optimised).map_err(|why| error(bug(why)))?;
     let code = accessor(quote!(new(#ir, #wgsl, #interface, __twinkernel_cpu::code())));
     Ok(quote! {
         const _: () = {
@@ -70,4 +75,37 @@ fn embed(
             impl #ty { #code #operator }
         };
     })
+}
+
+#[derive(Serialize, Deserialize)]
+struct Texts {
+    wgsl: String,
+    interface: Vec<u8>,
+    /// `cargo check` needs none. It only wants to know that the kernel is not refused.
+    cpu: Option<CpuText>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CpuText {
+    items: String,
+    is_operator: bool,
+}
+
+fn texts(name: &str, program: &Program) -> Result<Texts, String> {
+    let lanes = (Host::current() != Host::Check).then(|| cpu::lane_policy(has_debug_assertions()));
+    let compute = |program: &Program, lanes: Option<_>| {
+        let Generated { optimised, wgsl, interface } = generate(program)?;
+        let is_operator = cpu::is_operator(&optimised);
+        let items = lanes.map(|lanes| cpu::generate(optimised, lanes)).transpose().map_err(bug)?;
+        let cpu = items.map(|items| CpuText { items, is_operator });
+        Ok(Texts { wgsl, interface: interface.to_bytes(), cpu })
+    };
+    if cpu::is_printed(program) {
+        return compute(program, lanes.or(Some(cpu::lane_policy(true))));
+    }
+    // The texts name sites by number, so a kernel that an edit has only moved keeps them.
+    let mut unplaced = program.clone();
+    unplaced.sites.iter_mut().for_each(|site| site.line = 0);
+    let slot = (name, program.sites.first().map(|site| &site.file));
+    cached(slot, &(&unplaced, lanes), || compute(&unplaced, lanes))
 }

@@ -6,6 +6,7 @@ use super::{grid, local, map, quiet, verify};
 use crate::signature::{Form, Signature};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use std::collections::HashSet;
 use syn::{ext::IdentExt, spanned::Spanned};
 
 /// All that users see of a kernel. It compiles with or without [`kernel_code`](super::kernel_code).
@@ -30,7 +31,8 @@ pub fn kernel_type(signature: &Signature) -> TokenStream {
     let generics = parameters.declared_after(lifetime.as_ref());
     let this = apply(&name, lifetime.as_ref(), &parameters.names);
     let Parameters { predicates, type_names, .. } = &parameters;
-    let bounds = quote!(#(#predicates,)* #(for<'__any> #elements: #krate::Element,)*);
+    let doubtful = doubtful(&elements);
+    let bounds = quote!(#(#predicates,)* #(for<'__any> #doubtful: #krate::Element,)*);
     let summary = format!("Runs `{}` on a device.", signature.name.unraw());
     let summary = docs.is_empty().then(|| quote!(#[doc = #summary]));
     let instances = instances(signature).map(|instance| instance_impl(signature, &instance));
@@ -179,6 +181,13 @@ fn instance_impl(signature: &Signature, instance: &InstanceType) -> TokenStream 
             }
         }
     }
+}
+
+/// The types that may be no `Element`, each once. rustc proves every bound again for each method.
+fn doubtful(elements: &[TokenStream]) -> Vec<&TokenStream> {
+    const SURE: &str = "bool f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize";
+    let mut seen: HashSet<_> = SURE.split(' ').map(str::to_owned).collect();
+    elements.iter().filter(|ty| seen.insert(ty.to_string())).collect()
 }
 
 /// Reports each type that is no `Element` once, on the user's tokens.

@@ -1,6 +1,8 @@
 //! Finds the text of an item by its name, in the tables that the build script made.
 
-use std::ops::Range;
+use crate::lex::{is_in_fallback_mode, lex};
+use std::any::{Any, TypeId};
+use std::{cell::RefCell, collections::HashMap, ops::Range};
 
 pub(crate) enum Form {
     Plain,
@@ -44,9 +46,23 @@ pub(crate) fn items() -> &'static [Item] {
     ITEMS
 }
 
-pub(crate) fn parse<T: syn::parse::Parse>(text: &str) -> T {
-    syn::parse2(crate::lex::lex(text))
-        .unwrap_or_else(|error| panic!("the kernel library parses: {error} in {text}"))
+pub(crate) fn parse<T: syn::parse::Parse + Clone + 'static>(text: &str) -> T {
+    thread_local! {
+        static PARSED: RefCell<HashMap<(String, TypeId), Box<dyn Any>>> = RefCell::default();
+    }
+    let parse = || -> T {
+        let parsed = syn::parse2(lex(text));
+        parsed.unwrap_or_else(|error| panic!("the kernel library parses: {error} in {text}"))
+    };
+    // rustc's own tokens last for one attribute, and the others can serve every kernel of a crate.
+    if !is_in_fallback_mode() {
+        return parse();
+    }
+    PARSED.with_borrow_mut(|parsed| {
+        let known =
+            parsed.entry((text.to_owned(), TypeId::of::<T>())).or_insert_with(|| Box::new(parse()));
+        known.downcast_ref().cloned().expect("the key names the type")
+    })
 }
 
 fn equal_range<T>(sorted: &[T], name: &str, key: impl Fn(&T) -> &str) -> Range<usize> {

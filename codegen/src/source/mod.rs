@@ -8,7 +8,7 @@ mod build;
 mod index;
 pub(crate) mod syntax;
 
-pub(crate) use build::Host;
+pub(crate) use build::{Host, Invocation, has_debug_assertions};
 pub(crate) use index::{
     Crate, Expanded, Implemented, Index, Item, Located, Meaning, Namespace, Scope, Site, Subject,
     WrittenPath,

@@ -15,15 +15,20 @@ pub struct Uniformity {
 
 impl Uniformity {
     pub fn of(program: &Program) -> Self {
-        Self::from_function(program, FunctionId(0))
+        Self::from_function(program, FunctionId(0), None)
+    }
+
+    /// For a [`RunProgram`](crate::passes::RunProgram), whose lanes agree on one item.
+    pub fn of_run(program: &Program, item: usize) -> Self {
+        Self::from_function(program, FunctionId(0), Some(item))
     }
 
     /// Looks at the entry alone, and takes what any call gives to vary between threads.
     pub fn without_calls(program: &Program) -> Self {
-        Self::from_function(program, program.entry_id())
+        Self::from_function(program, program.entry_id(), None)
     }
 
-    fn from_function(program: &Program, first: FunctionId) -> Self {
+    fn from_function(program: &Program, first: FunctionId, uniform_item: Option<usize>) -> Self {
         let mut summaries = Vec::with_capacity(program.functions.len());
         let mut arguments = Vec::with_capacity(program.functions.len());
         for (index, function) in program.functions.iter().enumerate() {
@@ -35,6 +40,7 @@ impl Uniformity {
         }
         if let Some(items) = arguments.last_mut() {
             items.fill(Divergence::Thread.into());
+            uniform_item.into_iter().for_each(|item| items[item] = Sources::NONE);
         }
         for (caller, summary) in summaries.iter().enumerate().rev() {
             let (callees, callers) = arguments.split_at_mut(caller);

@@ -3,8 +3,8 @@
 use super::optimise::{self, Context};
 use super::wide::{self, WideTypes};
 use super::{
-    Faults, Patience, approximate, endless, faults, inline, large, messages, nesting, reconverge,
-    serialise, share,
+    Faults, Patience, RunProgram, approximate, endless, faults, inline, large, messages, nesting,
+    reconverge, runs, serialise, share,
 };
 use crate::InternalError;
 use crate::analysis::{Effects, divergent_barriers, record_words};
@@ -39,6 +39,7 @@ pub enum Pass {
     LimitNesting,
     OpenSharedLoops,
     EmulateCollectives,
+    SpeculateRuns,
 }
 
 /// A program that a printer for a GPU can write statement by statement.
@@ -160,6 +161,35 @@ impl<'a> Pipeline<'a> {
         self.run(Pass::OpenSharedLoops, serialise::open_shared_loops);
         self.run(Pass::EmulateCollectives, serialise::emulate_collectives);
         self.finish()
+    }
+
+    /// A version of an optimised map for a vector of consecutive items, if that saves much.
+    pub fn specialise_for_runs(mut self) -> Result<Option<RunProgram>, InternalError> {
+        const MOST_SWEEPS: usize = 12;
+        let general = self.program.clone();
+        for item in runs::candidates(&general) {
+            self.program = general.clone();
+            runs::split_item(&mut self.program, item);
+            let (mut shared, mut loads) = (0, 0);
+            for _ in 0..MOST_SWEEPS {
+                let gains = self.run(Pass::SpeculateRuns, |it| runs::speculate(it, item));
+                (shared, loads) = (shared + gains.shared, gains.contiguous_loads);
+                let (context, entry) =
+                    (Context::of(&mut self.program), [general.entry_id().index()]);
+                self.run_on(Pass::RemoveJumps, &entry, optimise::remove_jumps);
+                self.run_on(Pass::FormSelects, &entry, optimise::form_selects);
+                self.clean(&entry, &context);
+                if !gains.has_progressed {
+                    break;
+                }
+            }
+            // One load alone is more likely from a table of values.
+            if loads > 0 && shared + loads > 1 {
+                self.run(Pass::RemoveUncalled, optimise::remove_uncalled_functions);
+                return Ok(Some(RunProgram { program: self.finish()?, item }));
+            }
+        }
+        Ok(None)
     }
 
     fn simplify(&mut self) {

@@ -10,6 +10,24 @@ const SCALARS: u32 = 3;
 const ARRAY: Root = Root::Local(LocalId(SCALARS));
 const ARRAY_LEN: u32 = 12;
 
+/// Xorshift.
+pub struct Random {
+    state: u64,
+}
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self { state: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1 }
+    }
+
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.state ^= self.state << 13;
+        self.state ^= self.state >> 7;
+        self.state ^= self.state << 17;
+        (self.state >> 20) as usize % limit
+    }
+}
+
 /// A map kernel from two `u32`s and a table of them to a `u32`. Its variables, counters and most of
 /// its arithmetic have the type `usual`, which is `U32` or `U64`.
 pub fn program(seed: u64, usual: Scalar) -> Program {
@@ -18,7 +36,7 @@ pub fn program(seed: u64, usual: Scalar) -> Program {
     locals.push(Type::Array(Type::from(usual).into(), ARRAY_LEN));
     let parameters = vec![ValueId(0), ValueId(1)];
     let mut writer = Writer {
-        state: seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) | 1,
+        random: Random::new(seed),
         usual,
         words: Vec::new(),
         function: Function {
@@ -57,7 +75,7 @@ pub fn program(seed: u64, usual: Scalar) -> Program {
 
 /// The function's body is the block that is being written.
 struct Writer {
-    state: u64,
+    random: Random,
     function: Function,
     usual: Scalar,
     /// The numbers of that type in scope.
@@ -68,10 +86,7 @@ struct Writer {
 
 impl Writer {
     fn below(&mut self, limit: usize) -> usize {
-        self.state ^= self.state << 13;
-        self.state ^= self.state >> 7;
-        self.state ^= self.state << 17;
-        (self.state >> 20) as usize % limit
+        self.random.below(limit)
     }
 
     fn pick<T: Clone>(&mut self, options: &[T]) -> T {

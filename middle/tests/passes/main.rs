@@ -5,6 +5,7 @@ mod generate;
 mod large;
 mod narrow;
 mod random;
+mod runs;
 mod shader_shape;
 mod snapshots;
 mod stages;

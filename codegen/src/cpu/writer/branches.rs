@@ -115,8 +115,9 @@ impl Writer<'_> {
                 && count <= MOST_UNGUARDED_STATEMENTS
                 && match statement {
                     Statement::Let(_, operation) => match operation {
-                        Operation::Binary { op, left, .. } => {
+                        Operation::Binary { op, left, right, .. } => {
                             !matches!(op, BinaryOp::Divide | BinaryOp::Remainder)
+                                || right.as_literal().is_some_and(|divisor| divisor.bits() != 0)
                                 || self.operand(*left).scalar().is_float()
                         }
                         Operation::Load(place) => fixed_local(place).is_some(),

@@ -28,7 +28,7 @@ impl Writer<'_> {
         let parameters = &self.kernel.program.functions[callee.index()].parameters;
         let arguments: Vec<_> = std::iter::zip(arguments, parameters)
             .map(|(argument, &parameter)| {
-                self.reshape(argument, self.shape(|uniformity| uniformity.value(callee, parameter)))
+                self.reshape(argument, self.parameter_shape(callee, parameter))
             })
             .collect();
         let call = self.invocation(callee, Target::Lanes, "thread", &arguments);

@@ -109,6 +109,7 @@ impl Writer<'_> {
     pub(super) fn fail(&mut self, site: impl Display) {
         match self.enclosure {
             Enclosure::ItemLoop => writeln!(self, "return items.fail(index, {site});"),
+            Enclosure::Run => writeln!(self, "break 'run;"),
             Enclosure::Function if !self.kernel.masks_failed_lanes(self.target) => {
                 writeln!(self, "return Err(failed({site}));");
             }

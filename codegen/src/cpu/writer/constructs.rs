@@ -19,6 +19,10 @@ impl Construct {
     pub(super) fn with_waiting(self, has_waiting: bool) -> Self {
         Self { has_waiting, ..self }
     }
+
+    pub(super) fn is_divergent_loop(&self) -> bool {
+        self.has_waiting && matches!(self.kind, ConstructKind::Loop(_))
+    }
 }
 
 impl Writer<'_> {

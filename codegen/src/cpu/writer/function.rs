@@ -51,7 +51,7 @@ impl Writer<'_> {
             parameters.push("thread: Thread<'_>".to_owned());
         }
         for &id in &self.function.parameters {
-            self.shapes[id.index()] = self.shape(|uniformity| uniformity.value(self.id, id));
+            self.shapes[id.index()] = self.parameter_shape(self.id, id);
             let parameter = self.value(id);
             self.reserve(&parameter.ty, parameter.shape);
             parameters.push(format!("{parameter}: {}", type_name(&parameter.ty, parameter.shape)));

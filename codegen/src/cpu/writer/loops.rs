@@ -6,7 +6,9 @@ use crate::cpu::names::WATCH;
 use crate::cpu::out::Emit;
 use crate::cpu::syntax::{Shape, Value};
 use crate::cpu::{scalar, vector};
-use twinkernel_ir::{BinaryOp, Comparison, Label, Literal, Operand, Scalar, Statement, ValueId};
+use twinkernel_ir::{
+    BinaryOp, Comparison, KernelForm, Label, Literal, Operand, Scalar, Statement, ValueId,
+};
 
 impl Writer<'_> {
     /// The counter steps before the body, so that `continue` has nothing left to do.
@@ -85,8 +87,12 @@ impl Writer<'_> {
             .with_waiting(exit == Shape::Varying);
         let iteration =
             Construct::new(ConstructKind::Iteration(label), format!("{}_body", whole.label));
+        // The items of a map differ more than a grid's threads, which mostly share a stride.
+        let is_map = matches!(self.kernel.program.form, KernelForm::Map { .. });
+        let is_outermost = !self.constructs.iter().any(Construct::is_divergent_loop);
+        let idling = if is_map && is_outermost && whole.has_waiting { time::IDLING } else { 1.0 };
         self.construct(whole, Some(header), |writer| {
-            writer.weighted(time::ITERATIONS, |writer| {
+            writer.weighted(idling * time::ITERATIONS, |writer| {
                 writer.charge(time::SCALAR);
                 head(writer);
                 writer.construct(iteration, None, |writer| _ = writer.statements(body));

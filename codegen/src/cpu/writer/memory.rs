@@ -50,7 +50,7 @@ impl Writer<'_> {
             let cast = if scalar == number { "" } else { " as u8" };
             return writeln!(self, "{column}.store({index}, {value}{cast});");
         }
-        let lanes = vector::cast(value.vector(), scalar, number).expect("a mask casts to bytes");
+        let lanes = vector::cast(value.vector(), scalar, number);
         match (index.shape, to.as_element().kind) {
             (Shape::Consecutive, MemoryKind::Column) => {
                 writeln!(self, "{lanes}.store_all({column}, {index});");

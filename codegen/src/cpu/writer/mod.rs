@@ -21,6 +21,7 @@ mod branches;
 mod call;
 mod checks;
 mod constructs;
+mod elements;
 mod function;
 mod locals;
 mod loops;
@@ -47,6 +48,8 @@ pub enum Enclosure<'a> {
     Function,
     /// The loop over a map's items.
     ItemLoop,
+    /// The block `'run` in that loop, which gives way to the general code at any failed check.
+    Run,
     /// One of these phases of a grid kernel.
     Phase(&'a Phases<'a>),
 }
@@ -210,6 +213,13 @@ impl<'a> Writer<'a> {
 
     fn shape(&self, divergence: impl FnOnce(&Uniformity) -> Divergence) -> Shape {
         self.kernel.shape(self.target, divergence)
+    }
+
+    fn parameter_shape(&self, function: FunctionId, parameter: ValueId) -> Shape {
+        match self.kernel.lane == Some((function, parameter)) {
+            true => Shape::Consecutive,
+            false => self.shape(|uniformity| uniformity.value(function, parameter)),
+        }
     }
 
     /// A name that nothing else in this function has.

@@ -135,7 +135,13 @@ impl Writer<'_> {
         }
         if let Some(text) = vector::expression(operation, operands) {
             let words = operands[0].scalar().size().max(result.size()).div_ceil(4) as f32;
-            self.charge(words * if is_division { time::VECTOR_DIVISION } else { time::VECTOR });
+            let each = match operation {
+                Operation::Binary { right, .. } if is_division => {
+                    vector::division_time(result, *right)
+                }
+                _ => time::VECTOR,
+            };
+            self.charge(words * each);
             return Value::new(text, Shape::Varying, result);
         }
         self.by_lane(result, |writer| {

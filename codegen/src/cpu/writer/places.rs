@@ -24,7 +24,8 @@ impl Writer<'_> {
                 let memory = &program.memories[id.index()];
                 let kind = match memory.space {
                     MemorySpace::Shared { .. } => MemoryKind::Small,
-                    MemorySpace::Table | MemorySpace::Writable => MemoryKind::Buffer,
+                    MemorySpace::Table => MemoryKind::Table,
+                    MemorySpace::Writable => MemoryKind::Writable,
                 };
                 Lvalue::element(self.memory(id), self.operand(index), memory.element.clone(), kind)
             }
@@ -55,6 +56,9 @@ impl Writer<'_> {
 
     /// The result is to be used once and at once.
     pub fn load(&mut self, from: &Lvalue, ty: &Type) -> Value {
+        if let Some(elements) = self.load_elements(from) {
+            return elements;
+        }
         let is_uniform = from.has_uniform_indices();
         match (&from.base, ty) {
             (Base::Variable { value, .. }, _) if is_uniform => {
@@ -78,6 +82,9 @@ impl Writer<'_> {
     }
 
     pub fn store(&mut self, to: &Lvalue, value: &Value) {
+        if self.store_elements(to, value) {
+            return;
+        }
         let is_uniform = to.has_uniform_indices();
         match (&to.base, &value.ty) {
             (Base::Variable { value: whole, is_masked }, ty)

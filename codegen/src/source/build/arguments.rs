@@ -3,7 +3,7 @@
 use super::target::Target;
 use super::{Artifact, Build, Unit, doctest, edition, setting};
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fs, time::SystemTime};
 
 /// The options of rustc that take no value.
 const FLAGS: &[&str] = &["--test", "--verbose", "-O", "-g", "-v"];
@@ -34,6 +34,46 @@ impl Host {
             outputs.any(|it| !it.starts_with("metadata") && !it.starts_with("dep-info"));
         if is_unasked || makes_code { Self::Build } else { Self::Check }
     }
+}
+
+/// What a cache needs to know of this run of rustc.
+pub(crate) struct Invocation {
+    pub(crate) outputs: PathBuf,
+    /// Tells the crate, with its features and profile, from others in `outputs`.
+    pub(crate) unit: Vec<String>,
+    /// The size and time of each dependency. Cargo builds one of them anew whenever it builds this
+    /// macro anew.
+    pub(crate) compiler: Vec<(u64, SystemTime)>,
+}
+
+impl Invocation {
+    /// `None` unless a build tool such as cargo gives the folder for the outputs.
+    pub(crate) fn current() -> Option<Self> {
+        let options = options();
+        let codegen = |name| values(&options, "-C").find_map(|option| option.strip_prefix(name));
+        let stamp = |option: &str| {
+            let file = fs::metadata(option.split_once('=')?.1).ok()?;
+            Some((file.len(), file.modified().ok()?))
+        };
+        let compiler: Vec<_> = values(&options, "--extern").filter_map(stamp).collect();
+        let unit = values(&options, "--crate-name").chain([codegen("metadata=")?]);
+        Some(Self {
+            outputs: values(&options, "--out-dir").last().filter(|_| !compiler.is_empty())?.into(),
+            unit: unit.map(str::to_owned).collect(),
+            compiler,
+        })
+    }
+}
+
+/// Whether `cfg(debug_assertions)` is sure to hold.
+pub(crate) fn has_debug_assertions() -> bool {
+    let options = options();
+    let codegen = || values(&options, "-C").chain(values(&options, "--codegen"));
+    let is_optimised = values(&options, "-O").next().is_some()
+        || codegen().any(|option| option.starts_with("opt") && !option.ends_with("=0"));
+    let given = codegen().filter(|option| option.replace('_', "-").starts_with("debug-assertions"));
+    let is_cargos = values(&options, "--out-dir").next().is_some();
+    is_cargos && given.last().map_or(!is_optimised, |option| option.ends_with("=on"))
 }
 
 /// Each option with its value. An argument that is no option has an empty name.

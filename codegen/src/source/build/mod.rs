@@ -7,7 +7,7 @@ mod fingerprint;
 mod manifest;
 mod target;
 
-pub(crate) use arguments::Host;
+pub(crate) use arguments::{Host, Invocation, has_debug_assertions};
 pub(super) use cargo::{Artifact, Compiled};
 
 use super::syntax::Edition;

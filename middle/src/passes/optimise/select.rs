@@ -77,7 +77,10 @@ fn stores(branch: &Block, locals: &[Type]) -> Option<Stores> {
 /// Whether an operation takes an instruction or two and needs no check before it.
 pub fn is_cheap(operation: &Operation) -> bool {
     match operation {
-        Operation::Binary { op, .. } => !matches!(op, BinaryOp::Divide | BinaryOp::Remainder),
+        Operation::Binary { op: BinaryOp::Divide | BinaryOp::Remainder, right, .. } => right
+            .as_literal()
+            .is_some_and(|by| by.scalar().is_unsigned() && by.bits().is_power_of_two()),
+        Operation::Binary { .. } => true,
         Operation::Intrinsic(intrinsic, _) => *intrinsic != Intrinsic::Sqrt,
         Operation::Unary(..)
         | Operation::Compare(..)

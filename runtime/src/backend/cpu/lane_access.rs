@@ -72,6 +72,9 @@ pub trait LaneAccess: Lanes<Scalar: Number> {
                     Self::from_array(level, column.load_consecutive(first))
                 }
                 _ => {
+                    if let Some(values) = column.gather(indices, running) {
+                        return Self::from_array(level, values);
+                    }
                     // Stray indices would miss the cache, or take lines that other cores write.
                     let wanted = indices.select(running, U32::splat(level, u32::MAX));
                     let is_cheap = A::SHARING == Sharing::Private;

@@ -5,7 +5,7 @@
 
 #![allow(unsafe_code)]
 
-use super::lanes::{LANES, Lanes, U32, all_lanes_below};
+use super::lanes::{LANES, Lanes, Mask, U32, all_lanes_below};
 use super::number::Number;
 use fearless_simd::Simd;
 use std::cell::Cell;
@@ -181,6 +181,14 @@ impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
         self.column(self.start, len)
     }
 
+    /// An element for each lane from `first` on, as if they held only numbers of this type.
+    #[inline]
+    pub(super) fn elements<T: Number>(self, first: u32) -> Numbers<'a, A, T> {
+        require(all_lanes_below(first, self.len) && A::SHARING != Sharing::Racy);
+        let start = self.start.wrapping_add(first as usize * SIZE);
+        Numbers { start: start.cast(), vectors: SIZE / size_of::<T>(), borrow: PhantomData }
+    }
+
     /// `len` numbers inside one element, from `offset` on.
     #[inline]
     pub fn array_field<T: Number, const STRIDE: usize>(
@@ -198,6 +206,30 @@ impl<'a, A: Access, const SIZE: usize> Memory<'a, A, SIZE> {
     #[inline]
     fn column<T, const STRIDE: usize>(self, start: *mut u8, len: u32) -> Column<'a, A, T, STRIDE> {
         Column { start, len, is_contended: self.is_contended, borrow: PhantomData }
+    }
+}
+
+/// So many vectors of numbers with no gaps, which are valid for `A` and not racy.
+#[derive(Clone, Copy)]
+pub(super) struct Numbers<'a, A, T> {
+    start: *mut [T; LANES],
+    vectors: usize,
+    borrow: PhantomData<&'a A>,
+}
+
+impl<A: Access, T: Number> Numbers<'_, A, T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn load(self, vector: usize) -> [T; LANES] {
+        require(vector < self.vectors);
+        // SAFETY: it is one of the vectors, and no other thread writes it.
+        unsafe { self.start.add(vector).read_unaligned() }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn store(self, vector: usize, values: [T; LANES]) {
+        require(vector < self.vectors && A::SHARING == Sharing::Private);
+        // SAFETY: it is one of the vectors, which are private to this thread.
+        unsafe { self.start.add(vector).write_unaligned(values) }
     }
 }
 
@@ -318,6 +350,38 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
             // SAFETY: all lanes are in the column.
             unsafe { Self::write(first.byte_add(lane * STRIDE), value) };
         }
+    }
+
+    /// The running lanes' numbers by one instruction, where that is faster than a load for each.
+    /// Before AVX-512 it is not, and it is no atomic access.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn gather<L: Simd>(self, indices: U32<L>, running: Mask<L>) -> Option<[T; LANES]> {
+        #[cfg(target_arch = "x86_64")]
+        if size_of::<T>() == 4
+            && !Self::IS_RACY
+            && let Some(avx512) = indices.level().level().as_avx512()
+            && self.len as usize * (STRIDE / 4) <= i32::MAX as usize
+        {
+            use fearless_simd::{prelude::*, u32x16};
+            use std::arch::x86_64::_mm512_mask_i32gather_epi32;
+            let splat = |value| U32::splat(indices.level(), value);
+            let inside = running.and(indices.less(splat(self.len))).to_set().bits();
+            let words = indices.times(splat(STRIDE as u32 / 4)).to_array();
+            let [zeros, words] = [u32x16::splat(avx512, 0), u32x16::load_array(avx512, words)];
+            // SAFETY: the level proves the instruction set. Each lane in `inside` is one of the
+            // column's numbers, whose distance in words fits an `i32`, and no thread writes it.
+            let values = unsafe {
+                _mm512_mask_i32gather_epi32::<4>(
+                    zeros.into(),
+                    inside,
+                    words.into(),
+                    self.start.cast(),
+                )
+            };
+            return bytemuck::try_cast(u32x16::simd_from(avx512, values).to_array()).ok();
+        }
+        let _ = (indices, running);
+        None
     }
 
     /// An index past the end gives the last number, or zero if there is none.

@@ -5,6 +5,7 @@
 
 mod bindings;
 mod code;
+mod element_access;
 mod executor;
 mod failure;
 mod grid;
@@ -16,9 +17,12 @@ mod messages;
 mod number;
 pub(crate) mod operator;
 mod routine;
+mod runs;
 mod scout;
 mod stack;
 mod stages;
+#[cfg(test)]
+mod tests;
 mod watch;
 
 pub use code::CpuCode;
@@ -29,6 +33,7 @@ pub(crate) use executor::executor;
 pub mod prelude {
     pub use super::bindings::Bindings;
     pub use super::code::CpuCode;
+    pub use super::element_access::{load_elements, store_elements};
     pub use super::failure::{ABANDONED, failed};
     pub use super::grid::{GridProperties, SUBGROUP_SIZE, Thread, Workgroups};
     pub use super::lane_access::LaneAccess;
@@ -39,6 +44,7 @@ pub mod prelude {
     pub use super::messages::{Printer, note_record, note_values};
     pub use super::operator::{Combine, Compare, Operator, OperatorCode};
     pub use super::routine::{Routines, Vectorised};
+    pub use super::runs::Runs;
     pub use super::watch::{ROUNDS_PER_POLL, Watch};
     // A module inherits `#![no_implicit_prelude]`.
     pub use core::prelude::v1::{Err, None, Ok, Ord, Result, Some};

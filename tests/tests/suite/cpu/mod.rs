@@ -2,6 +2,7 @@
 
 mod hygiene;
 mod lanes;
+mod runs;
 mod workgroups;
 
 use twinkernel_tests::Backend;

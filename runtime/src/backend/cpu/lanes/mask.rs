@@ -96,6 +96,11 @@ impl LaneSet {
     }
 
     #[inline]
+    pub fn bits(self) -> u16 {
+        self.0
+    }
+
+    #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }

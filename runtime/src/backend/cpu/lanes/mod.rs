@@ -24,8 +24,11 @@ mod arithmetic;
 mod convert;
 mod mask;
 mod registers;
+mod transpose;
 mod vector;
+mod wide;
 
 pub use arithmetic::{F32, F64, I8, I16, I32, I64, U8, U16, U32, U64};
 pub use mask::{LaneSet, Mask};
+pub(super) use transpose::{from_fields, to_fields};
 pub use vector::{LANES, Lanes, all_lanes_below};
