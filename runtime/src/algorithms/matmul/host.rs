@@ -181,9 +181,10 @@ fn multiply_here<T: Gemm>(a: Matrix<T>, b: Matrix<T>, product: &mut [T]) {
     if columns < THIN && rows >= THIN && (2 * LANES..=STRIP).contains(&inner) && a.has_whole_rows()
     {
         // Few columns are worth copying into rows, for dot products.
-        let values = &Vec::from_iter(
-            (0..columns).flat_map(|column| (0..inner).map(move |k| b.at(k, column))),
-        );
+        let values = &mut Vec::with_capacity(columns * inner);
+        for column in 0..columns {
+            values.extend((0..inner).map(|k| b.at(k, column)));
+        }
         let b = Matrix { values, size: b.size, steps: [1, inner] };
         return vectorised(
             #[inline(always)]
@@ -242,7 +243,9 @@ fn dot<T: Gemm>(a: &[T], b: &[T]) -> T {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
     let mut sums = [T::zeroed(); LANES];
     for (a, b) in a.iter().zip(b) {
-        (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
     }
     // Else LLVM vectorises the loop above as narrowly as the last of these steps.
     let mut sums = std::hint::black_box(sums);

@@ -360,20 +360,20 @@ impl<A: Access, T: Number, const STRIDE: usize> Column<'_, A, T, STRIDE> {
         if size_of::<T>() == 4
             && !Self::IS_RACY
             && let Some(avx512) = indices.level().level().as_avx512()
-            && self.len as usize * (STRIDE / 4) <= i32::MAX as usize
+            && (1..=i32::MAX as usize).contains(&(self.len as usize * (STRIDE / 4)))
         {
             use fearless_simd::{prelude::*, u32x16};
             use std::arch::x86_64::_mm512_mask_i32gather_epi32;
             let splat = |value| U32::splat(indices.level(), value);
-            let inside = running.and(indices.less(splat(self.len))).to_set().bits();
-            let words = indices.times(splat(STRIDE as u32 / 4)).to_array();
+            let running = running.to_set().bits();
+            let words = indices.min(splat(self.len - 1)).times(splat(STRIDE as u32 / 4)).to_array();
             let [zeros, words] = [u32x16::splat(avx512, 0), u32x16::load_array(avx512, words)];
-            // SAFETY: the level proves the instruction set. Each lane in `inside` is one of the
+            // SAFETY: the level proves the instruction set. Each lane is at one of the
             // column's numbers, whose distance in words fits an `i32`, and no thread writes it.
             let values = unsafe {
                 _mm512_mask_i32gather_epi32::<4>(
                     zeros.into(),
-                    inside,
+                    running,
                     words.into(),
                     self.start.cast(),
                 )
