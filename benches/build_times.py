@@ -108,6 +108,8 @@ def large_library(folder, lines):
 def median(folder, source, measure):
     def sample():
         (folder / "src/main.rs").write_text(source)
+        for cache in folder.glob("target/*/deps/twinkernel-cache"):
+            shutil.rmtree(cache)
         return measure(folder)
 
     sample()

@@ -10,7 +10,7 @@ PAGE = Path(__file__).resolve().parent.parent / "docs/performance.md"
 
 
 def main():
-    rows = re.findall(r"^\| ([\w-]+) \|.*\| rayon \|.*\| ([\d.]+)× \|", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
+    rows = re.findall(r"^\| ([\w-]+) \|.*\| rayon \| ([\d.]+)× \|", PAGE.read_text(encoding="utf-8"), re.MULTILINE)
     speeds, names = zip(*sorted((float(speed), name) for name, speed in rows))
 
     pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "same on each run", "font.family": "sans-serif"})

@@ -30,7 +30,7 @@ MOUNTED_DRIVER = {
 # Enough work to fill a large GPU. Others get 8.
 GPU_SCALES = {
     **dict.fromkeys(["pipeline", "stream-memory", "batch-memory", "estimate", "wide-numbers"], 1),
-    **dict.fromkeys(["sum", "inclusive-scan", "compact", "sort-by-key", "bins"], 16),
+    **dict.fromkeys(["sum", "inclusive-scan", "compact", "sort-by-key", "argsort", "bins"], 16),
     **dict.fromkeys(["mandelbrot", "naive-matmul", "tiled-matmul"], 27),
     **dict.fromkeys(["n-body", "matmul"], 64),
 }

@@ -48,6 +48,7 @@ class Benchmarks:
                     if row["device"] != "CPU":
                         self.compare(row, others.of(name, row["size"], Path(jobs)))
         self.show_mean("bound by arithmetic", "CPU", "rayon", 3, lambda name: name in COMPUTE_BOUND)
+        self.show_mean("all", "CPU", "ISPC", 1, lambda name: True)
         self.show_mean("all", "GPU", "CUDA", baselines.CUDA_MEAN, lambda name: name != "launch")
         self.show_mean("all", "CUDA", "CUDA", 1, lambda name: name != "launch")
         verdicts = [row["met"] for row in self.rows if row["met"] is not None]
