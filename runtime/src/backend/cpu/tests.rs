@@ -92,7 +92,7 @@ fn a_gather_survives_the_indices_of_idle_lanes() {
         let words: Vec<_> = (0..300u32).collect();
         let column = Region::table(bytemuck::cast_slice(&words), 100).view::<Table, 12>().field(8);
         let indices =
-            from_fn(|lane| if lane < 9 { 99 - 11 * lane as u32 } else { u32::MAX >> lane % 3 });
+            from_fn(|lane| if lane < 9 { 99 - 11 * lane as u32 } else { u32::MAX >> (lane % 3) });
         let values = U32::gather(column, U32::from_array(simd, indices), Mask::lowest(simd, 9));
         assert_eq!(
             values.to_array()[..9],
