@@ -20,7 +20,7 @@ pub(crate) struct Text<'a> {
     pub code: &'a str,
     /// Files that it may include, each as its name and its text, which need not be looked for.
     /// NVRTC cannot read one that starts with a BOM.
-    #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
+    #[cfg_attr(not(feature = "cuda"), allow(dead_code))]
     pub headers: &'a [[String; 2]],
     pub include_paths: &'a [PathBuf],
 }
@@ -112,9 +112,9 @@ pub(crate) enum Passing {
         is_const: bool,
     },
     /// PTX does not tell a pointer from a 64-bit integer.
-    #[cfg_attr(not(feature = "cuda"), expect(dead_code))]
+    #[cfg_attr(not(feature = "cuda"), allow(dead_code))]
     ValueOrPointer,
     /// A pointer to OpenCL's local memory, which the launch sizes.
-    #[cfg_attr(not(feature = "opencl"), expect(dead_code))]
+    #[cfg_attr(not(feature = "__native"), expect(dead_code))]
     Shared,
 }

@@ -96,7 +96,7 @@ impl CompiledKernel {
         arguments: Arguments<'_>,
     ) -> Result<()> {
         #[cfg(feature = "__native")]
-        if let LoadedCode::Native { .. } = self.kernel.code {
+        if matches!(self.kernel.code, LoadedCode::Native { .. }) {
             return Err(Error::InvalidArgument(format!(
                 "`{}` has no bounds checks, so `launch` cannot run it safely: use `launch_unchecked`",
                 self.name

@@ -22,6 +22,7 @@ static ENDED: Condvar = Condvar::new();
 pub struct Delay(u64);
 
 impl Delay {
+    #[cfg(feature = "gpu")]
     pub fn new() -> Self {
         Self::register(None)
     }

@@ -17,6 +17,7 @@ pub struct Job<R> {
     pub least: usize,
     pub report: Option<Report>,
     /// A bind group that is made after its buffer was dropped would keep that memory.
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code))]
     bound: Vec<View>,
 }
 
@@ -46,6 +47,7 @@ impl<R: 'static> Job<R> {
     }
 
     /// For views that `record` binds, but does not hold.
+    #[cfg(feature = "gpu")]
     pub fn keeping(mut self, views: Vec<View>) -> Self {
         self.bound = views;
         self

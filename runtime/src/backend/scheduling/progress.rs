@@ -6,7 +6,7 @@ use crate::backend::{FaultSlot, Meter, Ticket, meter::Busy};
 use crate::{Error, Result, lock};
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex};
 use std::task::{Poll, Waker};
 use std::time::{Duration, Instant};
 
@@ -247,6 +247,7 @@ impl Progress {
         lock(&self.state).running.len()
     }
 
+    #[cfg(feature = "gpu")]
     pub fn finished(&self) -> u64 {
         lock(&self.state).finished
     }
@@ -276,11 +277,12 @@ impl Progress {
     }
 
     /// Waits a moment for another thread that is running a submission's callbacks.
+    #[cfg(feature = "gpu")]
     pub fn pause_until_past(&self, finished: u64) {
         let (state, moment) = (lock(&self.state), Duration::from_millis(10));
         let is_same = |state: &mut State| state.finished == finished && !state.running.is_empty();
         let waited = self.advanced.wait_timeout_while(state, moment, is_same);
-        drop(waited.unwrap_or_else(PoisonError::into_inner));
+        drop(waited.unwrap_or_else(std::sync::PoisonError::into_inner));
     }
 }
 
