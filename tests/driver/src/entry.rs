@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, non_snake_case, non_upper_case_globals)]
 
-use crate::{Failure, Submission, pose, queue};
+use crate::{Failure, Submission, pose, queue, shaders};
 use ash::vk;
 use libloading::Library;
 use std::ffi::{CStr, c_char};
@@ -134,6 +134,14 @@ stand_ins! {
             }
             next = (*next).p_next;
         }
+    }
+
+    fn vkCreateShaderModule: real(
+        device: vk::Device, info: *const vk::ShaderModuleCreateInfo,
+        allocator: *const vk::AllocationCallbacks, module: *mut vk::ShaderModule
+    ) -> vk::Result {
+        shaders::save(slice::from_raw_parts((*info).p_code.cast(), (*info).code_size));
+        real(device, info, allocator, module)
     }
 
     fn vkCreateComputePipelines: real(

@@ -15,6 +15,10 @@ pub fn properties(properties: &mut vk::PhysicalDeviceProperties) {
     if is_posing("discrete") {
         properties.device_type = vk::PhysicalDeviceType::DISCRETE_GPU;
     }
+    // Without lavapipe's name it gets none of lavapipe's workarounds, so results may be wrong.
+    if is_posing("renamed") {
+        *properties = properties.device_name(c"Test device").unwrap();
+    }
     if is_posing("webgpu-limits") {
         properties.limits = vk::PhysicalDeviceLimits {
             max_uniform_buffer_range: 64 << 10,
