@@ -53,4 +53,4 @@ def parse(listing, step):
         return Instruction(text, steps, operation.startswith("s_cbranch"), operation == "s_endpgm", target and labels[target[0]])
 
     spills = sum(map(int, re.findall(r"^(?:Spilled VGPRs|Scratch size): (\d+)", listing, re.M)))
-    return Kernel([instruction(text) for text in texts], spills, step == STORE)
+    return Kernel([instruction(text) for text in texts], spills)

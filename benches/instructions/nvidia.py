@@ -55,4 +55,4 @@ def parse(listing, step):
         is_conditional = bool(predicate or target and "," in text)
         return Instruction(text, steps, is_conditional, operation.startswith("EXIT"), labels[target[1]] if target else None)
 
-    return Kernel([instruction(text) for text in texts], len(re.findall(r"\b(STL|LDL)\b", listing)), step == STORE)
+    return Kernel([instruction(text) for text in texts], len(re.findall(r"\b(STL|LDL)\b", listing)))

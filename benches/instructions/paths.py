@@ -19,8 +19,6 @@ class Instruction(NamedTuple):
 class Kernel(NamedTuple):
     code: list
     spills: int
-    # Whether its steps are its results.
-    counts_stores: bool
 
 
 class Count(NamedTuple):
@@ -54,9 +52,9 @@ def count(kernel):
     code = kernel.code
     loops = [best_path(code, it.target, at) for at, it in enumerate(code) if it.target is not None and it.target < at]
     loops = [(steps, path) for steps, path in loops if steps]
+    counts = [Count(len(path) / steps, True, path) for steps, path in loops]
     steps, path = best_path(code, 0, None)
-    # A loop with fewer steps than the straight code only finishes the last items.
-    if kernel.counts_stores and steps > max((steps for steps, _ in loops), default=0):
-        loops = []
-    steps, path = min(loops, key=lambda found: len(found[1]) / found[0], default=(steps, path))
-    return Count(len(path) / steps, bool(loops), path)
+    # The hot loop may be unrolled, while others serve the edges.
+    if steps > sum(steps for steps, _ in loops):
+        counts.append(Count(len(path) / steps, False, path))
+    return min(counts)

@@ -170,6 +170,8 @@ pub enum Setting {
     IsRange(u32),
     /// An item is the old value of the output.
     IsInPlace(u32),
+    /// A thread with several items takes neighbours, whose loads and stores the driver makes one.
+    TakesNeighbours,
     /// The driver may end a long loop early.
     CutsLoops,
     /// The driver may confuse the indices of private arrays with the variables that they came from.

@@ -3,7 +3,7 @@
 use super::context::Prologue;
 use super::module::{Field, Module};
 use super::out::{Emit, Out, identifier};
-use super::{Language, Parameter};
+use super::{Language, Parameter, types::WIDEST_ACCESS};
 use crate::passes::{LIGHT_ITEMS, Patience};
 use twinkernel_ir::shader::{LaunchWord, MAP_GROUP_SIZE, Stop};
 use twinkernel_ir::{Axis, Initial, Item, KernelForm, PrivateId, ThreadQuery, Type};
@@ -152,41 +152,67 @@ impl<'p> Map<'p> {
         let [own, threads] =
             [ThreadQuery::LocalId, ThreadQuery::GroupSize].map(|it| module.thread(it(Axis::X)));
         let group = module.group_in_dispatch(Axis::X);
-        module.line(format_args!("u32 item = {group} * {threads} * {per_thread}u + {own};"));
         if per_thread == 1 {
+            module.line(format_args!("u32 item = {group} * {threads} + {own};"));
             return module.block("if (item < count)", |module| self.one(module));
         }
-        // A workgroup takes consecutive items, in rows of one for each thread.
-        let indices =
-            Vec::from_iter((0..per_thread).map(|row| format!("(item + {row}u * {threads})")));
-        module.block(format_args!("if ({} < count)", indices[indices.len() - 1]), |module| {
-            let loaded = Vec::from_iter(
-                (0..).zip(&indices).map(|(row, index)| self.load(module, index, row)),
-            );
-            for (index, arguments) in indices.iter().zip(loaded) {
-                module.block("", |module| self.run(module, index, arguments));
+        module.line(format_args!("u32 first = {group} * {threads} * {per_thread}u;"));
+        module.line(format_args!("u32 end = first + {threads} * {per_thread}u;"));
+        let pointers = self.columns().map(|(name, _)| format!("(u64){name} | "));
+        let is_aligned = format!("({}0u) % {WIDEST_ACCESS}u == 0u", String::from_iter(pointers));
+        module.block(format_args!("if (end <= count && {is_aligned})"), |module| {
+            module.line(format_args!("u32 item = first + {own} * {per_thread}u;"));
+            self.neighbours(module);
+        });
+        let each = format!("u32 item = first + {own}; item < min(end, count); item += {threads}");
+        module.block(format_args!("else for ({each})"), |module| self.one(module));
+    }
+
+    /// The items and the output that have bytes.
+    fn columns(&self) -> impl Iterator<Item = (&str, &Type)> {
+        let items = self.items.iter().map(|(name, ty)| (&**name, *ty));
+        items.chain([("output", self.output)]).filter(|(_, ty)| ty.size() > 0)
+    }
+
+    /// Maps the items from `item` on, with one wide access for each buffer.
+    fn neighbours(&self, module: &mut Module) {
+        let mut store = None;
+        for (name, ty) in self.columns() {
+            let (run, value) = module.types.slot(&Type::Array(ty.clone().into(), LIGHT_ITEMS));
+            let all = format!("(*(GLOBAL {run}*)({name} + item))");
+            module.line(format_args!("{run} {name}_run;"));
+            match name {
+                "output" => store = Some(format!("{all} = output_run;")),
+                _ if is_integer(ty) => {
+                    module.line(format_args!("if (!{name}_is_range) {name}_run = {all};"))
+                }
+                _ => module.line(format_args!("{name}_run = {all};")),
             }
-        });
-        module.block(format_args!("else for (; item < count; item += {threads})"), |module| {
-            self.one(module)
-        });
+            let element = module.types.stored(ty);
+            module.line(format_args!("{element}* {name}_each = {name}_run{value}.e;"));
+        }
+        for at in 0..LIGHT_ITEMS {
+            let item = Position { index: &format!("(item + {at}u)"), in_run: Some(at) };
+            module.block("", |module| self.run(module, item));
+        }
+        store.into_iter().for_each(|store| module.line(store));
     }
 
     fn one(&self, module: &mut Module) {
-        if let Some(patience) = module.lowered.patience {
-            return self.attempts(module, patience);
+        match module.lowered.patience {
+            Some(patience) => self.attempts(module, patience),
+            None => self.run(module, Position::OWN),
         }
-        let arguments = self.load(module, "item", 0);
-        self.run(module, "item", arguments);
     }
 
-    fn run(&self, module: &mut Module, index: &str, arguments: Vec<String>) {
-        let in_map = format!("first_item + {index}");
+    fn run(&self, module: &mut Module, at: Position) {
+        let arguments = self.load(module, at);
+        let in_map = format!("first_item + {}", at.index);
         module.start_item(&in_map);
         module.start_attempt();
         module.clear_privates();
         let result = self.call(module, arguments);
-        self.store(module, index, &result);
+        self.store(module, at, &result);
         module.report_fault(&in_map, None);
     }
 
@@ -209,11 +235,11 @@ impl<'p> Map<'p> {
                 module.start_attempt();
                 module.clear_privates();
                 module.line(format_args!("{round_cost} = cost;"));
-                let arguments = self.load(module, "item", 0);
+                let arguments = self.load(module, Position::OWN);
                 let result = self.call(module, arguments);
                 module.line(format_args!("is_open = {spent} >= {}u;", Patience::LIMIT));
                 module.block("if (!is_open)", |module| {
-                    self.store(module, "item", &result);
+                    self.store(module, Position::OWN, &result);
                     module.report_fault(in_map, Some(&any_check));
                 });
                 module.line(format_args!(
@@ -225,10 +251,11 @@ impl<'p> Map<'p> {
     }
 
     /// The entry's arguments. The items that it takes in variables are put there.
-    fn load(&self, module: &mut Module, index: &str, row: u32) -> Vec<String> {
+    fn load(&self, module: &mut Module, at: Position) -> Vec<String> {
+        let index = at.index;
         let mut arguments = Vec::new();
         for (item, (name, ty)) in (0..).zip(&self.items).filter(|(_, (_, ty))| ty.size() > 0) {
-            let mut source = format!("{name}[{index}]{}", module.types.slot(ty).1);
+            let mut source = at.element(module, name, ty);
             if let Some(variable) = module.program.item_variable(item) {
                 let variable = module.private(variable);
                 module.copy(&variable, Some(&source), ty);
@@ -240,8 +267,8 @@ impl<'p> Map<'p> {
                     format!("({declared})(((u64){name}_high << 32 | {name}_low) + {index})");
                 source = format!("{name}_is_range ? {counted} : {source}");
             }
-            module.line(format_args!("{declared} {name}_{row} = {source};"));
-            arguments.push(format!("{name}_{row}"));
+            module.line(format_args!("{declared} {name}_own = {source};"));
+            arguments.push(format!("{name}_own"));
         }
         arguments
     }
@@ -259,10 +286,29 @@ impl<'p> Map<'p> {
         variable.unwrap_or("result".into())
     }
 
-    fn store(&self, module: &mut Module, index: &str, result: &str) {
+    fn store(&self, module: &mut Module, at: Position, result: &str) {
         if self.output.size() > 0 {
-            let target = format!("output[{index}]{}", module.types.slot(self.output).1);
+            let target = at.element(module, "output", self.output);
             module.copy(&target, Some(result), self.output);
+        }
+    }
+}
+
+/// Where an item and its result are.
+#[derive(Clone, Copy)]
+struct Position<'a> {
+    index: &'a str,
+    /// Its place among the neighbours that the thread has loaded together.
+    in_run: Option<u32>,
+}
+
+impl Position<'_> {
+    const OWN: Self = Self { index: "item", in_run: None };
+
+    fn element(self, module: &mut Module, column: &str, ty: &Type) -> String {
+        match self.in_run {
+            Some(at) => format!("{column}_each[{at}]"),
+            None => format!("{column}[{}]{}", self.index, module.types.slot(ty).1),
         }
     }
 }

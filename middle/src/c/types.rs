@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use twinkernel_ir::{Scalar, Type};
 
 /// The widest load that a GPU has.
-const WIDEST_ACCESS: u32 = 16;
+pub const WIDEST_ACCESS: u32 = 16;
 
 #[derive(Default)]
 pub struct Types {

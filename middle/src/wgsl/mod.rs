@@ -12,6 +12,7 @@ pub use dialect::Dialect;
 
 use crate::InternalError;
 use crate::analysis::{has_hot_wide_values, inlined_sizes, steering_buffers};
+use crate::passes::WideTypes;
 use crate::passes::Pipeline;
 use std::fmt;
 use twinkernel_ir::Program;
@@ -57,7 +58,11 @@ pub fn compile(optimised: &Program, dialect: Dialect) -> Result<(String, Interfa
     let lowered = Pipeline::new(shortened).lower_for_gpu(MOST_LEVELS)?;
     let (module, mut interface) = print::module(&lowered, dialect);
     // A second shader is not worth making for the sake of a panic's message.
-    interface.has_pairs &= optimised.names_wide_types || has_hot_wide_values(optimised);
+    interface.has_pairs = match has_hot_wide_values(optimised) {
+        // The halves of a product may never meet in a pair.
+        true => interface.has_pairs || dialect.wide_types == WideTypes::None,
+        false => interface.has_pairs && optimised.names_wide_types,
+    };
     interface.steering = steering_buffers(optimised);
     interface.statements = inlined_sizes(&lowered.program)[lowered.program.entry_id().index()];
     let wgsl = text::write(&module, &lowered.program, &interface).map_err(|error| match error {

@@ -27,6 +27,7 @@ impl Shader<'_> {
             Setting::HasOffsets => ("HAS_OFFSETS".into(), off),
             Setting::IsRange(index) => (format!("{}_IS_RANGE", item(index)), off),
             Setting::IsInPlace(index) => (format!("{}_IS_IN_PLACE", item(index)), off),
+            Setting::TakesNeighbours => ("TAKES_NEIGHBOURS".into(), off),
             Setting::CopiesIndices => ("COPIES_INDICES".into(), off),
             Setting::CutsLoops => ("CUTS_LOOPS".into(), off),
             // A shader that is translated, or run by other code, cannot know its driver.

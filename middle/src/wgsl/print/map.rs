@@ -66,7 +66,7 @@ pub fn entry_point(
         });
     } else if kernel.is_light_map {
         b.shader.interface.items_per_thread = LIGHT_ITEMS as u32;
-        let indices = striped_indices(&mut b, thread);
+        let indices = light_indices(&mut b, thread);
         let count = b.len(Array::Output);
         let condition = b.apply(Op::Less, indices[LIGHT_ITEMS - 1], count);
         let accept = b.nested(|b| {
@@ -84,12 +84,19 @@ pub fn entry_point(
     (b.take_function(), [MAP_GROUP_SIZE, 1, 1])
 }
 
-/// A workgroup takes consecutive items, in rows of one for each thread.
-fn striped_indices(b: &mut Builder, thread: Value) -> [Value; LIGHT_ITEMS] {
+/// A workgroup takes consecutive items: a run for each thread, or rows of one for each thread.
+fn light_indices(b: &mut Builder, thread: Value) -> [Value; LIGHT_ITEMS] {
     let group = b.apply_word(Op::Divide, thread, MAP_GROUP_SIZE);
     let skipped = b.apply_word(Op::Multiply, group, MAP_GROUP_SIZE * (LIGHT_ITEMS as u32 - 1));
-    let first = b.apply(Op::Add, thread, skipped);
-    std::array::from_fn(|row| b.apply_word(Op::Add, first, row as u32 * MAP_GROUP_SIZE))
+    let in_rows = [b.apply(Op::Add, thread, skipped), b.word(MAP_GROUP_SIZE)];
+    let in_runs = [b.apply_word(Op::Multiply, thread, LIGHT_ITEMS as u32), b.word(1)];
+    let takes_neighbours = b.setting(Setting::TakesNeighbours);
+    let [first, step] = [0, 1].map(|at| b.select(takes_neighbours, in_runs[at], in_rows[at]));
+    let mut next = first;
+    std::array::from_fn(|_| {
+        let after = b.apply(Op::Add, next, step);
+        std::mem::replace(&mut next, after)
+    })
 }
 
 fn in_whole_map(b: &mut Builder, index: Value) -> Value {

@@ -103,6 +103,7 @@ impl Variant<'_> {
             Setting::HasOffsets => self.has_offsets.into(),
             Setting::IsRange(item) => matches!(source(item), Some(Source::Range { .. })).into(),
             Setting::IsInPlace(item) => matches!(source(item), Some(Source::InPlace)).into(),
+            Setting::TakesNeighbours => quirks.merges_accesses.into(),
             Setting::CutsLoops => quirks.cuts_loops.into(),
             Setting::CopiesIndices => quirks.copies_indices.into(),
             Setting::AssumesFinite => quirks.assumes_finite.into(),

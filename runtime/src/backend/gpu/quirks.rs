@@ -18,6 +18,7 @@ const SWIFTSHADER_MOST_STATEMENTS: u32 = 32_000;
 #[derive(Clone, Copy)]
 pub struct Quirks {
     pub dialect: Dialect,
+    pub merges_accesses: bool,
     pub cuts_loops: bool,
     pub copies_indices: bool,
     pub assumes_finite: bool,
@@ -53,6 +54,9 @@ impl Quirks {
                 wide_types,
                 ..Dialect::PORTABLE
             },
+            // AMD's wide loads need no alignment, and WGSL cannot promise one. To lavapipe it is all
+            // the same, and that tests it.
+            merges_accesses: device.vendor == "AMD" || device.vendor == "Mesa",
             cuts_loops: is_software,
             copies_indices: is_software,
             // On Apple's systems, Vulkan is a layer over Metal.
