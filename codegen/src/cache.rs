@@ -1,77 +1,71 @@
-//! Keeps what the back end has made of a kernel, among the compiler's other outputs.
+//! Keeps what the stages have made of a kernel, among the compiler's other outputs.
 //!
-//! An entry holds its whole key, so a stale one never matches. It is replaced by a rename, and has
+//! A file holds its whole key, so a stale one never matches. It is replaced by a rename, and has
 //! a checksum. If anything goes wrong the work is just done again.
 
-use crate::source::Invocation;
+use crate::{hash::hash, source::Invocation};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::hash::Hash;
+use std::path::PathBuf;
 
 const FOLDER: &str = "twinkernel-cache";
 
-/// Gives what `compute` gives, which `key` must decide. Each `slot` keeps only its last value.
-pub(crate) fn cached<T: Serialize + DeserializeOwned, E>(
-    slot: impl Hash,
-    key: &impl Serialize,
-    compute: impl FnOnce() -> Result<T, E>,
-) -> Result<T, E> {
-    let Some(Invocation { outputs, unit, compiler }) = Invocation::current() else {
-        return compute();
-    };
-    let file = outputs.join(FOLDER).join(format!("{:016x}", hash((unit, slot))));
-    cached_in(&file, &(compiler, key), compute)
+/// Where the value for one key is, or would be.
+pub(crate) struct Entry {
+    file: PathBuf,
+    key: Vec<u8>,
 }
 
-fn cached_in<T: Serialize + DeserializeOwned, E>(
-    file: &Path,
-    key: &impl Serialize,
-    compute: impl FnOnce() -> Result<T, E>,
-) -> Result<T, E> {
-    let Ok(key) = postcard::to_allocvec(key) else { return compute() };
-    if let Some(value) = read(file, &key) {
-        return Ok(value);
+impl Entry {
+    /// Each `slot` keeps only its last value. `None` if this build has no cache.
+    pub(crate) fn new(slot: impl Hash, key: &impl Serialize) -> Option<Self> {
+        let Invocation { outputs, unit, compiler } = Invocation::current()?;
+        let file = outputs.join(FOLDER).join(format!("{:016x}", hash((unit, slot))));
+        Some(Self { file, key: postcard::to_allocvec(&(compiler, key)).ok()? })
     }
-    let value = compute()?;
-    write(file, key, &value);
-    Ok(value)
+
+    pub(crate) fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        let bytes = fs::read(&self.file).ok()?;
+        let (entry, checksum) = bytes.split_last_chunk()?;
+        let is_whole = hash(entry).to_le_bytes() == *checksum;
+        postcard::from_bytes(entry.strip_prefix(&self.key[..]).filter(|_| is_whole)?).ok()
+    }
+
+    pub(crate) fn write(&self, value: &impl Serialize) {
+        let Ok(mut entry) = postcard::to_extend(value, self.key.clone()) else { return };
+        entry.extend(hash(&entry[..]).to_le_bytes());
+        let draft = self.file.with_extension(std::process::id().to_string());
+        let folder = self.file.parent().map_or(Ok(()), fs::create_dir_all);
+        let written = folder.and_then(|()| fs::write(&draft, entry));
+        if written.and_then(|()| fs::rename(&draft, &self.file)).is_err() {
+            _ = fs::remove_file(&draft);
+        }
+    }
 }
 
-fn read<T: DeserializeOwned>(file: &Path, key: &[u8]) -> Option<T> {
-    let bytes = fs::read(file).ok()?;
-    let (entry, checksum) = bytes.split_last_chunk()?;
-    let value = entry.strip_prefix(key).filter(|_| hash(entry).to_le_bytes() == *checksum)?;
-    postcard::from_bytes(value).ok()
-}
-
-fn write(file: &Path, key: Vec<u8>, value: &impl Serialize) -> Option<()> {
-    let mut entry = postcard::to_extend(value, key).ok()?;
-    entry.extend(hash(&entry[..]).to_le_bytes());
-    let draft = file.with_extension(std::process::id().to_string());
-    fs::create_dir_all(file.parent()?).ok()?;
-    let written = fs::write(&draft, entry).and_then(|()| fs::rename(&draft, file));
-    written.or_else(|_| fs::remove_file(&draft)).ok()
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+/// Gives what `compute` gives, which the entry's key must decide.
+pub(crate) fn cached<T: Serialize + DeserializeOwned, E>(
+    entry: Option<Entry>,
+    compute: impl FnOnce() -> Result<T, E>,
+) -> Result<T, E> {
+    let Some(entry) = entry else { return compute() };
+    entry.read().map_or_else(|| compute().inspect(|value| entry.write(value)), Ok)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::path::PathBuf;
+    use std::path::Path;
 
     /// The value for a key, and whether it was computed.
     fn ask(file: &Path, key: u32) -> (String, bool) {
         let mut is_computed = false;
-        let value = cached_in(file, &key, || {
-            is_computed = true;
-            Ok::<_, ()>(key.to_string().repeat(1000))
-        });
+        let value =
+            cached(Some(Entry { file: file.into(), key: key.to_le_bytes().into() }), || {
+                is_computed = true;
+                Ok::<_, ()>(key.to_string().repeat(1000))
+            });
         (value.unwrap(), is_computed)
     }
 

@@ -23,6 +23,7 @@ mod expand;
 // What runs the stages, and what they share.
 mod cache;
 mod driver;
+mod hash;
 mod host_width;
 mod lex;
 mod library;

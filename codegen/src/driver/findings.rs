@@ -145,7 +145,7 @@ impl Reporter {
             return syn::Error::new_spanned(quote::quote!(#(#ends)*), &finding.message);
         }
         let line_of =
-            |token: &Token| format!("{}:{}", self.index.file_name(token), token.at.line());
+            |token: &Token| format!("{}:{}", self.index.file_name(token.at), token.at.line());
         let mut message =
             format!("{}\nat {}: {}", finding.message, line_of(&first), first.at.source_line());
         let mut anchor = self.name;

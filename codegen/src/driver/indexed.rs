@@ -2,6 +2,7 @@
 
 use super::Compilation;
 use super::findings::{Finding, Reporter};
+use super::reuse::Reuse;
 use crate::expand;
 use crate::lex::in_fallback_mode;
 use crate::link::{self, Bundle, Export, Linker};
@@ -11,6 +12,7 @@ use crate::source::{Index, Item, Located};
 use proc_macro2::{Ident, Span, TokenStream};
 use std::rc::Rc;
 use syn::ext::IdentExt;
+use twinkernel_ir::Program;
 
 /// The runtime's own kernels name its types by paths that the kernel library does not know.
 fn usable_index() -> Option<&'static Index> {
@@ -38,17 +40,11 @@ pub(super) fn kernel(
     let trees: Vec<_> = written_options.clone().into_iter().collect();
     let mut ends = (0..trees.len()).map(|start| trees[start..].iter().cloned().collect());
     let spans = [spans, ends.find_map(|end| pair_up(options, end)).unwrap_or_default()].concat();
-    let (programs, findings) = in_fallback_mode(|| {
-        let linker = Rc::new(Linker::new(index));
-        let (programs, problems) = match linker.kernel(item, options) {
-            Ok(signature) => {
-                let compilation = Compilation::check(linker.clone(), linker.id_of(item));
-                (compilation.lower(&signature), compilation.definitions.problems())
-            }
-            Err(error) => (None, vec![error.into()]),
-        };
-        (programs, Finding::all(&linker, problems))
-    });
+    let reuse = Reuse::new(index, item);
+    let (programs, findings) = match reuse.as_ref().and_then(Reuse::programs) {
+        None => in_fallback_mode(|| front_end(index, item, options, reuse)),
+        programs => (programs, Vec::new()),
+    };
     if index.is_incomplete() {
         return Ok(None);
     }
@@ -63,6 +59,28 @@ pub(super) fn kernel(
     let export = Export { visibility: signature.visibility.clone(), name: signature.name.clone() };
     code.extend(Marked::new(index, item, &reporter).define(item, &export));
     Ok(Some(code))
+}
+
+fn front_end(
+    index: &'static Index,
+    kernel: &'static Item,
+    options: &[Token],
+    reuse: Option<Reuse>,
+) -> (Option<Vec<Program>>, Vec<Finding>) {
+    let linker = Rc::new(Linker::new(index));
+    let (programs, problems) = match linker.kernel(kernel, options) {
+        Ok(signature) => {
+            let compilation = Compilation::check(linker.clone(), linker.id_of(kernel));
+            (compilation.lower(&signature), compilation.definitions.problems())
+        }
+        Err(error) => (None, vec![error.into()]),
+    };
+    if let (Some(reuse), Some(programs), []) = (reuse, &programs, &problems[..])
+        && !index.is_incomplete()
+    {
+        reuse.keep(&linker, programs);
+    }
+    (programs, Finding::all(&linker, problems))
 }
 
 /// The arguments of the attribute that is being expanded, under whatever name it was imported.

@@ -4,6 +4,7 @@
 pub(crate) mod attribute;
 mod findings;
 mod indexed;
+mod reuse;
 pub(crate) mod text;
 
 use crate::link::{Bundle, ItemId, Items, KernelParts};

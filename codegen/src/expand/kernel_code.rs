@@ -1,8 +1,9 @@
 //! Embeds a compiled kernel behind its type.
 
 use super::kernel_type::{InstanceType, instances};
+use crate::cache::{Entry, cached};
 use crate::source::{Host, has_debug_assertions};
-use crate::{cache::cached, cpu, lex::lex, problem::bug, signature::Signature};
+use crate::{cpu, lex::lex, problem::bug, signature::Signature};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use serde::{Deserialize, Serialize};
@@ -107,5 +108,5 @@ fn texts(name: &str, program: &Program) -> Result<Texts, String> {
     let mut unplaced = program.clone();
     unplaced.sites.iter_mut().for_each(|site| site.line = 0);
     let slot = (name, program.sites.first().map(|site| &site.file));
-    cached(slot, &(&unplaced, lanes), || compute(&unplaced, lanes))
+    cached(Entry::new(slot, &(&unplaced, lanes)), || compute(&unplaced, lanes))
 }

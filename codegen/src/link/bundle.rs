@@ -1,11 +1,11 @@
 //! Items as they travel between macros.
 
 use super::Reader;
-use crate::signature::Math;
+use crate::{hash::hash, signature::Math};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 
 /// Tells items apart across modules and crates. In linked code, a path to an item is `::<id>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,9 +15,7 @@ impl ItemId {
     const PREFIX: &str = "__twinkernel_";
 
     pub(crate) fn of(seed: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        seed.hash(&mut hasher);
-        Self(hasher.finish())
+        Self(hash(seed))
     }
 
     pub(crate) fn from_name(name: &str) -> Option<Self> {

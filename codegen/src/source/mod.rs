@@ -10,8 +10,8 @@ pub(crate) mod syntax;
 
 pub(crate) use build::{Host, Invocation, has_debug_assertions};
 pub(crate) use index::{
-    Crate, Expanded, Implemented, Index, Item, Located, Meaning, Namespace, Scope, Site, Subject,
-    WrittenPath,
+    Anchor, Body, Crate, Expanded, Implemented, Index, Item, Located, Meaning, Namespace, Scope,
+    Site, Subject, WrittenPath,
 };
 
 fn leak<T>(value: T) -> &'static T {

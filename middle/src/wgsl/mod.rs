@@ -12,8 +12,8 @@ pub use dialect::Dialect;
 
 use crate::InternalError;
 use crate::analysis::{has_hot_wide_values, inlined_sizes, steering_buffers};
-use crate::passes::WideTypes;
 use crate::passes::Pipeline;
+use crate::passes::WideTypes;
 use std::fmt;
 use twinkernel_ir::Program;
 use twinkernel_ir::shader::Interface;

@@ -2,6 +2,7 @@
 
 mod projects;
 mod public_api;
+mod rebuilds;
 
 #[test]
 fn messages() {

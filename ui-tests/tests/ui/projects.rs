@@ -10,9 +10,9 @@ const RUN: &str = "fn main() {
     assert_eq!(twinkernel::GpuKernel::execute(&kernel, 5).wait().unwrap(), mixed(5));
 }";
 
-struct Project(PathBuf);
+pub struct Project(pub PathBuf);
 
-fn repository() -> &'static Path {
+pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
@@ -21,7 +21,7 @@ fn text(output: &Output) -> String {
 }
 
 #[track_caller]
-fn succeed(command: &mut Command) -> String {
+pub fn succeed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{command:?}\n{}", text(&output));
     text(&output)
@@ -29,7 +29,7 @@ fn succeed(command: &mut Command) -> String {
 
 impl Project {
     /// A workspace whose root is the package `name`. `manifest` goes on from its dependencies.
-    fn new(name: &str, edition: u32, manifest: &str) -> Self {
+    pub fn new(name: &str, edition: u32, manifest: &str) -> Self {
         let project = Self(Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects").join(name));
         let _ = fs::remove_dir_all(&project.0);
         project.package(".", name, edition, &format!("{}{manifest}\n[workspace]", twinkernel()));
@@ -37,18 +37,18 @@ impl Project {
         project
     }
 
-    fn write(&self, file: &str, text: &str) {
+    pub fn write(&self, file: &str, text: &str) {
         fs::create_dir_all(self.0.join(file).parent().unwrap()).unwrap();
         fs::write(self.0.join(file), text).unwrap();
     }
 
-    fn package(&self, folder: &str, name: &str, edition: u32, rest: &str) {
+    pub fn package(&self, folder: &str, name: &str, edition: u32, rest: &str) {
         let package =
             format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '{edition}'");
         self.write(&format!("{folder}/Cargo.toml"), &format!("{package}\n[dependencies]\n{rest}"));
     }
 
-    fn cargo(&self, arguments: &str) -> Command {
+    pub fn cargo(&self, arguments: &str) -> Command {
         let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("projects/target");
         let mut cargo = Command::new(env!("CARGO"));
         cargo

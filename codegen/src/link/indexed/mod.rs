@@ -12,7 +12,7 @@ use super::walk::Walker;
 use super::{ItemId, KernelParts, LinkedItem, LinkedMember, Settings, check_nesting};
 use crate::library::macros::refused;
 use crate::signature::{KernelOptions, Math, Signature};
-use crate::source::syntax::{Delimiter, ItemKind, Kind, Spans, Token};
+use crate::source::syntax::{Delimiter, ItemKind, Kind, Position, Spans, Token};
 use crate::source::{Crate, Index, Item, Scope};
 use body::Body;
 use pointers::BriefPointers;
@@ -40,6 +40,9 @@ pub(crate) struct Linker {
     /// The crates of the linked items, each with its impls so far.
     crates: RefCell<Vec<(&'static Crate, Vec<&'static Item>)>>,
     has_undefined_names: Cell<bool>,
+    /// Those whose lines were asked for.
+    places: RefCell<HashMap<(usize, usize), Position>>,
+    has_given_column: Cell<bool>,
 }
 
 /// What an item names.
@@ -64,6 +67,8 @@ impl Linker {
             first_uses: RefCell::default(),
             crates: RefCell::new(vec![(index.own_crate(), Vec::new())]),
             has_undefined_names: Cell::new(false),
+            places: RefCell::default(),
+            has_given_column: Cell::new(false),
         }
     }
 
@@ -95,6 +100,16 @@ impl Linker {
     pub(crate) fn holder(&self, span: Span) -> Option<&'static Item> {
         let (number, holders) = (self.spans.number(span)?, self.holders.borrow());
         Some(holders[..holders.partition_point(|(first, _)| *first <= number)].last()?.1)
+    }
+
+    /// All items and members that were read.
+    pub(crate) fn holders(&self) -> Vec<&'static Item> {
+        self.holders.borrow().iter().map(|(_, item)| *item).collect()
+    }
+
+    /// What the sites stand for. `None` if a place has become text, as that of a `dbg!` does.
+    pub(crate) fn places(&self) -> Option<Vec<Position>> {
+        (!self.has_given_column.get()).then(|| self.places.borrow().values().copied().collect())
     }
 
     /// Where an item was first used.

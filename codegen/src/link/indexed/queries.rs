@@ -154,14 +154,15 @@ impl Items for Linker {
     }
 
     fn column(&self, span: Span) -> usize {
+        self.has_given_column.set(true);
         self.spans.token(span).map_or(0, |token| token.at.column()) + 1
     }
 
     fn place(&self, span: Span) -> (String, u32) {
         let token =
             self.spans.token(span).or_else(|| Some(self.holders.borrow().first()?.1.written.name));
-        token
-            .map(|token| (self.index.file_name(&token), token.at.line() as u32))
-            .unwrap_or_default()
+        let Some(at) = token.map(|token| token.at) else { return Default::default() };
+        self.places.borrow_mut().insert(at.key(), at);
+        (self.index.file_name(at), at.line() as u32)
     }
 }

@@ -2,8 +2,9 @@
 
 use super::target::Target;
 use super::{Artifact, Build, Unit, doctest, edition, setting};
+use crate::hash::hash;
 use std::path::{Path, PathBuf};
-use std::{env, fs, time::SystemTime};
+use std::{env, fs, sync::LazyLock};
 
 /// The options of rustc that take no value.
 const FLAGS: &[&str] = &["--test", "--verbose", "-O", "-g", "-v"];
@@ -28,7 +29,7 @@ impl Host {
             return Self::Reader;
         }
         let options = options();
-        let mut outputs = values(&options, "--emit").flat_map(|list| list.split(',')).peekable();
+        let mut outputs = values(options, "--emit").flat_map(|list| list.split(',')).peekable();
         let is_unasked = outputs.peek().is_none();
         let makes_code =
             outputs.any(|it| !it.starts_with("metadata") && !it.starts_with("dep-info"));
@@ -41,26 +42,33 @@ pub(crate) struct Invocation {
     pub(crate) outputs: PathBuf,
     /// Tells the crate, with its features and profile, from others in `outputs`.
     pub(crate) unit: Vec<String>,
-    /// The size and time of each dependency. Cargo builds one of them anew whenever it builds this
-    /// macro anew.
-    pub(crate) compiler: Vec<(u64, SystemTime)>,
+    /// A hash of the options, and of the size and time of each dependency. Cargo builds one of those
+    /// anew whenever it builds this macro anew.
+    pub(crate) compiler: u64,
 }
 
 impl Invocation {
     /// `None` unless a build tool such as cargo gives the folder for the outputs.
-    pub(crate) fn current() -> Option<Self> {
+    pub(crate) fn current() -> Option<&'static Self> {
+        static CURRENT: LazyLock<Option<Invocation>> = LazyLock::new(Invocation::read);
+        CURRENT.as_ref()
+    }
+
+    fn read() -> Option<Self> {
         let options = options();
-        let codegen = |name| values(&options, "-C").find_map(|option| option.strip_prefix(name));
+        let codegen = |name| values(options, "-C").find_map(|option| option.strip_prefix(name));
         let stamp = |option: &str| {
             let file = fs::metadata(option.split_once('=')?.1).ok()?;
             Some((file.len(), file.modified().ok()?))
         };
-        let compiler: Vec<_> = values(&options, "--extern").filter_map(stamp).collect();
-        let unit = values(&options, "--crate-name").chain([codegen("metadata=")?]);
+        let stamps: Vec<_> = values(options, "--extern").filter_map(stamp).collect();
+        let is_shown = |name: &str| name == "--json" || name == "--diagnostic-width";
+        let deciding = Vec::from_iter(options.iter().filter(|(name, _)| !is_shown(name)));
+        let unit = values(options, "--crate-name").chain([codegen("metadata=")?]);
         Some(Self {
-            outputs: values(&options, "--out-dir").last().filter(|_| !compiler.is_empty())?.into(),
+            outputs: values(options, "--out-dir").last().filter(|_| !stamps.is_empty())?.into(),
             unit: unit.map(str::to_owned).collect(),
-            compiler,
+            compiler: hash((stamps, deciding)),
         })
     }
 }
@@ -68,16 +76,21 @@ impl Invocation {
 /// Whether `cfg(debug_assertions)` is sure to hold.
 pub(crate) fn has_debug_assertions() -> bool {
     let options = options();
-    let codegen = || values(&options, "-C").chain(values(&options, "--codegen"));
-    let is_optimised = values(&options, "-O").next().is_some()
+    let codegen = || values(options, "-C").chain(values(options, "--codegen"));
+    let is_optimised = values(options, "-O").next().is_some()
         || codegen().any(|option| option.starts_with("opt") && !option.ends_with("=0"));
     let given = codegen().filter(|option| option.replace('_', "-").starts_with("debug-assertions"));
-    let is_cargos = values(&options, "--out-dir").next().is_some();
+    let is_cargos = values(options, "--out-dir").next().is_some();
     is_cargos && given.last().map_or(!is_optimised, |option| option.ends_with("=on"))
 }
 
 /// Each option with its value. An argument that is no option has an empty name.
-fn options() -> Vec<(String, String)> {
+fn options() -> &'static [(String, String)] {
+    static OPTIONS: LazyLock<Vec<(String, String)>> = LazyLock::new(read_options);
+    &OPTIONS
+}
+
+fn read_options() -> Vec<(String, String)> {
     let expand = |word: std::ffi::OsString| {
         let word = word.to_string_lossy().into_owned();
         match word.strip_prefix('@').map(fs::read_to_string) {
@@ -109,7 +122,7 @@ impl Build {
     /// `None` if the process is no compiler, or its input is no file.
     pub(in crate::source) fn current() -> Option<Self> {
         let options = options();
-        let values = |name| values(&options, name);
+        let values = |name| values(options, name);
         // clippy's first argument is the path of rustc.
         let (root, root_text) = match values("").last()? {
             "-" => doctest::source().map(|(path, text)| (path, Some(text)))?,
@@ -134,6 +147,6 @@ impl Build {
         };
         let remaps = values("--remap-path-prefix").filter_map(|pair| pair.rsplit_once('='));
         let remaps = remaps.map(|(from, to)| (from.into(), to.into())).collect();
-        Some(Self { own, remaps, target: Target::new(&options) })
+        Some(Self { own, remaps, target: Target::new(options) })
     }
 }

@@ -65,7 +65,7 @@ pub(super) fn expander(name: &str) -> Option<Expander> {
             Some(literal(name, &Literal::string(&text?)))
         },
         "env" => |caller, name, input| {
-            let value = caller.krate.unit.variable(&text_of(caller, split(input).next()?)?)?;
+            let value = caller.krate.variable(&text_of(caller, split(input).next()?)?)?;
             Some(literal(name, &Literal::string(&value)))
         },
         "include" => {

@@ -4,6 +4,7 @@ use super::{
     Crate, Declaration, Expanded, Folders, Import, Item, Macros, Scope, Site, WrittenPath,
 };
 use crate::limits::MACRO_DEPTH;
+use crate::hash::hash;
 use crate::source::leak;
 use crate::source::syntax::{
     Attribute, Configuration, Group, ItemKind, Macro, Statement, Token, Written, statements,
@@ -11,13 +12,7 @@ use crate::source::syntax::{
 };
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-fn hashed(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
+use std::hash::Hash;
 
 impl Scope {
     pub(super) fn new(
@@ -30,7 +25,7 @@ impl Scope {
             krate,
             parent,
             is_block,
-            key: hashed(seed),
+            key: hash(seed),
             contents: RefCell::default(),
             blocks: RefCell::default(),
             expansions: RefCell::default(),
@@ -290,7 +285,7 @@ impl Collector {
             written,
             attributes,
             site,
-            key: hashed((site.scope.key, owner, place, *count)),
+            key: hash((site.scope.key, owner, place, *count)),
             is_member: self.members.is_some(),
             is_expanded: self.frames.last().is_some_and(|frame| frame.is_expansion),
             hidden_by: hidden_by.or(site.owner.and_then(|owner| owner.hidden_by)),

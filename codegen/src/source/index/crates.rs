@@ -4,7 +4,7 @@ use super::{Crate, Folders, Index, Macros, Meaning, Scope, Site};
 use crate::library::known;
 use crate::source::build::{Compiled, Unit};
 use crate::source::leak;
-use crate::source::syntax::{Configuration, CrateId, File, ItemKind, Token, lex};
+use crate::source::syntax::{Configuration, CrateId, File, ItemKind, Position, Token, lex};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -37,9 +37,9 @@ impl Index {
         self.crates.borrow()[token.at.file.krate.0]
     }
 
-    /// A token's file as `file!()` would give it.
-    pub(crate) fn file_name(&self, token: &Token) -> String {
-        self.build.shown(&token.at.file.path)
+    /// As `file!()` would give it.
+    pub(crate) fn file_name(&self, at: Position) -> String {
+        self.build.shown(&at.file.path)
     }
 
     fn open(&'static self, compiled: Compiled) -> Meaning {
@@ -98,7 +98,15 @@ impl Crate {
     }
 
     pub(super) fn bytes(&self, path: &Path) -> Option<Vec<u8>> {
-        fs::read(self.unit.folder.join(path)).ok()
+        let bytes = fs::read(self.unit.folder.join(path)).ok();
+        self.note_input((path, &bytes));
+        bytes
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Option<String> {
+        let value = self.unit.variable(name);
+        self.note_input((name, &value));
+        value
     }
 
     pub(super) fn read(&self, path: &Path) -> Option<&'static [Token]> {
@@ -107,12 +115,15 @@ impl Crate {
     }
 
     fn lex_as(&self, path: PathBuf, text: &str) -> &'static [Token] {
-        lex(File::new(path, text, self.id, self.unit.edition)).leak()
+        let file = File::new(path, text, self.id, self.unit.edition);
+        let tokens = lex(file).leak();
+        self.note_source(file, tokens);
+        tokens
     }
 
     /// Whether a `cfg` predicate holds here.
     pub(crate) fn satisfies(&self, predicate: &str) -> bool {
-        self.holds(self.lex_as(PathBuf::new(), predicate))
+        self.holds(&lex(File::new(PathBuf::new(), predicate, self.id, self.unit.edition)))
     }
 
     pub(super) fn dependency(&self, name: &'static str) -> Option<Meaning> {

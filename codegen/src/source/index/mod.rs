@@ -9,6 +9,7 @@ mod crates;
 mod expand;
 mod explore;
 mod impls;
+mod inputs;
 mod item;
 mod lookup;
 mod paths;
@@ -16,6 +17,7 @@ mod paths;
 pub(crate) use expand::Expanded;
 pub(crate) use explore::Located;
 pub(crate) use impls::{Implemented, Subject};
+pub(crate) use inputs::{Anchor, Body};
 pub(crate) use paths::WrittenPath;
 
 use super::build::{Build, Compiled, Unit};
@@ -34,6 +36,7 @@ pub(crate) struct Index {
     lacks_source: Cell<bool>,
     /// How many imports and scopes are being worked on, each for the sake of the last.
     open_work: Cell<usize>,
+    inputs: inputs::Inputs,
 }
 
 impl Index {
@@ -52,6 +55,7 @@ impl Index {
             by_build: RefCell::default(),
             lacks_source: Cell::new(false),
             open_work: Cell::new(0),
+            inputs: Default::default(),
         });
         index.add_crate(&index.build.own);
         index

@@ -183,6 +183,12 @@ fn push_documentation(comment: &[u8], blank: Token, tokens: &mut Vec<Token>) {
     }));
 }
 
+/// What follows the group that opens here.
+pub(super) fn group_end(open: Position) -> usize {
+    let text = open.file.text.as_bytes();
+    text.len().min(closing_bracket(text, open.offset).0 + 1)
+}
+
 /// Where the group that opens here closes, and whether it is notable.
 fn closing_bracket(text: &[u8], open: usize) -> (usize, bool) {
     let (mut at, mut depth, mut is_notable, len) = (open, 0, false, text.len());

@@ -4,6 +4,7 @@ mod attribute;
 mod imports;
 mod lexer;
 mod macro_rules;
+mod outline;
 mod scan;
 mod streams;
 #[cfg(test)]
@@ -14,8 +15,9 @@ pub(crate) use attribute::{Attribute, Configuration};
 pub(crate) use imports::{UseLeaf, use_leaves};
 pub(crate) use lexer::lex;
 pub(crate) use macro_rules::Macro;
+pub(crate) use outline::Outline;
 pub(crate) use scan::{ItemKind, Statement, Visibility, Written, angle_change, statements};
 pub(crate) use streams::{Spans, pair_up};
 pub(crate) use token::{
-    Context, CrateId, Delimiter, Edition, File, Group, Kind, Token, flatten, split,
+    Context, CrateId, Delimiter, Edition, File, Group, Kind, Position, Token, flatten, split,
 };
