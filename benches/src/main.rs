@@ -118,6 +118,9 @@ fn run() -> Result<()> {
     if cfg!(debug_assertions) {
         eprintln!("This is a debug build: it checks results, but its times mean nothing.");
     }
+    if options.avx2 {
+        twinkernel::__private::avoid_avx512();
+    }
     let mut bench = Bench::new(&options)?;
     for &(name, benchmark) in selected {
         bench.report.start(name);

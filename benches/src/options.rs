@@ -9,6 +9,7 @@ pub struct Options {
     pub only: Option<Side>,
     pub scale: f64,
     pub samples: usize,
+    pub avx2: bool,
     pub json: bool,
     pub list: bool,
     pub devices_only: bool,
@@ -35,6 +36,7 @@ Options:
   --opencl       Use the best OpenCL device alone
   --scale X      Multiply the work by X, from 0.0001 to 1000 (default 1)
   --samples N    Report the median of N samples (default 7)
+  --avx2         Keep kernels, ISPC and the plain loops from using AVX-512
   --json         Print JSON instead of a table
   --list         Print the names, and run nothing
   --devices      Print the devices, and run nothing
@@ -53,6 +55,7 @@ impl Options {
             only: None,
             scale: 1.0,
             samples: 7,
+            avx2: false,
             json: false,
             list: false,
             devices_only: false,
@@ -65,6 +68,7 @@ impl Options {
                 "--gpu" => options.only = Some(Side::Gpu),
                 "--cuda" => options.only = Some(Side::Cuda),
                 "--opencl" => options.only = Some(Side::OpenCl),
+                "--avx2" => options.avx2 = true,
                 "--json" => options.json = true,
                 "--list" => options.list = true,
                 "--devices" => options.devices_only = true,

@@ -3,6 +3,7 @@
 pub use crate::__cpu_module as cpu_module;
 pub use crate::__forward_gpu_kernel as forward_gpu_kernel;
 pub use crate::backend::cpu::{CpuCode, CpuMode, operator::OperatorCode, prelude as cpu};
+pub use crate::backend::cpu::{avoid_avx512, best_level};
 pub use crate::backend::{code::KernelCode, embedded::EmbeddedKernel};
 pub use crate::element::{Decoders, Encoders, Layout, assert_element, blank_vec, decoder, encoder};
 pub use crate::element::{decode_at, encode_at, encode_tag};

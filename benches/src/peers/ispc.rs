@@ -8,6 +8,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::process::Command;
 use std::sync::LazyLock;
 use std::{env, ffi::c_void, fs};
+#[cfg(target_arch = "x86_64")]
+use twinkernel::__private::best_level;
 
 /// Its version, if it is there.
 static ISPC: LazyLock<Option<Vec<u8>>> = LazyLock::new(|| {
@@ -50,7 +52,7 @@ pub fn builds(source: &str) -> Result<Vec<Build>> {
 
 fn targets() -> Vec<&'static str> {
     #[cfg(target_arch = "x86_64")]
-    match (is_x86_feature_detected!("avx512vl"), is_x86_feature_detected!("avx2")) {
+    match (best_level().as_avx512().is_some(), best_level().as_avx2().is_some()) {
         (true, _) => {
             return vec!["avx2-i32x8", "avx2-i32x16", "avx512skx-i32x8", "avx512skx-i32x16"];
         }

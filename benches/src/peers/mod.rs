@@ -11,10 +11,10 @@ use crate::report::{Baseline, Row, Target};
 use crate::results::{Output, check};
 use crate::timing::repeated;
 use bytemuck::Zeroable;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use rayon::prelude::*;
 use std::hint::black_box;
-use twinkernel::ComputeContext;
+use twinkernel::{__private::best_level, ComputeContext};
 
 const PLAIN_TARGET: Target = Target::AtLeast(1.0 / 1.1);
 const ISPC_TARGET: Target = Target::AtLeast(1.0 / 1.5);
@@ -102,5 +102,5 @@ fn in_parts<J: Job>(
 }
 
 fn plain_loop<J: Job>(job: &J, first: usize, output: &mut [J::Output]) {
-    dispatch!(Level::new(), _ => job.plain(first, output));
+    dispatch!(best_level(), _ => job.plain(first, output));
 }

@@ -168,7 +168,6 @@ pub fn cast(vector: String, from: Scalar, to: Scalar) -> String {
     match (from, to) {
         _ if from == to => vector,
         (Scalar::Bool, _) => format!("{}.select({vector}, {})", splat(to, 1), splat(to, 0)),
-        (Scalar::F32, Scalar::U64 | Scalar::I64) => direct(&direct(&vector, Scalar::F64), to),
         _ if from.is_float() && to.bits() >= 32 => direct(&vector, to),
         // A narrow integer saturates at its own ends.
         _ if from.is_float() => {

@@ -3,8 +3,8 @@
 use super::{
     Crate, Declaration, Expanded, Folders, Import, Item, Macros, Scope, Site, WrittenPath,
 };
-use crate::limits::MACRO_DEPTH;
 use crate::hash::hash;
+use crate::limits::MACRO_DEPTH;
 use crate::source::leak;
 use crate::source::syntax::{
     Attribute, Configuration, Group, ItemKind, Macro, Statement, Token, Written, statements,

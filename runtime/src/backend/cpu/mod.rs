@@ -28,6 +28,7 @@ mod watch;
 pub use code::CpuCode;
 pub use executor::CpuMode;
 pub(crate) use executor::executor;
+pub use routine::{avoid_avx512, best_level};
 
 /// All that generated code names.
 pub mod prelude {

@@ -2,6 +2,7 @@
 
 use super::bindings::Bindings;
 use fearless_simd::{Level, Simd};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Code that can be compiled for any instruction set. It does the work `W`.
 pub trait Vectorised<W> {
@@ -53,11 +54,27 @@ impl<W> Routines<W> {
     }
 }
 
+static AVOIDS_AVX512: AtomicBool = AtomicBool::new(false);
+
+/// Lets a benchmark show what an older processor would run.
+pub fn avoid_avx512() {
+    AVOIDS_AVX512.store(true, Relaxed);
+}
+
+/// The best instruction set that kernels may use.
+pub fn best_level() -> Level {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(level) = Level::new().as_avx2().filter(|_| AVOIDS_AVX512.load(Relaxed)) {
+        return level.level();
+    }
+    Level::new()
+}
+
 /// The name of the instruction set that lanes use here, if they can run at all.
 ///
 /// Each of these fuses `mul_add`, so lanes and scalar code agree to the bit.
 pub(super) fn instruction_set() -> Option<&'static str> {
-    match Level::new() {
+    match best_level() {
         #[cfg(target_arch = "x86_64")]
         level if level.as_avx512().is_some() => Some("AVX-512"),
         #[cfg(target_arch = "x86_64")]
@@ -70,7 +87,7 @@ pub(super) fn instruction_set() -> Option<&'static str> {
 
 fn on_best_level<W, V: Vectorised<W>>(bindings: &Bindings<'_>, work: &mut W) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(level) = Level::new().as_avx512() {
+    if let Some(level) = best_level().as_avx512() {
         return on_level::<_, W, V>(level, bindings, work);
     }
     on_first_level::<W, V>(bindings, work);

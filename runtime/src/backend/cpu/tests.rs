@@ -2,7 +2,7 @@
 
 use super::element_access::{load_elements, store_elements};
 use super::lane_access::LaneAccess;
-use super::lanes::{I64, LANES, Lanes, Mask, U32, U64};
+use super::lanes::{F32, I64, LANES, Lanes, Mask, U32, U64};
 use super::memory::{Private, Region, Table};
 use fearless_simd::{Level, Simd, dispatch};
 use std::array::from_fn;
@@ -38,6 +38,21 @@ fn wide_integers_round_once() {
                 I64::from_bits(vector).to_f32().to_array(),
                 numbers.map(|it| it as i64 as f32)
             );
+        }
+    }
+    on_each_level!(test);
+}
+
+#[test]
+fn floats_become_wide_integers() {
+    fn test<L: Simd>(simd: L) {
+        let end = (1u32 << 31) as f32;
+        let edges = [-end, -1.0, 0.0, end, 2.0 * end, f32::INFINITY, f32::NAN];
+        for edge in edges.into_iter().flat_map(|it| [it.next_down(), it, it.next_up()]) {
+            let numbers = from_fn(|lane| if lane == 9 { edge } else { lane as f32 * 1.7 });
+            let vector = F32::from_array(simd, numbers);
+            assert_eq!(vector.to_u64().to_array(), numbers.map(|it| it as u64));
+            assert_eq!(vector.to_i64().to_array(), numbers.map(|it| it as i64));
         }
     }
     on_each_level!(test);

@@ -9,6 +9,7 @@ use fearless_simd::prelude::*;
 
 /// Adding this to a whole number below 2^51 leaves the number in the low bits of the sum.
 const SHIFTER: f64 = (3u64 << 51) as f64;
+const I32_END: f32 = (1u32 << 31) as f32;
 
 impl<L: Simd> U32<L> {
     vectorised! {
@@ -44,6 +45,21 @@ impl<L: Simd> F32<L> {
         pub fn to_u32(self) -> U32<L>, in self.level() => U32(One(self.0.0.to_int_precise()));
         pub fn to_i32(self) -> I32<L>, in self.level() => I32(One(self.0.0.to_int_precise()));
         pub fn to_f64(self) -> F64<L>, in self.level() => F64(Two::from_halves(self.0.0.widen()));
+        pub fn to_u64(self) -> U64<L>, in self.level() =>
+            self.small_whole_part(-1.0).unwrap_or_else(#[inline(always)] || self.to_f64().to_u64());
+        pub fn to_i64(self) -> I64<L>, in self.level() => match self.small_whole_part(-I32_END) {
+            Some(bits) => I64::from_bits(bits),
+            None => self.to_f64().to_i64(),
+        };
+        /// If all are between `floor` and the end of `i32`, as indices are. Most vector units convert
+        /// only such numbers.
+        fn small_whole_part(self, floor: f32) -> Option<U64<L>>, in self.level() => {
+            let [floor, end] = [Self::splat(self.level(), floor), Self::splat(self.level(), I32_END)];
+            if !floor.less(self).and(self.less(end)).all() {
+                return None;
+            }
+            Some(I32(One(self.0.0.to_int())).widen())
+        };
     }
 }
 

@@ -25,6 +25,8 @@ mod convert;
 mod mask;
 mod registers;
 mod transpose;
+#[cfg(target_arch = "x86_64")]
+mod triples;
 mod vector;
 mod wide;
 

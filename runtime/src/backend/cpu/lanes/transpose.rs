@@ -5,6 +5,8 @@
 
 use super::arithmetic::U32;
 use super::registers::One;
+#[cfg(target_arch = "x86_64")]
+use super::triples;
 use super::vector::{LANES, Lanes};
 use fearless_simd::prelude::*;
 
@@ -27,6 +29,10 @@ impl<L: Simd> U32<L> {
 /// From the order of memory to a vector for each number of an element.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn to_fields<L: Simd, const N: usize>(vectors: [U32<L>; N]) -> [U32<L>; N] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(fields) = triples::transposed::<L, N, true>(vectors) {
+        return fields;
+    }
     match N {
         1 => vectors,
         2 => unshuffle(vectors),
@@ -38,6 +44,10 @@ pub fn to_fields<L: Simd, const N: usize>(vectors: [U32<L>; N]) -> [U32<L>; N] {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn from_fields<L: Simd, const N: usize>(vectors: [U32<L>; N]) -> [U32<L>; N] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(numbers) = triples::transposed::<L, N, false>(vectors) {
+        return numbers;
+    }
     match N {
         1 => vectors,
         2 => shuffle(vectors),

@@ -1,6 +1,6 @@
 //! What vectors lack for 64-bit integers: division, and before AVX-512 casts to `f32`.
 
-use super::arithmetic::{F32, F64, I64, U64};
+use super::arithmetic::{F32, F64, I32, I64, U64};
 use super::vector::{LANES, Lanes};
 use fearless_simd::Simd;
 
@@ -51,6 +51,9 @@ macro_rules! wide {
                         let [low, high] = convert(avx512, [half(low), half(high)]);
                         let half = |floats| f32x8::simd_from(avx512, floats).to_array();
                         return F32::from_array(self.level(), bytemuck::cast([half(low), half(high)]));
+                    }
+                    if !self.bits().shift_right_by(31).not_equal(U64::splat(self.level(), 0)).any() {
+                        return I32::from_bits(self.bits().narrow()).to_f32();
                     }
                     Self::from_bits(self.bits().rounded_to_odd($offset)).to_f64().to_f32()
                 };
