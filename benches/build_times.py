@@ -139,26 +139,27 @@ def show_reach(scratch, dependencies):
         print(f"expansion of a kernel that reaches 200 of {lines} lines: {median(user, source, expansion) * 1000:.0f} ms", flush=True)
 
 
-def many_kernels(has_attributes, edits):
-    """Each edit adds a line to the first of 41 kernels, which moves all the others."""
+def many_kernels(has_attributes, addition):
+    """The addition goes in the first of 41 kernels, so a line break in it moves all the others."""
     attribute, uniform = ("#[twinkernel::gpu_kernel]", "#[uniform] ") if has_attributes else ("", "")
-    bodies = [BLOCK.format(n=n) + "    x += 1.0;\n" * (edits if n == 0 else 0) for n in range(41)]
+    bodies = [BLOCK.format(n=n) + addition * (n == 0) for n in range(41)]
     kernels = (ONE_OF_MANY.format(attribute=attribute, uniform=uniform, n=n, body=body) for n, body in enumerate(bodies))
     return "#![allow(dead_code)]\nfn main() {}\n" + "".join(kernels)
 
 
 def show_rebuilds(folder):
-    def rebuild(command, has_attributes):
+    def rebuild(command, edit, has_attributes):
         def after(edits):
-            (folder / "src/main.rs").write_text(many_kernels(has_attributes, edits))
+            (folder / "src/main.rs").write_text(many_kernels(has_attributes, edit * edits))
             return cargo(folder, command, CARGO_INCREMENTAL="1")[0]
 
         after(0)
-        return statistics.median(after(edits) for edits in range(1, 6))
+        return statistics.median(after(edits) for edits in range(1, 8))
 
     for command in "check", "build":
-        ours, theirs = rebuild(command, True), rebuild(command, False)
-        print(f"cargo {command} after an edit to one kernel of 41: {ours:.2f} s, and {theirs:.2f} s without the attributes ({ours / theirs:.1f}×)", flush=True)
+        for kind, edit in ("within a line", "x += 1.0; "), ("that adds a line", "x += 1.0;\n"):
+            ours, theirs = rebuild(command, edit, True), rebuild(command, edit, False)
+            print(f"cargo {command} after an edit {kind}: {ours:.2f} s, and {theirs:.2f} s without the attributes ({ours / theirs:.1f}×)", flush=True)
 
 
 def main():
