@@ -173,6 +173,8 @@ impl Lowering<'_> {
         let scalar = self.code.scalar_of(left);
         let hide = |this: &mut Self, x| this.code.intrinsic(Intrinsic::Opaque, vec![x], scalar);
         let (left, right) = (hide(self, left), hide(self, right));
+        // It may still find that both hide the same number.
+        let right = if op == BinaryOp::Multiply { right } else { hide(self, right) };
         let result = self.code.binary(op, left, right);
         Ok(hide(self, result))
     }

@@ -43,7 +43,7 @@ const SOURCES: &[(&str, Traits)] = &[
     ("core::iter::empty::<u32>()", BOTH),
     ("core::iter::repeat($K).take(4)", NONE),
     ("core::iter::repeat_n($K, $Z)", BOTH),
-    ("core::iter::repeat_with([[|| { let x = 3; $X }]]).take(5)", NONE),
+    ("core::iter::repeat_with([[|| { let x = 3u32; $X }]]).take(5)", NONE),
     ("core::iter::successors(Some($K), [[|&x| ($X + x < 18).then_some(x + 2)]])", NONE),
     // It gives items again after a `None`.
     (

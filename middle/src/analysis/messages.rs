@@ -61,6 +61,10 @@ pub fn record_words(program: &Program) -> u32 {
     }
 }
 
+pub fn writes_panic_records(program: &Program, block: &[Statement]) -> bool {
+    written(program, block).passing > 0
+}
+
 /// The most words that a thread writes in some code.
 #[derive(Default)]
 struct Written {

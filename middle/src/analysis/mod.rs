@@ -19,7 +19,7 @@ pub use dependence::{has_reliant_checks, reliant_sites, steering_buffers};
 pub use divergence::Divergence;
 pub use effects::Effects;
 pub use fences::buffer_fences;
-pub use messages::{PanicBranch, has_hot_wide_values, record_words};
+pub use messages::{PanicBranch, has_hot_wide_values, record_words, writes_panic_records};
 pub use phase_inputs::{Liveness, PhaseInputs, is_rematerialised};
 pub use phases::{Phase, Phases, Watch};
 pub use scopes::Scopes;

@@ -45,6 +45,9 @@ impl Announcer {
             }
             b.push(Statement::Run(Operation::Atomic(AtomicOp::Max(age), flag)));
         });
+        if let Some(hush) = recorder.hush.as_ref().filter(|_| !is_subgroup) {
+            hush.before_barrier(b, has_stopped);
+        }
     }
 
     /// Takes back the fault of a reliant check, if an older one may have caused it.

@@ -5,6 +5,7 @@
 //! `survive` keeps a thread in step where the others will wait for it.
 
 mod announce;
+mod hush;
 mod record;
 mod survive;
 mod watch;
@@ -24,8 +25,8 @@ pub fn record_faults(program: &mut Program) -> Option<Faults> {
     if !entry.faults {
         return None;
     }
-    let uniformity = entry.synchronises.then(|| Uniformity::without_calls(program));
     let mut recorder = Recorder::new(program, &effects);
+    let uniformity = entry.synchronises.then(|| Uniformity::without_calls(program));
     let returning = program.functions.len() - usize::from(uniformity.is_some());
     for (function, effects) in program.functions[..returning].iter_mut().zip(&effects) {
         if effects.faults {

@@ -1,5 +1,6 @@
 //! Turns each check into code that notes why the thread stops, and leaves.
 
+use super::hush::Hush;
 use crate::analysis::{Effects, has_reliant_checks};
 use crate::builder::Builder;
 use crate::edit::contains;
@@ -37,6 +38,7 @@ pub struct Recorder<'a> {
     group_flag: Option<MemoryId>,
     /// The codes from 1 to this are those of the reliant checks.
     pub reliant_codes: u32,
+    pub hush: Option<Hush>,
 }
 
 impl<'a> Recorder<'a> {
@@ -68,9 +70,10 @@ impl<'a> Recorder<'a> {
             });
             MemoryId::new(program.memories.len() - 1)
         });
+        let hush = group_flag.and_then(|flag| Hush::new(program, effects, flag));
         let faults = Faults { variable, stops: Vec::new(), values };
         let mut this =
-            Self { effects, faults, codes: HashMap::new(), group_flag, reliant_codes: 0 };
+            Self { effects, faults, codes: HashMap::new(), group_flag, reliant_codes: 0, hush };
         for function in &program.functions {
             walk(&function.body, &mut |statement| match *statement {
                 Statement::Check { site, .. } if program.is_reliant(site) => {

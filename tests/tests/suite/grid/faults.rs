@@ -210,3 +210,28 @@ fn a_fault_is_not_hidden_behind_those_that_it_causes() {
         assert_eq!(run(&[1; 16], context.device().limits().shared_bytes).unwrap().out, [1; 16]);
     });
 }
+
+/// The last thread faults first, and the first one then finds the zero that it has left.
+#[gpu_kernel(workgroup_size(8))]
+fn relay(t: Thread, keys: &[u32], #[shared] slots: &mut [u32; 8]) {
+    let own = t.local_index();
+    let mut key = keys[own];
+    for round in 0..2 {
+        assert!(key != 0, "no key in round {round}, of {keys:?}");
+        slots[own] = key;
+        t.barrier();
+        key = slots[7 - own];
+        t.barrier();
+    }
+}
+
+#[test]
+fn a_fault_keeps_its_details_beside_those_that_it_causes() {
+    on_every_backend(|context| {
+        let input = RelayInput { launch: 8.into(), keys: vec![1, 2, 3, 4, 5, 6, 7, 0] };
+        let error = Relay::new(context).execute(input).wait().unwrap_err();
+        let fault = error.as_fault().unwrap();
+        assert_eq!(fault.index(), 7);
+        assert_eq!(fault.details(), "no key in round 0, of [1, 2, 3, 4, 5, 6, 7, 0]");
+    });
+}

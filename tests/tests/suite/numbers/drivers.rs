@@ -161,9 +161,17 @@ fn cancelled_strictly(x: f32) -> [f32; 5] {
     [x * 0.0, 0.0 * x, x + -x, -x + 0.0, hidden_zero * x]
 }
 
+/// Only a driver finds out that the loop changes nothing.
+#[gpu_kernel(math = "strict")]
+fn cancelled_after_a_loop(x: f32) -> [f32; 3] {
+    let same = (0..x.to_bits() % 3).fold(x, |_, _| x);
+    [same - x, same + -x, same / x]
+}
+
 #[test]
 fn what_is_not_finite_does_not_cancel() {
     let values = [0.0, 2.0, f32::INFINITY, f32::NAN];
     check(Cancelled::new, cancelled, &values.map(|x| (x, f64::from(x))));
     check(CancelledStrictly::new, cancelled_strictly, &values);
+    check(CancelledAfterALoop::new, cancelled_after_a_loop, &values);
 }
