@@ -140,7 +140,8 @@ pub const BOOL: Templates = &[
     "(!$B)",
     "$F.is_nan()",
     "$F.is_finite()",
-    "$P.is_some()",
+    // As a method, it could be one of a clashing trait.
+    "Option::is_some(&$P)",
     "$P.is_some_and(|@A| $B)",
     "$R.is_ok()",
     "$C.is_le()",

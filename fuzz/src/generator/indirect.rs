@@ -3,15 +3,15 @@
 use super::Generator;
 
 const STORES: &[&str] = &[
-    "trait Read { fn get(&self) -> u32; fn twice(&self) -> u32 { self.get() * 2 % 1000 } }",
+    "trait Read { fn value(&self) -> u32; fn twice(&self) -> u32 { self.value() * 2 % 1000 } }",
     "trait Store: Read { fn put(&mut self, x: u32); }",
-    "impl Read for u32 { fn get(&self) -> u32 { *self } }",
+    "impl Read for u32 { fn value(&self) -> u32 { *self } }",
     "impl Store for u32 { fn put(&mut self, x: u32) { *self = (*self * 3 + x) % 1000; } }",
-    "impl Read for [u32; 3] { fn get(&self) -> u32 { self[self[0] as usize % 3] } fn twice(&self) -> u32 { self[1] } }",
+    "impl Read for [u32; 3] { fn value(&self) -> u32 { self[self[0] as usize % 3] } fn twice(&self) -> u32 { self[1] } }",
     "impl Store for [u32; 3] { fn put(&mut self, x: u32) { self.rotate_left(1); self[0] = x % 1000; } }",
     "struct Both<'a>(&'a dyn Read, &'a dyn Read);",
-    "impl Read for Both<'_> { fn get(&self) -> u32 { (self.0.get() + self.1.twice()) % 1000 } }",
-    "fn wrapped(depth: u32, inner: &dyn Read) -> u32 { if depth == 0 { inner.get() } else { wrapped(depth - 1, &Both(inner, &depth)) + 1 } }",
+    "impl Read for Both<'_> { fn value(&self) -> u32 { (self.0.value() + self.1.twice()) % 1000 } }",
+    "fn wrapped(depth: u32, inner: &dyn Read) -> u32 { if depth == 0 { inner.value() } else { wrapped(depth - 1, &Both(inner, &depth)) + 1 } }",
     "fn plus(x: u32) -> u32 { x % 1000 + 7 }",
     "fn again(f: fn(u32) -> u32, x: u32) -> u32 { f(f(x)) }",
     "const UNARY: [fn(u32) -> u32; 4] = [plus, u32::isqrt, |x| x / 2, |x| if x > 9 { UNARY[3](x / 9) + 1 } else { x }];",
@@ -20,12 +20,12 @@ const STORES: &[&str] = &[
 /// Statements on `store`, a `&mut dyn Store`, and on `step`, a function pointer.
 const INDIRECT_STEPS: &[&str] = &[
     "store.put($K);",
-    "store.put(step(store.get()));",
+    "store.put(step(store.value()));",
     "for k in 0..$K { store.put(k); if k == $K && let Some(next) = spare.take() { store = next; } }",
     "if $K < 2 && let Some(next) = spare.take() { store = next; }",
     "trace = mix(trace, store.twice());",
     "trace = mix(trace, Both(store, &[$K, 5, q]).twice());",
-    "trace = mix(trace, [&$K as &dyn Read, store, &Both(&p, &q)][$Z % 3].get());",
+    "trace = mix(trace, [&$K as &dyn Read, store, &Both(&p, &q)][$Z % 3].value());",
     "trace = mix(trace, wrapped($K, store));",
     "step = UNARY[$Z % 4];",
     "step = if $K == 1 { plus } else { |x| x ^ 5 };",
@@ -97,7 +97,7 @@ impl Generator {
         let store = "let mut store: &mut dyn Store = if $K < 2 { &mut one } else { &mut three };";
         self.steps_from(&[store], 1, 1);
         self.steps_from(INDIRECT_STEPS, 3, 7);
-        self.mix_in("step(one + three.get() * 2 + other * 4)");
+        self.mix_in("step(one + three.value() * 2 + other * 4)");
     }
 
     fn unsafe_block(&mut self) {

@@ -87,13 +87,18 @@ impl Module<'_> {
             if !this.lowered.messages.has_notes() {
                 return;
             }
-            let (area, ticket) = (this.reach(Field::Faults), this.take_ticket("stopped"));
-            for (position, word) in [&faults.variable].into_iter().chain(&faults.values).enumerate()
-            {
-                let word = this.reach(Field::Private(*word));
-                this.line(format_args!("note({area}, {ticket}, {position}u, {word});"));
-            }
-            this.line(format_args!("{ticket} = 0u;"));
+            let others =
+                faults.codes_without_notes().map(|other| format!(" && {code} != {other}u"));
+            this.block(format_args!("if ({code} != 0u{})", String::from_iter(others)), |this| {
+                let (area, ticket) = (this.reach(Field::Faults), this.take_ticket("stopped"));
+                for (position, word) in
+                    [&faults.variable].into_iter().chain(&faults.values).enumerate()
+                {
+                    let word = this.reach(Field::Private(*word));
+                    this.line(format_args!("note({area}, {ticket}, {position}u, {word});"));
+                }
+                this.line(format_args!("{ticket} = 0u;"));
+            });
         });
     }
 }

@@ -20,6 +20,13 @@ pub struct Faults {
     pub values: Vec<PrivateId>,
 }
 
+impl Faults {
+    /// A thread that gives up a loop writes no notes, which would push out those of the fault.
+    pub fn codes_without_notes(&self) -> impl Iterator<Item = u32> {
+        (1..).zip(&self.stops).filter(|(_, stop)| matches!(stop, Stop::Endless(_))).map(|it| it.0)
+    }
+}
+
 /// Where a thread goes when it stops.
 #[derive(Clone, Copy)]
 pub enum Exit {

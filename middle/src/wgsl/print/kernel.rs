@@ -19,6 +19,7 @@ pub struct Kernel<'p> {
     pub first_loop: Option<SiteId>,
     pub fault: Option<Variable>,
     fault_values: Vec<PrivateId>,
+    codes_without_notes: Vec<u32>,
     pub messages: Messages,
     pub patience: Option<Patience>,
     pub is_light_map: bool,
@@ -39,6 +40,7 @@ impl<'p> Kernel<'p> {
             first_loop: None,
             fault: faults.as_ref().map(|faults| Variable::Private(faults.variable)),
             fault_values: faults.iter().flat_map(|faults| faults.values.clone()).collect(),
+            codes_without_notes: faults.iter().flat_map(|it| it.codes_without_notes()).collect(),
             messages: Messages::new(shader, *messages, patience.is_some()),
             patience: *patience,
             is_light_map: lowered.is_light_map(),
@@ -73,7 +75,14 @@ impl<'p> Kernel<'p> {
 
     /// Passes on the numbers in the message of a thread's fault.
     pub fn explain(&self, b: &mut Builder, code: Value, index: Value) {
-        self.messages.finish_notes(b, index, code, &self.fault_values);
+        let finish =
+            |b: &mut Builder| self.messages.finish_notes(b, index, code, &self.fault_values);
+        let others = self.codes_without_notes.iter();
+        let tests = Vec::from_iter(others.map(|&other| b.apply_word(Op::NotEqual, code, other)));
+        match tests.into_iter().reduce(|all, test| b.apply(Op::And, all, test)) {
+            Some(is_check) => b.when(is_check, finish),
+            None => finish(b),
+        }
     }
 
     /// Notes whether the driver has cut a loop so far. It must not run inside a loop.

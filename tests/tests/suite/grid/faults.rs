@@ -159,6 +159,10 @@ fn no_loop_waits_for_ever_on_a_thread_that_has_faulted() {
         assert_eq!(run(&[4, 1]).unwrap().out, [160]);
         fault("out of bounds", "steps[0]", 5).assert(run(&[]));
         fault("out of bounds", "steps[1]", 6).assert(run(&[4]));
+        // The lower threads stop too, when they give up the loop.
+        let error = run(&[]).unwrap_err();
+        let details = error.as_fault().unwrap().details();
+        assert_eq!(details, "index out of bounds: the len is 0 but the index is 0");
     });
 }
 
