@@ -140,7 +140,7 @@ def show_reach(scratch, dependencies):
 
 
 def many_kernels(has_attributes, addition):
-    """The addition goes in the first of 41 kernels, so a line break in it moves all the others."""
+    """The addition goes in the first of 41 kernels, and moves all the others."""
     attribute, uniform = ("#[twinkernel::gpu_kernel]", "#[uniform] ") if has_attributes else ("", "")
     bodies = [BLOCK.format(n=n) + addition * (n == 0) for n in range(41)]
     kernels = (ONE_OF_MANY.format(attribute=attribute, uniform=uniform, n=n, body=body) for n, body in enumerate(bodies))
